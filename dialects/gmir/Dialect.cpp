@@ -1,0 +1,75 @@
+//===- Dialect.cpp - The gmir dialect -------------------------------------===//
+
+#include "dialects/gmir/OpSupport.h"
+#include "mlir/IR/BuiltinOps.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+#include "dialects/gmir/Dialect.cpp.inc"
+#include "dialects/gmir/Interfaces.cpp.inc"
+
+void GMIRDialect::initialize() {
+  registerTypes();
+  registerAttributes();
+  registerGMIRDialectOperations(this);
+  for (const OpcodeInfo &info : getOpcodeInfos())
+    namesByOpcode.emplace_back(("gmir." + info.mnemonic).str(), getContext());
+}
+
+LogicalResult GMIRDialect::verifyOperationAttribute(Operation *op,
+                                                    NamedAttribute attribute) {
+  Attribute value = attribute.getValue();
+  if (attribute.getName() == targetAttrName) {
+    if (!isa<TargetAttr>(value))
+      return op->emitError("gmir.target must be a #gmir.target");
+  } else if (attribute.getName() == machineStateAttrName) {
+    if (!isa<DenseUI8ResourceElementsAttr>(value))
+      return op->emitError("gmir.machine_state must be a resource of ui8");
+  } else {
+    return op->emitError("unknown attribute ") << attribute.getName();
+  }
+  return success();
+}
+
+GenericOp gmir::createOp(GMIRDialect &dialect, Location loc, Opcode opcode,
+                         TypeRange results, ValueRange operands,
+                         Attribute payload, Flags flags) {
+  auto op = cast<GenericOp>(
+      Operation::create(loc, dialect.getOperationName(opcode), results,
+                        operands, NamedAttrList(), /*properties=*/nullptr));
+  if (payload)
+    op.setPayload(payload);
+  if (flags != Flags::none)
+    op.setFlags(flags);
+  return op;
+}
+
+bool gmir::isDebugInstr(Operation *op) {
+  auto instr = dyn_cast<InstrOp>(op);
+  return instr && instr.getInstr().is(Traits::debug);
+}
+
+std::optional<APInt> gmir::getConstantBits(Value value) {
+  if (auto constant = value.getDefiningOp<ConstantOp>())
+    return constant.getValue().getValue();
+  if (auto constant = value.getDefiningOp<FConstantOp>())
+    return constant.getValue().getValue().bitcastToAPInt();
+  return std::nullopt;
+}
+
+void gmir::addEffects(MemoryAttr memory, Effects &effects) {
+  effects.emplace_back(MemoryEffects::Read::get());
+  if (memory.getOrdering() > Ordering::unordered ||
+      bitEnumContainsAny(memory.getFlags(),
+                         MemoryFlags::store | MemoryFlags::is_volatile))
+    effects.emplace_back(MemoryEffects::Write::get());
+}
+
+void gmir::addEffects(InstrAttr instr, Effects &effects) {
+  // A convergent op reads the set of active invocations.
+  if (!instr.is(Traits::pure) || instr.is(Traits::convergent))
+    effects.emplace_back(MemoryEffects::Read::get());
+  if (!instr.is(Traits::pure | Traits::removable))
+    effects.emplace_back(MemoryEffects::Write::get());
+}

@@ -1,0 +1,113 @@
+//===- Dialect.td - The gmir dialect and its types ---------*- tablegen -*-===//
+
+#ifndef GMIR_DIALECT_TD
+#define GMIR_DIALECT_TD
+
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/BuiltinTypeInterfaces.td"
+include "mlir/IR/OpBase.td"
+
+def GMIRDialect : Dialect {
+  let name = "gmir";
+  let cppNamespace = "::mlir::gmir";
+  let summary = "LLVM's generic machine IR, with typed floats and aggregates";
+  let description = [{
+    A generic opcode is an op of the same name: `G_ADD` is `gmir.add`. Phis are
+    block arguments. Every other instruction travels in `gmir.instr`.
+
+    Values are signless integers, `f16`, `bf16`, `f32`, `f64`, pointers,
+    fixed-length vectors of those, structs and arrays. MIR's types have no float
+    kinds, so a float op also takes `i16`, `i32` and `i64`, and reads them as
+    IEEE numbers of that width.
+
+    The bits of a value are numbered from its first lane or member, with no
+    padding. Poison is per bit through the ops that move bits, `select`,
+    `freeze`, logic, shifts and memory. Arithmetic poisons its whole lane.
+
+    An op may start with the flags of a MachineInstr, as in
+    `gmir.add nuw nsw %a, %b : i32`.
+  }];
+  let useDefaultAttributePrinterParser = 1;
+  let useDefaultTypePrinterParser = 1;
+  let hasOperationAttrVerify = 1;
+  let extraClassDeclaration = [{
+    /// The module attribute that holds the default target of its functions.
+    static constexpr StringLiteral targetAttrName = "gmir.target";
+    /// The module attribute that holds what `origin` and `ref` numbers index.
+    static constexpr StringLiteral machineStateAttrName = "gmir.machine_state";
+
+    OperationName getOperationName(Opcode opcode) const {
+      return namesByOpcode[static_cast<unsigned>(opcode)];
+    }
+
+  private:
+    void registerAttributes();
+    void registerTypes();
+
+    SmallVector<OperationName, 0> namesByOpcode;
+
+  public:
+  }];
+}
+
+class GMIRType<string name, string typeMnemonic, list<Trait> traits = []>
+    : TypeDef<GMIRDialect, name, traits> {
+  let mnemonic = typeMnemonic;
+}
+
+def PointerType : GMIRType<"Pointer", "ptr", [VectorElementTypeInterface]> {
+  let summary = "pointer";
+  let description = [{
+    `!gmir.ptr<1, 64>` points into address space 1 and is 64 bits wide.
+  }];
+  let parameters = (ins "unsigned":$addressSpace, "unsigned":$width);
+  let assemblyFormat = "`<` $addressSpace `,` $width `>`";
+  let genVerifyDecl = 1;
+}
+
+def StructType : GMIRType<"Struct", "struct"> {
+  let summary = "struct";
+  let description = [{
+    `!gmir.struct<i16, vector<3xf32>>` holds its members in order.
+  }];
+  let parameters = (ins OptionalArrayRefParameter<"Type">:$members);
+  let assemblyFormat = "`<` (`>`) : ($members^ `>`)?";
+  let genVerifyDecl = 1;
+}
+
+def ArrayType : GMIRType<"Array", "array"> {
+  let summary = "array";
+  let description = [{
+    `!gmir.array<2 x i24>` holds two members of one type.
+  }];
+  let parameters = (ins "unsigned":$length, "Type":$elementType);
+  let assemblyFormat = "`<` $length `x` $elementType `>`";
+  let genVerifyDecl = 1;
+}
+
+def RegisterType : GMIRType<"Register", "reg"> {
+  let summary = "register that has a class and no type";
+  let description = [{
+    `!gmir.reg<"SGPR_32">` passes only between opaque instructions and blocks.
+  }];
+  let parameters = (ins "StringAttr":$registerClass);
+  let assemblyFormat = "`<` $registerClass `>`";
+}
+
+class TypeWhere<string predicate, string summary>
+    : Type<CPred<"::mlir::gmir::" # predicate # "($_self)">, summary>;
+
+def Ints : TypeWhere<"isIntLike", "integer or vector of integers">;
+def Bools : TypeWhere<"isBoolLike", "i1 or vector of i1">;
+def Floats : TypeWhere<"isFloatLike",
+                         "float, i16, i32, i64 or vector of those">;
+def Pointers : TypeWhere<"isPointerLike", "pointer or vector of pointers">;
+def IntsOrPointers : AnyTypeOf<[Ints, Pointers]>;
+def Scalar : TypeWhere<"isScalar", "integer, float or pointer">;
+def Vector : TypeWhere<"isVector", "fixed-length vector">;
+def Lanes : AnyTypeOf<[Scalar, Vector], "scalar or vector">;
+def Aggregate : AnyTypeOf<[StructType, ArrayType]>;
+def Data : TypeWhere<"isData", "scalar, vector or aggregate">;
+def DataOrRegister : AnyTypeOf<[Data, RegisterType]>;
+
+#endif // GMIR_DIALECT_TD

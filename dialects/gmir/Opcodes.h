@@ -1,0 +1,42 @@
+//===- Opcodes.h - The generic ops as an enum -------------------*- C++ -*-===//
+
+#ifndef GISEL_DIALECTS_GMIR_OPCODES_H
+#define GISEL_DIALECTS_GMIR_OPCODES_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace mlir::gmir {
+
+namespace opcodes {
+#define GET_Opcode_DECL
+#include "dialects/gmir/Opcodes.inc"
+} // namespace opcodes
+using opcodes::Opcode;
+
+struct OpcodeInfo {
+  Opcode opcode;
+  StringLiteral mnemonic;
+  /// See `GenericOp` in OpBase.td.
+  StringLiteral typeIndices;
+
+  /// Whether the op keeps MIR's operand list in an `InstrAttr`.
+  bool isMachineOp() const { return typeIndices == "*"; }
+  unsigned getResultTypeIndex(unsigned result) const;
+  unsigned getOperandTypeIndex(unsigned operand) const;
+};
+
+/// One entry for each opcode, in the order of the enum.
+ArrayRef<OpcodeInfo> getOpcodeInfos();
+
+inline const OpcodeInfo &getInfo(Opcode opcode) {
+  return getOpcodeInfos()[opcode];
+}
+
+/// The op that a reduction repeats; none if `opcode` is no reduction.
+std::optional<Opcode> getReductionStep(Opcode opcode);
+
+} // namespace mlir::gmir
+
+#endif // GISEL_DIALECTS_GMIR_OPCODES_H

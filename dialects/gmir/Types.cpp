@@ -1,0 +1,160 @@
+//===- Types.cpp - The types of gmir --------------------------------------===//
+
+#include "dialects/gmir/Dialect.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+#define GET_TYPEDEF_CLASSES
+#include "dialects/gmir/Types.cpp.inc"
+
+void GMIRDialect::registerTypes() {
+  addTypes<
+#define GET_TYPEDEF_LIST
+#include "dialects/gmir/Types.cpp.inc"
+      >();
+}
+
+LogicalResult PointerType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                  unsigned addressSpace, unsigned width) {
+  // The limits of LLVM's low-level types.
+  if (width == 0 || !llvm::isUInt<16>(width) || !llvm::isUInt<24>(addressSpace))
+    return emitError() << "pointer width or address space is out of range";
+  return success();
+}
+
+LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                 ArrayRef<Type> members) {
+  for (Type member : members)
+    if (!isData(member))
+      return emitError() << member << " cannot be a member of an aggregate";
+  return success();
+}
+
+LogicalResult ArrayType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                unsigned, Type elementType) {
+  return StructType::verify(emitError, elementType);
+}
+
+bool gmir::isScalar(Type type) {
+  if (auto integer = dyn_cast<IntegerType>(type))
+    return integer.isSignless() && integer.getWidth() != 0;
+  return isa<PointerType, Float16Type, BFloat16Type, Float32Type, Float64Type>(
+      type);
+}
+
+bool gmir::isVector(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector && vector.getRank() == 1 && !vector.isScalable() &&
+         llvm::isUInt<32>(vector.getDimSize(0)) &&
+         isScalar(vector.getElementType());
+}
+
+bool gmir::isAggregate(Type type) { return isa<StructType, ArrayType>(type); }
+
+bool gmir::isData(Type type) {
+  return isScalar(type) || isVector(type) || isAggregate(type);
+}
+
+static bool hasLanes(Type type) { return isScalar(type) || isVector(type); }
+
+bool gmir::isIntLike(Type type) {
+  return hasLanes(type) && isa<IntegerType>(getLaneType(type));
+}
+
+bool gmir::isBoolLike(Type type) {
+  return hasLanes(type) && getLaneType(type).isInteger(1);
+}
+
+bool gmir::isPointerLike(Type type) {
+  return hasLanes(type) && isa<PointerType>(getLaneType(type));
+}
+
+bool gmir::isFloatLike(Type type) {
+  return hasLanes(type) && !isPointerLike(type) &&
+         getIEEEType(type.getContext(), getLaneBits(type));
+}
+
+uint64_t gmir::getSizeInBits(Type type) {
+  if (auto integer = dyn_cast<IntegerType>(type))
+    return integer.getWidth();
+  if (auto pointer = dyn_cast<PointerType>(type))
+    return pointer.getWidth();
+  if (auto vector = dyn_cast<VectorType>(type))
+    return vector.getShape().front() * getSizeInBits(vector.getElementType());
+  if (auto number = dyn_cast<FloatType>(type))
+    return number.getWidth();
+  if (auto array = dyn_cast<ArrayType>(type))
+    return llvm::SaturatingMultiply<uint64_t>(
+        array.getLength(), getSizeInBits(array.getElementType()));
+  uint64_t bits = 0;
+  if (auto structure = dyn_cast<StructType>(type))
+    for (Type member : structure.getMembers())
+      bits = llvm::SaturatingAdd(bits, getSizeInBits(member));
+  return bits;
+}
+
+Type gmir::getLanesOf(Type lane, unsigned lanes) {
+  return lanes == 1 ? lane : VectorType::get(lanes, lane);
+}
+
+Type gmir::withLaneType(Type type, Type lane) {
+  unsigned length = getVectorLength(type);
+  return length ? VectorType::get(length, lane) : lane;
+}
+
+Type gmir::withLaneBits(Type type, unsigned bits) {
+  return withLaneType(type, IntegerType::get(type.getContext(), bits));
+}
+
+FloatType gmir::getIEEEType(MLIRContext *context, unsigned bits) {
+  switch (bits) {
+  case 16:
+    return Float16Type::get(context);
+  case 32:
+    return Float32Type::get(context);
+  case 64:
+    return Float64Type::get(context);
+  default:
+    return {};
+  }
+}
+
+const llvm::fltSemantics &gmir::getFloatSemantics(Type type) {
+  if (auto number = dyn_cast<FloatType>(getLaneType(type)))
+    return number.getFloatSemantics();
+  return getIEEEType(type.getContext(), getLaneBits(type)).getFloatSemantics();
+}
+
+unsigned gmir::getNumMembers(Type aggregate) {
+  if (auto array = dyn_cast<ArrayType>(aggregate))
+    return array.getLength();
+  return cast<StructType>(aggregate).getMembers().size();
+}
+
+Type gmir::getMemberType(Type aggregate, unsigned index) {
+  if (auto array = dyn_cast<ArrayType>(aggregate))
+    return array.getElementType();
+  return cast<StructType>(aggregate).getMembers()[index];
+}
+
+std::pair<Type, uint64_t> gmir::findMember(Type aggregate,
+                                           ArrayRef<int64_t> path) {
+  Type type = aggregate;
+  uint64_t offset = 0;
+  for (int64_t index : path) {
+    if (!isAggregate(type) || index < 0 || index >= getNumMembers(type))
+      return {};
+    if (auto array = dyn_cast<ArrayType>(type)) {
+      offset += index * getSizeInBits(array.getElementType());
+    } else {
+      for (Type member : cast<StructType>(type).getMembers().take_front(index))
+        offset += getSizeInBits(member);
+    }
+    type = getMemberType(type, index);
+  }
+  return {type, offset};
+}

@@ -1,0 +1,20 @@
+gisel_add_library(MLIRGISel
+  CodeGen.cpp
+  Compile.cpp
+  Input.cpp
+  Job.cpp
+  StockFaults.cpp
+  mir/Export.cpp
+  mir/Hooks.cpp
+  mir/Import.cpp
+  mir/MachineRefs.cpp
+  mir/Vocabulary.cpp
+  run/AMDGPUInstrs.cpp
+  run/AMDGPUMachine.cpp
+  run/AMDGPUOps.cpp
+  run/Accesses.cpp
+  run/Interpreter.cpp
+  run/MachineState.cpp
+  run/Memory.cpp
+  run/Run.cpp
+  LINK GMIRPasses)

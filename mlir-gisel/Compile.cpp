@@ -1,0 +1,246 @@
+//===- Compile.cpp - From an input file to any stage's output -------------===//
+
+#include "mlir-gisel/Compile.h"
+#include "mlir-gisel/CodeGen.h"
+#include "mlir-gisel/Job.h"
+#include "mlir-gisel/mir/MIR.h"
+#include "mlir/Parser/Parser.h"
+#include "passes/Legalizer.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/Support/BuryPointer.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+namespace {
+class Compiler {
+public:
+  Compiler(Job &job, const CompileOptions &options,
+           llvm::raw_pwrite_stream &output)
+      : job(job), options(options), output(output) {}
+
+  Status compileLLVM();
+  Status compileMLIR();
+
+private:
+  using Step = std::function<Status(llvm::MachineFunction &)>;
+
+  bool emitsGMIR() const { return options.stage <= Stage::Legal; }
+  /// Runs LLVM's pipeline, with `step` as its legalizer.
+  Status runPipeline(LLVMInput &input, const Step &step,
+                     llvm::raw_pwrite_stream &stream);
+  Vocabulary &getVocabulary(llvm::MachineFunction &function);
+  Status import(llvm::MachineFunction &function, Location loc, MachineRefs &refs,
+                OwningOpRef<FuncOp> &func);
+  Status legalizeAndExport(FuncOp func, const MachineRefs &refs,
+                           llvm::MachineFunction &function);
+  Status importModule(LLVMInput &input, const FunctionLocator &locator);
+  void print(ModuleOp module);
+
+  Job &job;
+  const CompileOptions &options;
+  llvm::raw_pwrite_stream &output;
+  Legalizer legalizer;
+  std::optional<Vocabulary> vocabulary;
+};
+} // namespace
+
+Vocabulary &Compiler::getVocabulary(llvm::MachineFunction &function) {
+  // All subtargets of a back end number their names alike.
+  if (!vocabulary)
+    vocabulary.emplace(&job.context, function.getSubtarget());
+  return *vocabulary;
+}
+
+Status Compiler::runPipeline(LLVMInput &input, const Step &step,
+                             llvm::raw_pwrite_stream &stream) {
+  CodeGenPlan plan;
+  plan.keepsStockLegalizer =
+      options.useStockLegalizer && options.stage != Stage::GMIR;
+  if (options.stage == Stage::Assembly)
+    plan.fileType = llvm::CodeGenFileType::AssemblyFile;
+  if (options.stage == Stage::Object)
+    plan.fileType = llvm::CodeGenFileType::ObjectFile;
+  if (step)
+    plan.legalize = [&](llvm::MachineFunction &function) {
+      job.blame(Status::FaultyRule);
+      if (Status status = step(function); status != Status::Success)
+        job.abandon(status);
+      job.blame(Status::LLVMFailure);
+    };
+  return succeeded(runCodeGen(input, plan, stream,
+                              [&] { job.blame(Status::LLVMFailure); }))
+             ? Status::Success
+             : Status::BadInput;
+}
+
+Status Compiler::import(llvm::MachineFunction &function, Location loc,
+                        MachineRefs &refs, OwningOpRef<FuncOp> &func) {
+  const llvm::MachineFunctionProperties &properties = function.getProperties();
+  if (function.empty() || !properties.hasIsSSA() || properties.hasSelected() ||
+      properties.hasRegBankSelected() || properties.hasFailedISel()) {
+    emitError(loc) << "in function '" << function.getName()
+                   << "': the input must be generic MIR in SSA form, from "
+                      "before register bank selection";
+    return Status::BadInput;
+  }
+  Status status = runTargetHooks(function, loc);
+  if (status != Status::Success)
+    return status;
+  return importFunction(function, loc, getVocabulary(function), refs, func);
+}
+
+Status Compiler::legalizeAndExport(FuncOp func, const MachineRefs &refs,
+                                   llvm::MachineFunction &function) {
+  if (Status status = legalizer.run(func); status != Status::Success)
+    return status;
+  function.getProperties().setLegalized().resetNoPHIs().resetNoVRegs();
+  return exportFunction(func, getVocabulary(function), refs, function);
+}
+
+void Compiler::print(ModuleOp module) {
+  // Only fused locations stand for something in the machine state.
+  bool hasSites = module
+                      .walk([](Operation *op) {
+                        return isa<FusedLoc>(op->getLoc()) ? WalkResult::interrupt()
+                                                           : WalkResult::advance();
+                      })
+                      .wasInterrupted();
+  OpPrintingFlags flags;
+  module.print(output, hasSites ? flags.enableDebugInfo() : flags);
+  output << '\n';
+}
+
+Status Compiler::importModule(LLVMInput &input, const FunctionLocator &locator) {
+  OwningOpRef<ModuleOp> module = ModuleOp::create(UnknownLoc::get(&job.context));
+  const llvm::TargetMachine &machine = *input.machine;
+  auto target = TargetAttr::get(&job.context, machine.getTargetTriple().str(),
+                                machine.getTargetCPU(),
+                                machine.getTargetFeatureString());
+  (*module)->setAttr(GMIRDialect::targetAttrName, target);
+
+  SmallString<0> state;
+  llvm::raw_svector_ostream stateStream(state);
+  Status status = runPipeline(
+      input,
+      [&](llvm::MachineFunction &function) {
+        MachineRefs refs;
+        OwningOpRef<FuncOp> owner;
+        Status result = import(
+            function, locator.locate(&job.context, function.getName()), refs, owner);
+        if (result != Status::Success)
+          return result;
+        FuncOp func = owner.release();
+        module->push_back(func);
+        if (func.getTargetAttr() == target)
+          func.removeTargetAttr();
+        refs.saveInto(function);
+        if (options.stage == Stage::Legal && !options.useStockLegalizer)
+          return legalizer.run(func);
+        return Status::Success;
+      },
+      stateStream);
+  if (status == Status::Success) {
+    setMachineState(*module, state);
+    print(*module);
+  }
+  return status;
+}
+
+Status Compiler::compileLLVM() {
+  llvm::MemoryBufferRef buffer =
+      *job.sources.getMemoryBuffer(job.sources.getMainFileID());
+  FailureOr<LLVMInput> input =
+      readLLVM(buffer, options.inputKind, options.target, job.llvmContext);
+  if (failed(input))
+    return Status::BadInput;
+  // MIR text and symbol tables find a function by its name.
+  if (options.stage <= Stage::MIR)
+    for (llvm::Function &function : *input->module)
+      if (!function.hasName())
+        function.setName("__unnamed");
+
+  FunctionLocator locator(buffer);
+  if (emitsGMIR())
+    return importModule(*input, locator);
+  if (options.useStockLegalizer)
+    return runPipeline(*input, nullptr, output);
+  return runPipeline(
+      *input,
+      [&](llvm::MachineFunction &function) {
+        MachineRefs refs;
+        OwningOpRef<FuncOp> func;
+        Status status = import(
+            function, locator.locate(&job.context, function.getName()), refs, func);
+        return status == Status::Success ? legalizeAndExport(*func, refs, function)
+                                         : status;
+      },
+      output);
+}
+
+Status Compiler::compileMLIR() {
+  if (options.useStockLegalizer)
+    return job.refuse("--legalizer=llvm needs LLVM IR or MIR as input");
+  OwningOpRef<ModuleOp> module =
+      parseSourceFile<ModuleOp>(job.sources, &job.context);
+  if (!module)
+    return Status::BadInput;
+
+  std::unique_ptr<llvm::MemoryBuffer> state = getMachineState(*module);
+  Attribute stored = (*module)->getAttr(GMIRDialect::targetAttrName);
+  overrideTarget(*module, options.target.triple, options.target.cpu,
+                 options.target.features);
+  if (state && stored != (*module)->getAttr(GMIRDialect::targetAttrName))
+    return job.refuse("its machine state was made for another target; leave out "
+                      "-mtriple, -mcpu and -mattr");
+
+  if (emitsGMIR()) {
+    job.blame(Status::FaultyRule);
+    Status status =
+        options.stage == Stage::Legal ? legalizer.run(*module) : Status::Success;
+    if (status == Status::Success)
+      print(*module);
+    return status;
+  }
+
+  if (!state)
+    return job.refuse("only gmir that was imported from LLVM IR or MIR can be "
+                      "exported; this has no gmir.machine_state");
+  TargetFlags flags = getTargetFlags(*module);
+  flags.optLevel = options.target.optLevel;
+  FailureOr<LLVMInput> input =
+      readLLVM(*state, InputKind::MIR, flags, job.llvmContext);
+  if (failed(input))
+    return Status::BadInput;
+  for (FuncOp func : module->getOps<FuncOp>())
+    if (!func.isExternal() && !input->module->getFunction(func.getName())) {
+      func.emitError("the machine state has no function of this name");
+      return Status::BadInput;
+    }
+
+  SymbolTable symbols(*module);
+  return runPipeline(
+      *input,
+      [&](llvm::MachineFunction &function) {
+        auto func = symbols.lookup<FuncOp>(function.getName());
+        if (!func)
+          return job.refuse("the machine state has a function '" +
+                            function.getName() + "' that the module lacks");
+        return legalizeAndExport(func, MachineRefs::takeFrom(function), function);
+      },
+      output);
+}
+
+Status gmir::compile(llvm::SourceMgr &sources, const CompileOptions &options,
+                     llvm::raw_pwrite_stream &output) {
+  auto job = std::make_unique<Job>(sources);
+  Status status = job->run([&] {
+    Compiler compiler(*job, options, output);
+    return options.inputKind == InputKind::MLIR ? compiler.compileMLIR()
+                                                : compiler.compileLLVM();
+  });
+  // A job that was cut short may have left its contexts in any state.
+  if (status != Status::Success)
+    llvm::BuryPointer(std::move(job));
+  return status;
+}

@@ -1,0 +1,38 @@
+//===- Compile.h - From an input file to any stage's output -----*- C++ -*-===//
+
+#ifndef GISEL_MLIR_GISEL_COMPILE_H
+#define GISEL_MLIR_GISEL_COMPILE_H
+
+#include "mlir-gisel/Input.h"
+#include "passes/legalize/Legalize.h"
+
+namespace mlir::gmir {
+
+enum class Stage : uint8_t {
+  /// gmir before legalization.
+  GMIR,
+  /// gmir after legalization.
+  Legal,
+  /// MIR after legalization.
+  MIR,
+  Assembly,
+  Object,
+};
+
+struct CompileOptions {
+  InputKind inputKind = InputKind::IR;
+  Stage stage = Stage::Object;
+  TargetFlags target;
+  /// Runs LLVM's Legalizer in place of ours, for comparison.
+  bool useStockLegalizer = false;
+};
+
+/// Compiles the main file of `sources`, and prints diagnostics to standard
+/// error. `output` is complete only on success. A crash or a fatal error inside
+/// LLVM is turned into a status; the process should then exit soon.
+Status compile(llvm::SourceMgr &sources, const CompileOptions &options,
+               llvm::raw_pwrite_stream &output);
+
+} // namespace mlir::gmir
+
+#endif // GISEL_MLIR_GISEL_COMPILE_H

@@ -1,0 +1,161 @@
+//===- Input.cpp - Reads the four kinds of input --------------------------===//
+
+#include "mlir-gisel/Input.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/CodeGen/CommandFlags.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/TargetParser.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+std::optional<InputKind> gmir::getKindByExtension(StringRef path) {
+  return llvm::StringSwitch<std::optional<InputKind>>(
+             llvm::sys::path::extension(path))
+      .CasesLower({".ll", ".bc"}, InputKind::IR)
+      .CaseLower(".mir", InputKind::MIR)
+      .CasesLower({".mlir", ".mlirbc"}, InputKind::MLIR)
+      .Default(std::nullopt);
+}
+
+static llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createMachine(const llvm::Triple &triple, const TargetFlags &flags) {
+  if (triple.empty())
+    return llvm::createStringError(
+        "the input has no target triple; name one with -mtriple");
+  if (!triple.isAMDGCN())
+    return llvm::createStringError("the target '" + triple.str() +
+                                   "' is not supported; amdgcn is");
+  if (!flags.cpu.empty() && !llvm::AMDGPU::getIsaVersion(flags.cpu).Major)
+    return llvm::createStringError("'" + flags.cpu +
+                                   "' is not an AMDGPU processor");
+
+  LLVMInitializeAMDGPUTargetInfo();
+  LLVMInitializeAMDGPUTarget();
+  LLVMInitializeAMDGPUTargetMC();
+  LLVMInitializeAMDGPUAsmPrinter();
+  LLVMInitializeAMDGPUAsmParser();
+  std::string error;
+  const llvm::Target *target = llvm::TargetRegistry::lookupTarget(triple, error);
+  if (!target)
+    return llvm::createStringError(error);
+
+  llvm::TargetOptions options =
+      llvm::codegen::InitTargetOptionsFromCodeGenFlags(triple);
+  // The defaults of llc.
+  options.MCOptions.AsmVerbose = true;
+  options.MCOptions.PreserveAsmComments = true;
+  options.EnableGlobalISel = true;
+  return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
+      triple, flags.cpu, flags.features, options,
+      llvm::codegen::getExplicitRelocModel(),
+      llvm::codegen::getExplicitCodeModel(), flags.optLevel));
+}
+
+FailureOr<LLVMInput> gmir::readLLVM(llvm::MemoryBufferRef buffer, InputKind kind,
+                                    const TargetFlags &flags,
+                                    llvm::LLVMContext &context) {
+  auto report = [&](const llvm::SMDiagnostic &diagnostic) {
+    context.diagnose(llvm::DiagnosticInfoMIRParser(llvm::DS_Error, diagnostic));
+    return failure();
+  };
+  auto reportOnFile = [&](StringRef message) {
+    return report({buffer.getBufferIdentifier(), llvm::SourceMgr::DK_Error,
+                   message.rtrim()});
+  };
+
+  // The target decides the data layout, which the parser needs.
+  LLVMInput input;
+  std::string targetError;
+  auto chooseLayout = [&](StringRef own, StringRef) -> std::optional<std::string> {
+    llvm::Triple triple(flags.triple.empty() ? own.str()
+                                             : llvm::Triple::normalize(flags.triple));
+    if (llvm::Error error = createMachine(triple, flags).moveInto(input.machine)) {
+      targetError = llvm::toString(std::move(error));
+      return std::nullopt;
+    }
+    return input.machine->createDataLayout().getStringRepresentation();
+  };
+  auto applyFlags = [cpu = flags.cpu,
+                     features = flags.features](llvm::Function &function) {
+    llvm::codegen::setFunctionAttributes(cpu, features, function);
+  };
+
+  if (kind == InputKind::MIR) {
+    input.mirParser = llvm::createMIRParser(
+        llvm::MemoryBuffer::getMemBuffer(buffer), context, applyFlags);
+    input.module = input.mirParser->parseIRModule(chooseLayout);
+    if (!input.module)
+      return failure();
+  } else {
+    llvm::SMDiagnostic diagnostic;
+    input.module = llvm::parseIR(buffer, diagnostic, context,
+                                 llvm::ParserCallbacks(chooseLayout));
+    if (!input.module)
+      return report(diagnostic);
+  }
+  if (!input.machine)
+    return reportOnFile(targetError);
+  input.module->setTargetTriple(input.machine->getTargetTriple());
+
+  std::string problems;
+  llvm::raw_string_ostream os(problems);
+  if (llvm::verifyModule(*input.module, &os))
+    return reportOnFile("the IR is invalid: " + problems);
+  llvm::for_each(*input.module, applyFlags);
+  return input;
+}
+
+std::unique_ptr<llvm::MemoryBuffer> gmir::getMachineState(ModuleOp module) {
+  auto state = module->getAttrOfType<DenseResourceElementsAttr>(
+      GMIRDialect::machineStateAttrName);
+  AsmResourceBlob *blob = state ? state.getRawHandle().getBlob() : nullptr;
+  if (!blob)
+    return nullptr;
+  return llvm::MemoryBuffer::getMemBufferCopy(
+      StringRef(blob->getData().data(), blob->getData().size()),
+      GMIRDialect::machineStateAttrName);
+}
+
+void gmir::setMachineState(ModuleOp module, StringRef text) {
+  auto type = RankedTensorType::get(
+      static_cast<int64_t>(text.size()),
+      IntegerType::get(module.getContext(), 8, IntegerType::Unsigned));
+  module->setAttr(GMIRDialect::machineStateAttrName,
+                  DenseResourceElementsAttr::get(
+                      type, "machine_state",
+                      HeapAsmResourceBlob::allocateAndCopyInferAlign(
+                          ArrayRef(text.data(), text.size()))));
+}
+
+TargetFlags gmir::getTargetFlags(ModuleOp module) {
+  auto target = module->getAttrOfType<TargetAttr>(GMIRDialect::targetAttrName);
+  if (!target)
+    return {};
+  return {target.getTriple().str(), target.getCpu().str(),
+          target.getFeatures().str()};
+}
+
+FunctionLocator::FunctionLocator(llvm::MemoryBufferRef buffer)
+    : file(buffer.getBufferIdentifier()) {
+  StringRef rest = buffer.getBuffer(), line;
+  for (unsigned number = 1; !rest.empty(); ++number) {
+    std::tie(line, rest) = rest.split('\n');
+    if (line.starts_with("define "))
+      lines[line.split('@').second.split('(').first.trim('"')] = number;
+    else if (line.consume_front("name:"))
+      lines[line.trim().trim('\'')] = number;
+  }
+}
+
+Location FunctionLocator::locate(MLIRContext *context, StringRef function) const {
+  unsigned line = lines.lookup(function);
+  return FileLineColLoc::get(context, file, line, line != 0);
+}

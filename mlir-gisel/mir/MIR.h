@@ -1,0 +1,41 @@
+//===- MIR.h - Between MachineFunctions and gmir ----------------*- C++ -*-===//
+//
+// Each function here explains a failure in a diagnostic. `loc` is the source
+// location of the MachineFunction, for instructions that have none.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GISEL_MLIR_GISEL_MIR_MIR_H
+#define GISEL_MLIR_GISEL_MIR_MIR_H
+
+#include "mlir-gisel/mir/MachineRefs.h"
+#include "mlir-gisel/mir/Vocabulary.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "passes/legalize/Legalize.h"
+
+namespace llvm {
+class MachineInstr;
+} // namespace llvm
+
+namespace mlir::gmir {
+
+/// Lets the back end lower what depends on its private function state:
+/// intrinsics, global addresses, address space casts, traps and stack saves.
+Status runTargetHooks(llvm::MachineFunction &function, Location loc);
+
+/// Builds `func` from generic MIR in SSA form, and leaves that as it is.
+Status importFunction(llvm::MachineFunction &function, Location loc,
+                      Vocabulary &vocabulary, MachineRefs &refs,
+                      OwningOpRef<FuncOp> &func);
+
+/// Replaces the instructions of `function` with the legal ops of `func`.
+Status exportFunction(FuncOp func, Vocabulary &vocabulary,
+                      const MachineRefs &refs, llvm::MachineFunction &function);
+
+/// Reports an error that names the function of `instr` and shows it.
+void emitErrorAbout(const llvm::MachineInstr &instr, Location loc,
+                    const Twine &message);
+
+} // namespace mlir::gmir
+
+#endif // GISEL_MLIR_GISEL_MIR_MIR_H

@@ -1,0 +1,68 @@
+//===- AMDGPUMachine.h - One lane of an AMDGPU wave -------------*- C++ -*-===//
+
+#ifndef GISEL_MLIR_GISEL_RUN_AMDGPUMACHINE_H
+#define GISEL_MLIR_GISEL_RUN_AMDGPUMACHINE_H
+
+#include "mlir-gisel/run/Interpreter.h"
+#include "mlir-gisel/run/MachineState.h"
+
+namespace mlir::gmir {
+
+/// Physical registers, the calling convention, and the control-flow pseudos as
+/// one lane sees them: a lane mask is 1 where this lane is in it.
+class AMDGPUMachine final : public Interpreter {
+public:
+  /// `state` is null for a module that was written by hand.
+  AMDGPUMachine(ModuleOp module, MachineState *state, uint64_t seed,
+                uint64_t maxSteps)
+      : Interpreter(module, seed, maxSteps), state(state) {}
+
+  Memory &getGlobalMemory() { return global; }
+
+  /// Runs `kernel` with the addresses of `buffers` as its arguments.
+  LogicalResult dispatch(FuncOp kernel, ArrayRef<uint64_t> buffers,
+                         uint32_t invocations, uint32_t groupSize);
+
+private:
+  struct StackFrame {
+    const MachineState::Function *info;
+    /// Where the caller put its stack arguments, and where ours go.
+    uint64_t incoming;
+    uint64_t outgoing;
+    SmallVector<uint64_t> objects;
+    FloatModes callerModes;
+  };
+
+  FailureOr<Effect> execute(Operation *op, Opcode opcode, InstrAttr instr,
+                            ArrayRef<Bits> operands) override;
+  std::pair<Memory *, uint64_t> resolve(PointerType type, uint64_t pointer) override;
+  void enter(FuncOp func) override;
+  void leave() override;
+  Bits allocate(uint64_t size, uint64_t align) override;
+
+  Memory::Object createObject(const Twine &name, uint64_t size);
+  Bits readRegister(StringRef name);
+  void writeRegister(StringRef name, const Bits &bits);
+  void preload(const MachineState::Function &kernel, uint64_t kernelArguments,
+               uint64_t packet);
+
+  FailureOr<Bits> getAddress(Operation *op, OperandAttr operand);
+  FailureOr<Effect> runCall(Operation *op, const Bits &callee);
+  /// `inputs` has an entry for each register and immediate that is read.
+  std::optional<FailureOr<Effect>> runControlFlow(Operation *op, InstrAttr instr,
+                                                  ArrayRef<Bits> inputs);
+  std::optional<FailureOr<Effect>> runStateful(Operation *op, InstrAttr instr,
+                                               ArrayRef<Bits> inputs);
+
+  MachineState *state;
+  Memory global{uint64_t{1} << 32}, local{0}, scratch{4096};
+  llvm::StringMap<Bits> registers;
+  SmallVector<StackFrame> stack;
+  llvm::StringMap<uint64_t> globalAddresses;
+  DenseMap<uint64_t, StringRef> functionsByAddress;
+  uint32_t groupSize = 1, groupID = 0, localID = 0;
+};
+
+} // namespace mlir::gmir
+
+#endif // GISEL_MLIR_GISEL_RUN_AMDGPUMACHINE_H

@@ -1,0 +1,45 @@
+//===- MachineState.h - What the interpreter needs from LLVM ----*- C++ -*-===//
+
+#ifndef GISEL_MLIR_GISEL_RUN_MACHINESTATE_H
+#define GISEL_MLIR_GISEL_RUN_MACHINESTATE_H
+
+#include "mlir-gisel/Input.h"
+#include "mlir-gisel/mir/MachineRefs.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+
+namespace mlir::gmir {
+
+/// A module's `gmir.machine_state`, parsed.
+class MachineState {
+public:
+  struct Function {
+    llvm::MachineFunction *machine = nullptr;
+    MachineRefs refs;
+    uint64_t localMemorySize = 0;
+    /// The register of each input that the hardware preloads, by LLVM's name
+    /// for that input.
+    std::map<std::string, std::string> preloaded;
+  };
+
+  /// Errors go to `context`'s diagnostic handler.
+  static std::unique_ptr<MachineState>
+  parse(std::unique_ptr<llvm::MemoryBuffer> text, const TargetFlags &flags,
+        llvm::LLVMContext &context);
+
+  const llvm::Module &getModule() const { return *input.module; }
+  /// Null if there is none.
+  const Function *findFunction(StringRef name) const;
+  /// The initial bytes of a variable; none if they are not plain numbers.
+  std::optional<std::vector<uint8_t>>
+  getInitializer(llvm::GlobalVariable &variable) const;
+
+private:
+  std::unique_ptr<llvm::MemoryBuffer> text;
+  LLVMInput input;
+  std::unique_ptr<llvm::MachineModuleInfo> machineInfo;
+  llvm::StringMap<Function> functions;
+};
+
+} // namespace mlir::gmir
+
+#endif // GISEL_MLIR_GISEL_RUN_MACHINESTATE_H

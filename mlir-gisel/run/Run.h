@@ -1,0 +1,29 @@
+//===- Run.h - Runs a kernel in the reference interpreter -------*- C++ -*-===//
+
+#ifndef GISEL_MLIR_GISEL_RUN_RUN_H
+#define GISEL_MLIR_GISEL_RUN_RUN_H
+
+#include "mlir-gisel/Input.h"
+
+namespace mlir::gmir {
+
+struct RunOptions {
+  InputKind inputKind = InputKind::MLIR;
+  /// For input that is not gmir yet.
+  TargetFlags target;
+  std::string entry;
+  uint32_t invocations = 1;
+  uint32_t groupSize = 1;
+  /// Seeds the garbage in undefined bits.
+  uint64_t seed = 0;
+  uint64_t maxSteps = UINT64_MAX;
+};
+
+/// Runs a kernel in the main file of `sources` on `buffers`, which it may
+/// change. Diagnostics go to standard error.
+LogicalResult runKernel(llvm::SourceMgr &sources, const RunOptions &options,
+                        MutableArrayRef<std::vector<uint8_t>> buffers);
+
+} // namespace mlir::gmir
+
+#endif // GISEL_MLIR_GISEL_RUN_RUN_H

@@ -1,0 +1,44 @@
+set(LLVM_TARGET_DEFINITIONS Passes.td)
+mlir_tablegen(Passes.h.inc -gen-pass-decls -name GMIR)
+add_public_tablegen_target(GMIRPassesIncGen)
+
+gisel_add_library(GMIRLegalize
+  legalize/BitMap.cpp
+  legalize/Boundaries.cpp
+  legalize/DeadCode.cpp
+  legalize/Expander.cpp
+  legalize/Formula.cpp
+  legalize/Key.cpp
+  legalize/Legalize.cpp
+  legalize/Rank.cpp
+  legalize/Rule.cpp
+  legalize/RuleDriver.cpp
+  legalize/StandardRules.cpp
+  legalize/Table.cpp
+  legalize/Target.cpp
+  legalize/WriteOut.cpp
+  legalize/rules/Conversions.cpp
+  legalize/rules/Floats.cpp
+  legalize/rules/Logic.cpp
+  legalize/rules/Memory.cpp
+  legalize/rules/Products.cpp
+  legalize/rules/Shifts.cpp
+  legalize/rules/Sums.cpp
+  legalize/rules/Vectors.cpp
+  legalize/rules/Widths.cpp
+  LINK GMIRDialect)
+
+gisel_add_library(GMIRAMDGPU
+  amdgpu/AMDGPUTarget.cpp
+  amdgpu/Assembler.cpp
+  amdgpu/Features.cpp
+  amdgpu/FloatRules.cpp
+  amdgpu/IntegerRules.cpp
+  amdgpu/Legality.cpp
+  LINK GMIRLegalize)
+
+gisel_add_library(GMIRPasses
+  LegalizePass.cpp
+  Legalizer.cpp
+  LINK GMIRAMDGPU)
+add_dependencies(GMIRPasses GMIRPassesIncGen)

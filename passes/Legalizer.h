@@ -1,0 +1,35 @@
+//===- Legalizer.h - Legalizes functions for their targets ------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_LEGALIZER_H
+#define GISEL_PASSES_LEGALIZER_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "passes/legalize/Legalize.h"
+
+namespace mlir::gmir {
+
+/// Builds the table of each target once, and legalizes functions with it.
+class Legalizer {
+public:
+  /// Null, with a diagnostic, if `func` has no supported target.
+  Target *getTarget(FuncOp func);
+
+  Status run(FuncOp func);
+  /// Stops at the first function that fails.
+  Status run(ModuleOp module);
+
+  uint64_t getNumRewrites() const { return numRewrites; }
+
+private:
+  DenseMap<std::pair<Attribute, FloatModes>, std::unique_ptr<Target>> targets;
+  uint64_t numRewrites = 0;
+};
+
+/// Replaces those parts of the targets of `module` and its functions that are
+/// not empty here.
+void overrideTarget(ModuleOp module, StringRef triple, StringRef cpu,
+                    StringRef features);
+
+} // namespace mlir::gmir
+
+#endif // GISEL_PASSES_LEGALIZER_H

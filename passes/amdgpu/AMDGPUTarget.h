@@ -1,0 +1,46 @@
+//===- AMDGPUTarget.h - The legalizer's view of AMDGPU ----------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_AMDGPU_AMDGPUTARGET_H
+#define GISEL_PASSES_AMDGPU_AMDGPUTARGET_H
+
+#include "passes/amdgpu/Features.h"
+#include "passes/legalize/Target.h"
+
+namespace mlir::gmir::amdgpu {
+
+/// An op is legal if LLVM's register bank and instruction selection, which run
+/// after the legalizer, give correct code for it.
+class AMDGPUTarget final : public Target {
+public:
+  AMDGPUTarget(MLIRContext *context, const Features &features,
+               FloatModes modes);
+
+  const Features &getFeatures() const { return features; }
+
+  bool isHoldable(Type type) const override;
+  bool canPin(Type type) const override;
+  unsigned getLanesPerOp(const Key &key) const override;
+  unsigned getWidestInteger() const override { return 64; }
+  Type getAccessType(const Key &key, uint64_t bytes,
+                     uint64_t align) const override;
+  Value assemble(Expander &expander, Type type,
+                 const BitMap &bits) const override;
+
+private:
+  void addPieces(Type type, unsigned offset, Layout &pieces) const override;
+
+  /// Whether one load or store like `key` can move that many bytes.
+  bool canAccess(const Key &key, uint64_t bytes, uint64_t align) const;
+  bool isLegalAccess(const Key &key) const;
+
+  void addMoveClauses();
+  void addIntegerClauses();
+  void addFloatClauses();
+  void addMemoryClauses();
+
+  Features features;
+};
+
+} // namespace mlir::gmir::amdgpu
+
+#endif // GISEL_PASSES_AMDGPU_AMDGPUTARGET_H

@@ -1,0 +1,61 @@
+//===- Features.cpp - What an AMDGPU subtarget can do ---------------------===//
+
+#include "passes/amdgpu/Features.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/TargetParser.h"
+
+using namespace mlir::gmir;
+using amdgpu::Features;
+
+llvm::Expected<Features> Features::of(TargetAttr target) {
+  [[maybe_unused]] static const bool isRegistered = [] {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTargetMC();
+    return true;
+  }();
+  llvm::Triple triple(target.getTriple());
+  std::string error;
+  const llvm::Target *backEnd = llvm::TargetRegistry::lookupTarget(triple, error);
+  if (!backEnd)
+    return llvm::createStringError(error);
+  if (llvm::AMDGPU::getIsaVersion(target.getCpu()).Major < 8)
+    return llvm::createStringError(
+        "'" + target.getCpu() +
+        "' is not an AMDGPU processor of gfx8 or later; name one with -mcpu");
+
+  // LLVM's code generator turns these on before it reads -mattr.
+  std::string list = "+enable-ds128,";
+  if (triple.getOS() == llvm::Triple::AMDHSA)
+    list += "+unaligned-access-mode,";
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget(
+      backEnd->createMCSubtargetInfo(triple, target.getCpu(),
+                                     list.append(target.getFeatures())));
+  llvm::StringSet<> enabled;
+  for (const llvm::SubtargetFeatureKV &feature :
+       subtarget->getEnabledProcessorFeatures())
+    enabled.insert(feature.Key);
+  auto has = [&](llvm::StringRef name) { return enabled.contains(name); };
+
+  Features features;
+  features.packed16 = has("vop3p");
+  features.true16 = has("true16") && has("real-true16");
+  features.packedF32 = has("packed-fp32-ops");
+  features.signedClamp = has("add-no-carry-insts");
+  features.scalar64 = has("gfx12-insts");
+  features.ieeeMinimum = has("ieee-minimum-maximum-insts");
+  features.reducedTrigRange = has("trig-reduced-range");
+  features.flatScratch =
+      has("architected-flat-scratch") ||
+      (has("enable-flat-scratch") && has("flat-scratch-insts"));
+  features.wideFlat = has("gfx9-insts");
+  features.wideLocal = has("enable-ds128");
+  bool unaligned = has("unaligned-access-mode");
+  features.unalignedGlobal = unaligned && has("unaligned-buffer-access");
+  features.unalignedLocal = unaligned && has("unaligned-ds-access");
+  features.unalignedScratch = unaligned && has("unaligned-scratch-access");
+  features.misalignedLocalBug = has("lds-misaligned-bug") && !has("cumode");
+  return features;
+}

@@ -1,0 +1,36 @@
+//===- Features.h - What an AMDGPU subtarget can do -------------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_AMDGPU_FEATURES_H
+#define GISEL_PASSES_AMDGPU_FEATURES_H
+
+#include "dialects/gmir/Dialect.h"
+#include "llvm/Support/Error.h"
+
+namespace mlir::gmir::amdgpu {
+
+struct Features {
+  /// Arithmetic on pairs of 16-bit lanes.
+  bool packed16 = false;
+  /// Registers of 16 bits, as halves of the 32-bit ones.
+  bool true16 = false;
+  bool packedF32 = false;
+  bool signedClamp = false;
+  /// Scalar 64-bit sums and products.
+  bool scalar64 = false;
+  bool ieeeMinimum = false;
+  bool reducedTrigRange = false;
+  bool flatScratch = false;
+  bool wideFlat = false;
+  bool wideLocal = false;
+  bool unalignedGlobal = false;
+  bool unalignedLocal = false;
+  bool unalignedScratch = false;
+  bool misalignedLocalBug = false;
+
+  /// Fails for a processor that is unknown, or older than gfx8.
+  static llvm::Expected<Features> of(TargetAttr target);
+};
+
+} // namespace mlir::gmir::amdgpu
+
+#endif // GISEL_PASSES_AMDGPU_FEATURES_H

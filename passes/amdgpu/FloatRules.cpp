@@ -1,0 +1,289 @@
+//===- FloatRules.cpp - AMDGPU's expansions of float ops ------------------===//
+//
+// The hardware's reciprocal, square root, logarithm and exponential are good to
+// about one unit in the last place, and flush f32 denormals.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/amdgpu/Rules.h"
+
+#include <cmath>
+
+namespace mlir::gmir::amdgpu {
+
+/// Whether an f32 denormal may reach or leave the op.
+static bool mayKeepDenormals(const Root &op) {
+  return !op.getTarget().hasMode(FloatModes::flush_f32);
+}
+
+static Term reciprocal(Term x) { return callIntrinsic("llvm.amdgcn.rcp", x); }
+
+//===----------------------------------------------------------------------===//
+// Hardware registers
+//===----------------------------------------------------------------------===//
+
+/// Names `width` bits of a hardware register, from bit `offset` on.
+constexpr int64_t getField(int64_t id, int64_t offset, int64_t width) {
+  return id | offset << 6 | (width - 1) << 11;
+}
+
+constexpr int64_t modeField = getField(1, 0, 23);
+constexpr int64_t trapStatusField = getField(3, 0, 5);
+/// Two bits for f32, then two for f16 and f64. Set bits keep denormals.
+constexpr int64_t denormalField = getField(1, 4, 4);
+constexpr int64_t keepF32Denormals = 0b0011, keepOtherDenormals = 0b1100;
+
+static Term readField(Expander &expander, int64_t field) {
+  return expander
+      .call({Opcode::Intrinsic, "llvm.amdgcn.s.getreg", Traits::none, field},
+            expander.getIntType(32), {})
+      .front();
+}
+
+static void writeField(int64_t field, Term value) {
+  value.getExpander().call({Opcode::Intrinsic, "llvm.amdgcn.s.setreg",
+                            Traits::none, field, /*immediatesFirst=*/true},
+                           {}, value);
+}
+
+GMIR_RULE(expandGetFPEnv) {
+  Term mode = readField(op.expander, modeField);
+  return zext(concat({mode, readField(op.expander, trapStatusField)}),
+              op.bits());
+}
+
+GMIR_RULE(expandSetFPEnv) {
+  Terms words = split(zext(op[0], 64));
+  writeField(modeField, words[0]);
+  writeField(trapStatusField, words[1]);
+  return {};
+}
+
+//===----------------------------------------------------------------------===//
+// Division and square root
+//===----------------------------------------------------------------------===//
+
+static Term fixUpQuotient(Term quotient, Term x, Term y) {
+  return callIntrinsic("llvm.amdgcn.div.fixup", {quotient, y, x});
+}
+
+static Term divideHalf(Term x, Term y) {
+  Term dividend = fpcast(x, 32), divisor = fpcast(y, 32);
+  Term inverse = reciprocal(divisor), negated = fneg(divisor);
+  Term quotient = fmul(dividend, inverse);
+  quotient = fma(fma(negated, quotient, dividend), inverse, quotient);
+  // Nudged to the side of the true quotient, it cannot round as a false tie.
+  Term error = fmul(fma(negated, quotient, dividend), inverse);
+  quotient = fadd(error & APInt::getHighBitsSet(32, 9), quotient);
+  return fixUpQuotient(fpcast(quotient, x.getType()), x, y);
+}
+
+/// Newton's method on operands that the hardware has scaled into a safe range.
+static Term divideScaled(const Root &op) {
+  Term x = op[0], y = op[1];
+  Type types[] = {x.getType(), op.expander.getIntType(1)};
+  auto scale = [&](int64_t isDividend) {
+    return op.expander.call(
+        {Opcode::Intrinsic, "llvm.amdgcn.div.scale", Traits::pure, isDividend},
+        types, {x, y});
+  };
+  Term divisor = scale(0)[0], negated = fneg(divisor);
+  Terms dividend = scale(1);
+  Term inverse = reciprocal(divisor);
+
+  // The f32 residuals can be denormal. Strict ops stay between the mode changes.
+  const Target &target = op.getTarget();
+  Term savedMode;
+  if (op.bits() == 32 && target.hasMode(FloatModes::dynamic_denormals)) {
+    savedMode = readField(op.expander, denormalField);
+    writeField(denormalField, savedMode | keepF32Denormals);
+  } else if (op.bits() == 32 && target.hasMode(FloatModes::flush_f32)) {
+    int64_t mode =
+        target.hasMode(FloatModes::flush_f16_f64) ? 0 : keepOtherDenormals;
+    Type word = op.expander.getIntType(32);
+    savedMode = op.expander.constant(word, mode);
+    writeField(denormalField,
+               op.expander.constant(word, mode | keepF32Denormals));
+  }
+  Flags flags = savedMode ? Flags::nofpexcept : Flags::none;
+  auto mulAdd = [&](Term a, Term b, const Arg &c) {
+    return floatOp(savedMode ? Opcode::StrictFMA : Opcode::FMA, {a, b, c}, flags);
+  };
+
+  for (unsigned bits = 0; bits < op.bits(); bits += 32)
+    inverse = mulAdd(mulAdd(negated, inverse, 1.0), inverse, inverse);
+  Term quotient = floatOp(savedMode ? Opcode::StrictFMul : Opcode::FMul,
+                          {dividend[0], inverse}, flags);
+  Term error = mulAdd(negated, quotient, dividend[0]);
+  if (op.bits() == 32) {
+    quotient = mulAdd(error, inverse, quotient);
+    error = mulAdd(negated, quotient, dividend[0]);
+  }
+  if (savedMode)
+    writeField(denormalField, savedMode);
+  return fixUpQuotient(callIntrinsic("llvm.amdgcn.div.fmas",
+                                     {error, inverse, quotient, dividend[1]}),
+                       x, y);
+}
+
+GMIR_RULE(expandFDiv) {
+  Term x = op[0], y = op[1];
+  bool isHalf = op.bits() == 16;
+  if (!op.has(Flags::afn) && !(isHalf && op.has(Flags::arcp)))
+    return isHalf ? divideHalf(x, y) : divideScaled(op);
+
+  Term inverse = reciprocal(y);
+  if (op.bits() < 64)
+    return floatOp(Opcode::FMul, {x, inverse}, op.getFlags());
+  // The f64 reciprocal has only about half its bits right.
+  Term negated = fneg(y);
+  for (int round = 0; round < 2; ++round)
+    inverse = fma(fma(negated, inverse, 1.0), inverse, inverse);
+  Term quotient = fmul(x, inverse);
+  return fma(fma(negated, quotient, x), inverse, quotient);
+}
+
+/// Goldschmidt's iteration, and `rounds` steps of Newton's method.
+static Term refineSquareRoot(Term x, unsigned rounds) {
+  Term inverse = callIntrinsic("llvm.amdgcn.rsq", x);
+  Term root = fmul(x, inverse), half = fmul(inverse, 0.5);
+  Term error = fma(fneg(half), root, 0.5);
+  root = fma(root, error, root);
+  half = fma(half, error, half);
+  while (rounds--)
+    root = fma(fma(fneg(root), root, x), half, root);
+  return root;
+}
+
+GMIR_RULE(expandFSqrt) {
+  bool isFloat = op.bits() == 32;
+  if (isFloat && op.has(Flags::afn) && !mayKeepDenormals(op))
+    return callIntrinsic("llvm.amdgcn.sqrt", op[0]);
+
+  // Scaling keeps the residuals of a tiny operand from underflowing.
+  int halfScale = isFloat ? 32 : 128;
+  Term isTiny = olt(op[0], isFloat ? 0x1p-64 : 0x1p-767);
+  Term zero = op.expander.constant(op.expander.getIntType(32), 0);
+  Term x = ldexp(op[0], select(isTiny, 2 * halfScale, zero));
+  Term unscale = select(isTiny, -halfScale, zero);
+  if (isFloat && op.has(Flags::afn))
+    return ldexp(callIntrinsic("llvm.amdgcn.sqrt", x), unscale);
+  Term root = ldexp(refineSquareRoot(x, isFloat ? 1 : 2), unscale);
+  return select(isClass(x, llvm::fcZero | llvm::fcPosInf), x, root);
+}
+
+//===----------------------------------------------------------------------===//
+// Exponents and extremes
+//===----------------------------------------------------------------------===//
+
+GMIR_RULE(expandFrexp) {
+  Term fraction = callIntrinsic("llvm.amdgcn.frexp.mant", op[0]);
+  return {fraction, op.expander
+                        .call({Opcode::Intrinsic, "llvm.amdgcn.frexp.exp"},
+                              op.getType(1), op[0])
+                        .front()};
+}
+
+/// In IEEE mode the hardware passes a signalling NaN on, so it is quieted first.
+GMIR_RULE(expandMinMax) {
+  bool isMin = op.is(Opcode::FMinNum, Opcode::FMinimumNum);
+  if (op.getTarget().hasMode(FloatModes::no_ieee))
+    return floatOp(isMin ? Opcode::FMinNum : Opcode::FMaxNum, {op[0], op[1]},
+                   op.getFlags());
+  auto quiet = [&](Term x) {
+    std::optional<APInt> bits = getConstantBits(x);
+    bool isQuiet = op.has(Flags::nnan) ||
+                   (bits && !APFloat(getFloatSemantics(x.getType()), *bits)
+                                 .isSignaling());
+    return isQuiet ? x : floatOp(Opcode::FCanonicalize, {x}, op.getFlags());
+  };
+  return floatOp(isMin ? Opcode::FMinNumIEEE : Opcode::FMaxNumIEEE,
+                 {quiet(op[0]), quiet(op[1])}, op.getFlags());
+}
+
+//===----------------------------------------------------------------------===//
+// Logarithms, powers and angles
+//===----------------------------------------------------------------------===//
+
+/// `x * factor` as a rounded product and what the rounding lost.
+static std::pair<Term, Term> multiplyExactly(Term x, double factor) {
+  double high = static_cast<float>(factor);
+  Term product = fmul(x, high);
+  return {product, fma(x, factor - high, fma(x, high, fneg(product)))};
+}
+
+GMIR_RULE(expandLog) {
+  Term x = op[0], isDenormal;
+  if (mayKeepDenormals(op)) {
+    isDenormal = olt(x, 0x1p-126);
+    x = fmul(x, selectNumber(isDenormal, 0x1p32, 1.0, x));
+  }
+  Term result = callIntrinsic("llvm.amdgcn.log", x);
+
+  double factor = op.is(Opcode::FLog2)  ? 1.0
+                  : op.is(Opcode::FLog) ? llvm::numbers::ln2
+                                        : llvm::numbers::ln2 / llvm::numbers::ln10;
+  if (!op.is(Opcode::FLog2) && op.has(Flags::afn)) {
+    result = fmul(result, factor);
+  } else if (!op.is(Opcode::FLog2)) {
+    auto [product, error] = multiplyExactly(result, factor);
+    result = select(olt(fabs(result), HUGE_VAL), fadd(product, error), result);
+  }
+  if (isDenormal)
+    result = fsub(result, selectNumber(isDenormal, 32 * factor, 0.0, x));
+  return result;
+}
+
+GMIR_RULE(expandExp) {
+  Term x = op[0];
+  if (op.is(Opcode::FExp2)) {
+    if (!mayKeepDenormals(op))
+      return callIntrinsic("llvm.amdgcn.exp2", x);
+    Term isDenormal = olt(x, -126.0);
+    Term raised = fadd(x, selectNumber(isDenormal, 64.0, 0.0, x));
+    return fmul(callIntrinsic("llvm.amdgcn.exp2", raised),
+                selectNumber(isDenormal, 0x1p-64, 1.0, x));
+  }
+
+  double factor = op.is(Opcode::FExp) ? llvm::numbers::log2e
+                                      : llvm::numbers::ln10 / llvm::numbers::ln2;
+  if (op.has(Flags::afn))
+    return floatOp(Opcode::FExp2, {fmul(x, factor)}, op.getFlags());
+  auto [power, error] = multiplyExactly(x, factor);
+  Term whole = floatOp(Opcode::FRoundEven, {power});
+  Term result =
+      ldexp(callIntrinsic("llvm.amdgcn.exp2", fadd(fsub(power, whole), error)),
+            floatToInt(whole, 32, /*isSigned=*/true));
+  // Far outside the range of f32, the steps above lose their meaning.
+  constexpr double limit = 256;
+  return select(olt(x, -limit), 0.0, select(ogt(x, limit), HUGE_VAL, result));
+}
+
+GMIR_RULE(expandPow) {
+  Term x = op[0], y = op[1];
+  Flags flags = op.getFlags() & Flags::afn;
+  // The legacy product of zero and anything is zero, as pow(1, y) and pow(x, 0)
+  // need.
+  Term power = callIntrinsic("llvm.amdgcn.fmul.legacy",
+                             {y, floatOp(Opcode::FLog2, {fabs(x)}, flags)});
+  Term result = floatOp(Opcode::FExp2, {power}, flags);
+
+  Term half = fmul(y, 0.5), isWhole = oeq(ftrunc(y), y);
+  Term isOdd = isWhole & fcmp(FloatPredicate::one, ftrunc(half), half);
+  result = select(isOdd, copysign(result, x), result);
+  Term isNegative = isClass(x, llvm::fcNegNormal | llvm::fcNegSubnormal);
+  return select(isNegative & ~isWhole, std::nan(""), result);
+}
+
+/// The hardware takes angles in turns.
+GMIR_RULE(expandSinCos) {
+  Term turns = fmul(op[0], llvm::numbers::inv_pi / 2);
+  if (static_cast<const AMDGPUTarget &>(op.getTarget())
+          .getFeatures()
+          .reducedTrigRange)
+    turns = callIntrinsic("llvm.amdgcn.fract", turns);
+  return callIntrinsic(
+      op.is(Opcode::FSin) ? "llvm.amdgcn.sin" : "llvm.amdgcn.cos", turns);
+}
+
+} // namespace mlir::gmir::amdgpu

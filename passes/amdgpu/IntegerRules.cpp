@@ -1,0 +1,76 @@
+//===- IntegerRules.cpp - AMDGPU's expansions of integer ops --------------===//
+
+#include "passes/amdgpu/Rules.h"
+
+namespace mlir::gmir::amdgpu {
+
+GMIR_RULE(multiplyWithMad) {
+  Type types[] = {op.expander.getIntType(64), op.expander.getIntType(1)};
+  return rules::multiplyWords(op, [&](Term a, Term b, Term c, Term d) {
+    Term addend = c && d ? zext(c, 64) + zext(d, 64)
+                  : c || d ? zext(c ? c : d, 64)
+                           : op.expander.constant(types[0], 0);
+    Terms words = split(
+        op.expander
+            .call({Opcode::Instr, "G_AMDGPU_MAD_U64_U32"}, types, {a, b, addend})
+            .front());
+    return std::pair(words[0], words[1]);
+  });
+}
+
+/// A little less than 2^width / `divisor`, from the hardware's f32 reciprocal.
+static Term estimateReciprocal(Term divisor) {
+  auto toFloat = [](Term word) { return intToFloat(word, 32, false); };
+  auto toWord = [](Term number) { return floatToInt(number, 32, false); };
+  auto reciprocal = [](Term number) {
+    return number.getExpander()
+        .call({Opcode::Instr, "G_AMDGPU_RCP_IFLAG"}, number.getType(), number)
+        .front();
+  };
+  // The factors lie enough units below a power of two to cover the rounding.
+  if (divisor.bits() == wordBits)
+    return toWord(fmul(reciprocal(toFloat(divisor)), 0x1.fffffcp31));
+  Terms words = split(divisor);
+  Term whole = fma(toFloat(words[1]), 0x1p32, toFloat(words[0]));
+  Term scaled = fmul(reciprocal(whole), 0x1.fffff8p63);
+  Term high = ftrunc(fmul(scaled, 0x1p-32));
+  return concat({toWord(fma(high, -0x1p32, scaled)), toWord(high)});
+}
+
+/// Newton's method, one round for each word, sharpens the reciprocal until the
+/// quotient is at most two too small (Rodeheffer, "Software Integer Division").
+GMIR_RULE(divideByReciprocal) {
+  Term dividend = op[0], divisor = op[1], negated = -divisor;
+  Term reciprocal = estimateReciprocal(divisor);
+  for (unsigned bits = 0; bits < op.bits(); bits += wordBits)
+    reciprocal = reciprocal + umulh(reciprocal, negated * reciprocal);
+
+  Term quotient = umulh(dividend, reciprocal);
+  Term remainder = dividend - quotient * divisor;
+  for (int correction = 0; correction < 2; ++correction) {
+    Term isTooSmall = uge(remainder, divisor);
+    quotient = select(isTooSmall, quotient + 1, quotient);
+    remainder = select(isTooSmall, remainder - divisor, remainder);
+  }
+  return rules::pickDivisionResults(op, quotient, remainder);
+}
+
+/// The hardware finds -1 in a zero.
+GMIR_RULE(countWithFindBit) {
+  StringRef name =
+      op.is(Opcode::Ctlz) ? "G_AMDGPU_FFBH_U32" : "G_AMDGPU_FFBL_B32";
+  Term found =
+      op.expander.call({Opcode::Instr, name}, op.getType(), op[0]).front();
+  return umin(found, op[0].bits());
+}
+
+/// Flat and global memory take both values in one register tuple.
+GMIR_RULE(packCmpXchg) {
+  auto memory = op.getPayload<MemoryAttr>();
+  Term pair = join(VectorType::get(2, op.getType()), {op[2], op[1]});
+  return op.expander.call(
+      {Opcode::Instr, "G_AMDGPU_ATOMIC_CMPXCHG", Traits::none, {}, false, memory},
+      op.getType(), {op[0], pair});
+}
+
+} // namespace mlir::gmir::amdgpu

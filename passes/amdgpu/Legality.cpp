@@ -1,0 +1,200 @@
+//===- Legality.cpp - The AMDGPU table ------------------------------------===//
+//
+// Lists what is legal, and what AMDGPU expands in a way of its own. All else
+// follows passes/legalize/StandardRules.cpp.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/amdgpu/Rules.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+using namespace mlir::gmir::amdgpu;
+using namespace mlir::gmir::opcodes;
+
+constexpr Shape s1 = {0, 1}, s16 = {0, 16}, s32 = {0, 32}, s64 = {0, 64};
+constexpr Shape v2s16 = {2, 16}, v4s16 = {4, 16}, v2s32 = {2, 32};
+
+/// A pointer that fits one or two registers.
+static bool isPlainPointer(Type type) {
+  return isa<PointerType>(type) &&
+         llvm::is_contained({32, 64}, getSizeInBits(type));
+}
+
+static Predicate isPointer(unsigned index) {
+  return [=](const Key &key) { return isPlainPointer(key.types[index]); };
+}
+
+static bool isScalarOp(const Key &key) { return key.getLength() == 0; }
+
+static bool hasEqualSizes(const Key &key) {
+  return getSizeInBits(key.types[0]) == getSizeInBits(key.types[1]);
+}
+
+/// Narrows `predicate` to ops on IEEE numbers: a shape also matches bf16.
+static Predicate ieee(Predicate predicate) {
+  return both(std::move(predicate), [](const Key &key) {
+    return llvm::none_of(key.types, [](Type type) {
+      return type && isa<BFloat16Type>(getLaneType(type));
+    });
+  });
+}
+
+static Predicate ieee(ArrayRef<Shape> shapes) { return ieee(typeIs(0, shapes)); }
+
+void AMDGPUTarget::addMoveClauses() {
+  auto allHoldable = [this](const Key &key) {
+    return llvm::all_of(key.types,
+                        [&](Type type) { return !type || isHoldable(type); });
+  };
+  auto hasWholeWords = [](const Key &key) {
+    return getSizeInBits(key.types[0]) % wordBits == 0 &&
+           getSizeInBits(key.types[1]) % wordBits == 0;
+  };
+
+  table
+      .on({Instr, Intrinsic, Constrain, TerminatorResult, FrameIndex,
+           GlobalValue, BlockAddr, StackRestore, Fence, Prefetch,
+           ReadCycleCounter, ReadSteadyCounter, GetRounding, SetRounding})
+      .legal();
+  table.on({Constant, FConstant})
+      .legalFor({s1, s16, s32, s64})
+      .legalIf(isPointer(0));
+  table.on({ImplicitDef, Copy, Freeze, Bitcast}).legalIf(allHoldable);
+  table.on({AssertZExt, AssertSExt, AssertAlign}).legalIf(both(allHoldable, isScalarOp));
+  table.on({PtrToInt, IntToPtr})
+      .legalIf(both(both(allHoldable, isScalarOp), hasEqualSizes));
+
+  table.on(Trunc).legalIf([this](const Key &key) {
+    return isScalarOp(key) && canPin(key.types[0]) && isHoldable(key.types[1]);
+  });
+  table.on({AnyExt, ZExt, SExt})
+      .legalIf(typesAre({{s16, s1}, {s32, s1}, {s32, s16}, {s64, s1}, {s64, s16}, {s64, s32}}));
+  table.on(AnyExt).legalIf([this](const Key &key) {
+    return s32.matches(key.types[0]) && canPin(key.types[1]);
+  });
+
+  // Halves are joined and split only as the lanes of a pair.
+  table.on({MergeValues, UnmergeValues, BuildVector, ConcatVectors})
+      .legalIf(both(allHoldable, hasWholeWords));
+  table.when(features.packed16, BuildVector).legalIf(typeIs(0, v2s16));
+
+  table.on({ExtractVectorElt, InsertVectorElt}).legalIf([=](const Key &key) {
+    return !key.hasConstant && allHoldable(key) && s32.matches(key.types[2]) &&
+           key.getBits(0) >= wordBits && !isPointerLike(key.types[0]);
+  });
+  table.on(Select)
+      .legalIf(both(typeIs(0, {s16, s32, s64, v2s16, v4s16, v2s32}), typeIs(1, s1)))
+      .legalIf(isPointer(0));
+}
+
+void AMDGPUTarget::addIntegerClauses() {
+  table.on({And, Or, Xor}).legalFor({s1, s16, s32, s64, v2s16, v4s16, v2s32});
+
+  const Opcode packable[] = {Add,  Sub,  Mul, UMin,    UMax,
+                             SMin, SMax, Abs, UAddSat, USubSat};
+  table.on(packable).legalFor({s16, s32});
+  table.when(features.packed16, packable).legalFor(v2s16);
+  table.when(features.signedClamp, {SAddSat, SSubSat})
+      .legalFor({s16, s32, v2s16});
+  table.when(features.scalar64, {Add, Sub, Mul}).legalFor(s64);
+  table.on({UAddO, USubO, UAddE, USubE, UMulH, SMulH}).legalFor(s32);
+
+  table.on({Mul, UMulH}).applyIf(
+      [](const Key &key) {
+        return isScalarOp(key) && key.getBits(0) % wordBits == 0;
+      },
+      multiplyWithMad);
+  table.on({UDiv, URem, UDivRem}).applyFor({s32, s64}, divideByReciprocal);
+
+  table.on({Shl, LShr, AShr})
+      .legalIf(typesAre({{s16, s16}, {s32, s32}, {s64, s32}}));
+  table.when(features.packed16, {Shl, LShr, AShr})
+      .legalIf(typesAre({{v2s16, v2s16}}));
+  table.on(FShr).legalIf(typesAre({{s32, s32}}));
+  table.on({UBfx, SBfx}).legalIf(typesAre({{s32, s32}}));
+  table.on(SExtInReg).legalIf(both(typeIs(0, {s32, s64}), [](const Key &key) {
+    return key.immediate <= wordBits && key.immediate < key.getBits(0);
+  }));
+
+  Predicate countsRegisters = typesAre({{s32, s32}, {s32, s64}});
+  table.on({Ctpop, CtlzZeroUndef, CttzZeroUndef}).legalIf(countsRegisters);
+  table.on({Ctlz, Cttz}).applyIf(countsRegisters, countWithFindBit);
+  table.on(BSwap).legalFor({s16, s32, v2s16});
+  table.on(BitReverse).legalFor({s32, s64});
+
+  table.on(ICmp).legalIf(typeIs(1, {s16, s32, s64})).legalIf(isPointer(1));
+  table.on({PtrAdd, PtrMask}).legalIf(both(isPointer(0), hasEqualSizes));
+}
+
+void AMDGPUTarget::addFloatClauses() {
+  Predicate scalars = ieee({s16, s32, s64});
+  bool isIEEEMode = !hasMode(FloatModes::no_ieee);
+
+  table.on({FNeg, FAbs}).legalFor({s16, s32, s64, v2s16});
+  const Opcode arithmetic[] = {FAdd,       FMul,      FMA,          StrictFAdd,
+                               StrictFMul, StrictFMA, FCanonicalize};
+  table.on(arithmetic).legalIf(scalars);
+  table.when(features.packed16, arithmetic).legalIf(ieee(v2s16));
+  table.when(features.packedF32, arithmetic).legalFor(v2s32);
+  table.on({FSub, StrictFSub}).legalIf(ieee({s16, s32}));
+  table.when(features.packed16, {FSub, StrictFSub})
+      .applyIf(ieee(v2s16), rules::lowerFSub);
+
+  Predicate extremes = features.packed16 ? ieee({s16, s32, s64, v2s16}) : scalars;
+  table.on({FMinNumIEEE, FMaxNumIEEE}).legalIf(extremes);
+  table.when(!isIEEEMode, {FMinNum, FMaxNum}).legalIf(extremes);
+  table.when(features.ieeeMinimum, {FMinimum, FMaximum}).legalIf(extremes);
+  table.on({FMinNum, FMaxNum, FMinimumNum, FMaximumNum})
+      .applyIf(extremes, expandMinMax);
+
+  table.on({FTrunc, FFloor, FCeil, FRoundEven}).legalIf(scalars);
+  table.on({FCmp, IsFPClass}).legalIf(ieee(typeIs(1, {s16, s32, s64})));
+  table.on({FLdexp, StrictFLdexp})
+      .legalIf(ieee(typesAre({{s16, s16}, {s32, s32}, {s64, s32}})));
+  table.on(FFrexp).applyIf(typesAre({{s32, s32}, {s64, s32}}), expandFrexp);
+
+  table.on({FSqrt, FLog2, FExp2}).legalIf(ieee(s16));
+  table.on(FDiv).applyIf(scalars, expandFDiv);
+  table.on(FSqrt).applyFor({s32, s64}, expandFSqrt);
+  table.on({FLog, FLog2, FLog10}).applyFor(s32, expandLog);
+  table.on({FExp, FExp2, FExp10}).applyFor(s32, expandExp);
+  table.on(FPow).applyFor(s32, expandPow);
+  table.on({FSin, FCos}).applyFor(s32, expandSinCos);
+
+  table.on(FPExt).legalIf(ieee(typesAre({{s32, s16}, {s64, s32}})));
+  table.on(FPTrunc).legalIf(ieee(typesAre({{s16, s32}, {s32, s64}})));
+  table.on(FPTruncRound).legalIf(ieee(typesAre({{s16, s32}, {s32, s64}})));
+  table.on({UIToFP, SIToFP})
+      .legalIf(ieee(typesAre({{s16, s16}, {s16, s32}, {s32, s32}, {s64, s32}})));
+  table.on({FPToUI, FPToSI})
+      .legalIf(ieee(typesAre({{s16, s16}, {s32, s16}, {s32, s32}, {s32, s64}})));
+
+  table.on(GetFPEnv).apply(expandGetFPEnv);
+  table.on(SetFPEnv).apply(expandSetFPEnv);
+}
+
+void AMDGPUTarget::addMemoryClauses() {
+  table.on({Load, ZExtLoad, SExtLoad, Store}).legalIf([this](const Key &key) {
+    return isLegalAccess(key);
+  });
+
+  // LLVM's IR passes have expanded the atomics that the subtarget lacks.
+  table
+      .on({AtomicXchg, AtomicAdd, AtomicSub, AtomicAnd, AtomicOr, AtomicXor,
+           AtomicMax, AtomicMin, AtomicUMax, AtomicUMin, AtomicUIncWrap,
+           AtomicUDecWrap, AtomicFAdd, AtomicFMax, AtomicFMin})
+      .legalFor({s32, s64});
+  table.on({AtomicUSubCond, AtomicUSubSat}).legalFor(s32);
+  table.on(AtomicFAdd).legalFor(v2s16);
+  table.on(AtomicCmpXchg)
+      .legalIf(both(typeIs(0, {s32, s64}),
+                    [](const Key &key) {
+                      return !llvm::AMDGPU::isFlatGlobalAddrSpace(
+                          key.getAddressSpace());
+                    }))
+      .applyFor({s32, s64}, packCmpXchg);
+
+  table.on(DynStackAlloc).legalIf(typeIs(1, s32));
+}

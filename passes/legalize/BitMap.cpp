@@ -1,0 +1,186 @@
+//===- BitMap.cpp - Where the bits of a value come from -------------------===//
+
+#include "passes/legalize/BitMap.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+void BitMap::push(Span span) {
+  if (span.length == 0)
+    return;
+  span.start = size();
+  if (!spans.empty()) {
+    Span &last = spans.back();
+    if (last.source == span.source && last.isUndefined == span.isUndefined &&
+        (!span.source || last.offset + last.length == span.offset)) {
+      last.length += span.length;
+      return;
+    }
+  }
+  spans.push_back(span);
+}
+
+void BitMap::append(Value source, unsigned offset, unsigned length) {
+  push({source, offset, 0, length, false});
+}
+
+void BitMap::appendFiller(bool isUndefined, unsigned length) {
+  push({Value(), 0, 0, length, isUndefined});
+}
+
+size_t BitMap::findSpan(unsigned bit) const {
+  return llvm::partition_point(
+             spans, [bit](const Span &span) { return span.end() <= bit; }) -
+         spans.begin();
+}
+
+void BitMap::append(const BitMap &other, unsigned offset, unsigned length) {
+  unsigned end = offset + length;
+  for (size_t i = other.findSpan(offset); offset < end; ++i) {
+    Span span = other.spans[i];
+    span.length = std::min(span.end(), end) - offset;
+    span.offset += offset - span.start;
+    offset += span.length;
+    push(span);
+  }
+}
+
+BitMap BitMap::slice(unsigned offset, unsigned length) const {
+  BitMap part;
+  part.append(*this, offset, length);
+  return part;
+}
+
+void BitMap::overwrite(unsigned start, const BitMap &other) {
+  if (other.spans.empty())
+    return;
+  // Rebuild the spans that are touched, and their neighbours, which may merge.
+  unsigned end = start + other.size();
+  size_t first = findSpan(start ? start - 1 : 0);
+  size_t last = findSpan(std::min(end, size() - 1));
+  unsigned base = spans[first].start;
+  BitMap middle = slice(base, start - base);
+  middle.append(other, 0, other.size());
+  middle.append(*this, end, spans[last].end() - end);
+  for (Span &span : middle.spans)
+    span.start += base;
+
+  size_t kept = std::min(last + 1 - first, middle.spans.size());
+  Span *rest = std::copy_n(middle.spans.begin(), kept, spans.begin() + first);
+  rest = spans.erase(rest, spans.begin() + last + 1);
+  spans.insert(rest, middle.spans.begin() + kept, middle.spans.end());
+}
+
+std::optional<Span> BitMap::asOneSpan() const {
+  std::optional<Span> whole;
+  for (const Span &span : spans) {
+    if (span.isUndefined)
+      continue;
+    if (!span.source || span.offset < span.start)
+      return std::nullopt;
+    unsigned offset = span.offset - span.start;
+    if (whole && (whole->source != span.source || whole->offset != offset))
+      return std::nullopt;
+    whole = {span.source, offset, 0, size(), false};
+  }
+  if (whole && whole->offset + size() > getSizeInBits(whole->source.getType()))
+    return std::nullopt;
+  return whole;
+}
+
+std::optional<APInt> BitMap::asConstant() const {
+  APInt bits(size(), 0);
+  for (const Span &span : spans) {
+    if (!span.source)
+      continue;
+    std::optional<APInt> known = getConstantBits(span.source);
+    if (!known)
+      return std::nullopt;
+    bits.insertBits(known->extractBits(span.length, span.offset), span.start);
+  }
+  return bits;
+}
+
+/// The index of a lane access, if `op` is one and the index is a constant.
+static std::optional<uint64_t> getKnownLane(Operation *op) {
+  if (!isa<ExtractVectorEltOp, InsertVectorEltOp>(op))
+    return std::nullopt;
+  std::optional<APInt> index = getConstantBits(op->getOperands().back());
+  return index ? std::optional(index->getLimitedValue()) : std::nullopt;
+}
+
+static bool movesBits(GenericOp op) {
+  return op && (onlyMovesBits(op.getOpcode()) || getKnownLane(op));
+}
+
+bool gmir::isArtifact(GenericOp op) {
+  return op && (isa<ConstantOp, FConstantOp>(op) || movesBits(op));
+}
+
+bool BitTracer::isPending(Value value) const {
+  return movesBits(value.getDefiningOp<GenericOp>()) && !maps.contains(value);
+}
+
+void BitTracer::appendBits(BitMap &map, Value value, unsigned offset,
+                           unsigned length) {
+  auto known = maps.find(value);
+  if (known == maps.end())
+    map.append(value, offset, length);
+  else
+    map.append(known->second, offset, length);
+}
+
+BitMap BitTracer::compose(GenericOp op, unsigned result) {
+  Runs runs = getRuns(op, result, getKnownLane(op).value_or(0));
+
+  // The only reader of a map updates it in place, so that a chain of
+  // insertions does not copy it at each step.
+  if (isa<InsertOp, InsertSubvectorOp, InsertValueOp, InsertVectorEltOp>(op)) {
+    auto base = maps.find(op->getOperand(0));
+    const Run *inserted =
+        llvm::find_if(runs, [](const Run &run) { return run.source == 1; });
+    if (base != maps.end() && base->first.hasOneUse() &&
+        inserted != runs.end()) {
+      BitMap map = std::move(base->second), part;
+      maps.erase(base);
+      appendBits(part, op->getOperand(1), 0, inserted->length);
+      map.overwrite(inserted == runs.begin() ? 0 : runs.front().length, part);
+      return map;
+    }
+  }
+
+  BitMap map;
+  for (const Run &run : runs)
+    if (run.readsOperand())
+      appendBits(map, op->getOperand(run.source), run.offset, run.length);
+    else
+      map.appendFiller(run.source == Run::undef, run.length);
+  return map;
+}
+
+const BitMap &BitTracer::trace(Value value) {
+  // A chain of artifacts can be longer than the call stack is deep.
+  SmallVector<Value> stack = {value};
+  while (!stack.empty()) {
+    Value next = stack.back();
+    if (!isPending(next)) {
+      stack.pop_back();
+      continue;
+    }
+    auto op = next.getDefiningOp<GenericOp>();
+    size_t depth = stack.size();
+    for (Value operand : op->getOperands())
+      if (isPending(operand))
+        stack.push_back(operand);
+    if (stack.size() == depth) {
+      BitMap map = compose(op, cast<OpResult>(next).getResultNumber());
+      maps.try_emplace(stack.pop_back_val(), std::move(map));
+    }
+  }
+
+  if (auto known = maps.find(value); known != maps.end())
+    return known->second;
+  scratch = BitMap();
+  scratch.append(value, 0, getSizeInBits(value.getType()));
+  return scratch;
+}

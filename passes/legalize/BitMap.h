@@ -1,0 +1,73 @@
+//===- BitMap.h - Where the bits of a value come from -----------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_LEGALIZE_BITMAP_H
+#define GISEL_PASSES_LEGALIZE_BITMAP_H
+
+#include "dialects/gmir/Runs.h"
+
+namespace mlir::gmir {
+
+/// `length` bits of a value from bit `start` on, which are the bits of `source`
+/// from `offset` on. Without a source they are zeros or undefined.
+struct Span {
+  Value source;
+  unsigned offset;
+  unsigned start;
+  unsigned length;
+  bool isUndefined;
+
+  unsigned end() const { return start + length; }
+};
+
+/// The spans of a value, in order and without gaps. No source only moves bits.
+class BitMap {
+public:
+  ArrayRef<Span> getSpans() const { return spans; }
+  unsigned size() const { return spans.empty() ? 0 : spans.back().end(); }
+
+  bool isUndefined() const {
+    return spans.size() == 1 && spans.front().isUndefined;
+  }
+
+  /// The one span, from bit 0 on, that agrees with all the defined bits.
+  std::optional<Span> asOneSpan() const;
+  /// The bits, if none comes from a variable. Undefined ones are zero.
+  std::optional<APInt> asConstant() const;
+
+  void append(Value source, unsigned offset, unsigned length);
+  void appendFiller(bool isUndefined, unsigned length);
+  void append(const BitMap &other, unsigned offset, unsigned length);
+  BitMap slice(unsigned offset, unsigned length) const;
+
+  /// Replaces the bits from `start` on with all of `other`.
+  void overwrite(unsigned start, const BitMap &other);
+
+private:
+  void push(Span span);
+  size_t findSpan(unsigned bit) const;
+
+  SmallVector<Span, 2> spans;
+};
+
+/// Whether `op` is a constant, or only moves bits.
+bool isArtifact(GenericOp op);
+
+/// Traces values through artifacts, outside the IR.
+class BitTracer {
+public:
+  /// The map stays valid until the next call.
+  const BitMap &trace(Value value);
+
+private:
+  /// Whether `value` needs a map that does not exist yet.
+  bool isPending(Value value) const;
+  BitMap compose(GenericOp op, unsigned result);
+  void appendBits(BitMap &map, Value value, unsigned offset, unsigned length);
+
+  DenseMap<Value, BitMap> maps;
+  BitMap scratch;
+};
+
+} // namespace mlir::gmir
+
+#endif // GISEL_PASSES_LEGALIZE_BITMAP_H

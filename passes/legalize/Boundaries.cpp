@@ -1,0 +1,134 @@
+//===- Boundaries.cpp - Lays out values that cross blocks and calls -------===//
+//
+// A layout depends only on the type, so both sides of an edge or a call agree
+// without looking at each other.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/legalize/Expander.h"
+#include "passes/legalize/Steps.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+namespace {
+class BoundarySplitter {
+public:
+  explicit BoundarySplitter(const Target &target)
+      : target(target), expander(target) {}
+
+  void run(FuncOp func);
+
+private:
+  bool needsSplit(TypeRange types) const {
+    return llvm::any_of(types,
+                        [&](Type type) { return !target.isHoldable(type); });
+  }
+  SmallVector<Type> getPartTypes(TypeRange types) const;
+  /// The parts of `values`, taken in front of `user`.
+  SmallVector<Value> split(ValueRange values, Operation *user);
+  /// Replaces `wholes` with `parts`, joined in front of `position`.
+  void replace(ValueRange wholes, ValueRange parts, Operation *position);
+
+  void splitArguments(Block &block);
+  void splitTerminator(Operation *terminator);
+  void splitCall(CallOp call);
+
+  const Target &target;
+  Expander expander;
+};
+} // namespace
+
+SmallVector<Type> BoundarySplitter::getPartTypes(TypeRange types) const {
+  SmallVector<Type> parts;
+  for (Type type : types)
+    for (const Part &part : target.getLayout(type))
+      parts.push_back(part.type);
+  return parts;
+}
+
+SmallVector<Value> BoundarySplitter::split(ValueRange values, Operation *user) {
+  expander.moveTo(user);
+  SmallVector<Value> parts;
+  for (Value value : values)
+    for (const Part &part : target.getLayout(value.getType()))
+      parts.push_back(expander.getPart(value, part));
+  return parts;
+}
+
+void BoundarySplitter::replace(ValueRange wholes, ValueRange parts,
+                               Operation *position) {
+  expander.moveTo(position);
+  for (Value whole : wholes) {
+    Type type = whole.getType();
+    Layout layout = target.getLayout(type);
+    ValueRange own = parts.take_front(layout.size());
+    whole.replaceAllUsesWith(target.isHoldable(type)
+                                 ? own.front()
+                                 : expander.joinParts(type, layout, own));
+    parts = parts.drop_front(layout.size());
+  }
+}
+
+void BoundarySplitter::splitArguments(Block &block) {
+  if (!needsSplit(block.getArgumentTypes()))
+    return;
+  unsigned numWholes = block.getNumArguments();
+  for (unsigned i = 0; i < numWholes; ++i) {
+    BlockArgument whole = block.getArgument(i);
+    for (const Part &part : target.getLayout(whole.getType()))
+      block.addArgument(part.type, whole.getLoc());
+  }
+  replace(block.getArguments().take_front(numWholes),
+          block.getArguments().drop_front(numWholes), &block.front());
+  block.eraseArguments(0, numWholes);
+}
+
+void BoundarySplitter::splitTerminator(Operation *terminator) {
+  auto splitOperands = [&](MutableOperandRange operands) {
+    OperandRange values = operands;
+    if (needsSplit(values.getTypes()))
+      operands.assign(split(values, terminator));
+  };
+  if (auto branch = dyn_cast<BranchOpInterface>(terminator)) {
+    for (unsigned i = 0; i < terminator->getNumSuccessors(); ++i)
+      splitOperands(
+          branch.getSuccessorOperands(i).getMutableForwardedOperands());
+  } else {
+    splitOperands(terminator);
+  }
+}
+
+void BoundarySplitter::splitCall(CallOp call) {
+  if (!needsSplit(call.getOperandTypes()) && !needsSplit(call.getResultTypes()))
+    return;
+  SmallVector<Value> arguments = split(call.getArguments(), call);
+  OpBuilder builder(call);
+  auto newCall =
+      CallOp::create(builder, call.getLoc(), getPartTypes(call.getResultTypes()),
+                     call.getCalleeAttr(), arguments);
+  replace(call.getResults(), newCall.getResults(), call);
+  call.erase();
+}
+
+void BoundarySplitter::run(FuncOp func) {
+  if (needsSplit(func.getArgumentTypes()) ||
+      needsSplit(func.getResultTypes())) {
+    func.removeArgAttrsAttr();
+    func.removeResAttrsAttr();
+    func.setFunctionType(
+        FunctionType::get(func.getContext(),
+                          getPartTypes(func.getArgumentTypes()),
+                          getPartTypes(func.getResultTypes())));
+  }
+  for (Block &block : func.getBody()) {
+    splitArguments(block);
+    for (CallOp call : llvm::make_early_inc_range(block.getOps<CallOp>()))
+      splitCall(call);
+    splitTerminator(block.getTerminator());
+  }
+}
+
+void gmir::layOutBoundaries(FuncOp func, const Target &target) {
+  BoundarySplitter(target).run(func);
+}

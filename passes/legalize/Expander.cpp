@@ -1,0 +1,139 @@
+//===- Expander.cpp - Creates the ops of an expansion ----------------------===//
+
+#include "passes/legalize/Expander.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+Expander::Expander(const Target &target)
+    : target(target),
+      dialect(*target.getContext()->getLoadedDialect<GMIRDialect>()) {}
+
+void Expander::moveTo(Operation *op) {
+  position = op;
+  created.clear();
+  constants.clear();
+  auto isFloat = [](Value value) {
+    return isa<FloatType>(getLaneType(value.getType()));
+  };
+  usesFloatTypes = (op->getNumOperands() && isFloat(op->getOperand(0))) ||
+                   (op->getNumResults() && isFloat(op->getResult(0)));
+}
+
+Type Expander::getFloatType(Type like) const {
+  if (!usesFloatTypes || isa<FloatType>(getLaneType(like)))
+    return like;
+  return withLaneType(like, getIEEEType(getContext(), getLaneBits(like)));
+}
+
+GenericOp Expander::createOp(Opcode opcode, TypeRange results,
+                                  ValueRange operands, Attribute payload,
+                                  Flags flags) {
+  GenericOp op = gmir::createOp(dialect, position->getLoc(), opcode, results,
+                                operands, payload, flags);
+  position->getBlock()->getOperations().insert(position->getIterator(), op);
+  return created.emplace_back(op);
+}
+
+Terms Expander::createAll(Opcode opcode, ArrayRef<Type> results,
+                               ArrayRef<Value> operands, Attribute payload,
+                               Flags flags) {
+  Terms terms;
+  for (Value result :
+       createOp(opcode, results, operands, payload, flags)->getResults())
+    terms.emplace_back(*this, result);
+  return terms;
+}
+
+Term Expander::constant(Type type, const APInt &bits) {
+  if (unsigned length = getVectorLength(type))
+    return create(Opcode::BuildVector, type,
+                  SmallVector<Value>(length, constant(getLaneType(type), bits)));
+  Attribute payload;
+  if (isa<FloatType>(type))
+    payload = FloatAttr::get(type, APFloat(getFloatSemantics(type), bits));
+  else
+    payload = IntegerAttr::get(getIntType(bits.getBitWidth()), bits);
+  Value &known = constants[{type, payload}];
+  if (!known)
+    known = create(isa<FloatType>(type) ? Opcode::FConstant : Opcode::Constant,
+                   type, {}, payload);
+  return {*this, known};
+}
+
+Term Expander::constant(Type type, int64_t number) {
+  return constant(type, APInt(getLaneBits(type), number, /*isSigned=*/true,
+                              /*implicitTrunc=*/true));
+}
+
+Term Expander::fconstant(Type type, double number) {
+  APFloat value(number);
+  bool losesInfo = false;
+  value.convert(getFloatSemantics(type), APFloat::rmNearestTiesToEven,
+                &losesInfo);
+  if (!isa<IntegerType>(type))
+    return constant(type, value.bitcastToAPInt());
+  Type kind = getIEEEType(getContext(), getLaneBits(type));
+  return create(Opcode::FConstant, type, {}, FloatAttr::get(kind, value));
+}
+
+Terms Expander::call(const Call &call, ArrayRef<Type> results,
+                          ArrayRef<Value> operands) {
+  MLIRContext *context = getContext();
+  SmallVector<OperandAttr> list(
+      results.size(),
+      OperandAttr::get(context, OperandKind::value, OperandFlags::def));
+  for (int64_t immediate : call.immediates)
+    list.push_back(OperandAttr::get(context, OperandKind::imm,
+                                    OperandFlags::none, {}, immediate));
+  list.insert(call.immediatesFirst ? list.end() : list.begin() + results.size(),
+              operands.size(), OperandAttr::get(context, OperandKind::value));
+  return createAll(call.opcode, results, operands,
+                   InstrAttr::get(context, call.traits, Flags::none,
+                                  StringAttr::get(context, call.name), list,
+                                  call.memory));
+}
+
+Term Expander::repack(Type type, ArrayRef<Value> sources,
+                           ArrayRef<Run> runs) {
+  Runs kept;
+  llvm::copy_if(runs, std::back_inserter(kept),
+                [](const Run &run) { return run.length != 0; });
+  return create(Opcode::Repack, type, sources, encodeRuns(getContext(), kept));
+}
+
+/// The bits of `part`, if it lies in a constant, or in a constant lane of a
+/// `build_vector`. No rule changes either, so this does not depend on which
+/// rules have run.
+static std::optional<APInt> findConstant(Value whole, const Part &part) {
+  unsigned offset = part.offset;
+  if (auto vector = whole.getDefiningOp<BuildVectorOp>()) {
+    unsigned laneBits = getLaneBits(whole.getType());
+    whole = vector.getOperand(offset / laneBits);
+    offset %= laneBits;
+  }
+  std::optional<APInt> bits = getConstantBits(whole);
+  if (!bits || offset + part.length > bits->getBitWidth())
+    return std::nullopt;
+  return bits->extractBits(part.length, offset);
+}
+
+Term Expander::getPart(Value whole, const Part &part) {
+  unsigned size = getSizeInBits(part.type);
+  if (part.type == whole.getType() && part.length == size)
+    return {*this, whole};
+  if (isScalar(part.type))
+    if (std::optional<APInt> bits = findConstant(whole, part))
+      return constant(part.type, bits->sext(size));
+  return repack(
+      part.type, whole,
+      {{0, part.offset, part.length}, {Run::undef, 0, size - part.length}});
+}
+
+Term Expander::joinParts(Type type, ArrayRef<Part> layout,
+                              ValueRange parts) {
+  Runs runs;
+  for (auto [index, part] : llvm::enumerate(layout))
+    runs.push_back({static_cast<int32_t>(index), 0, part.length});
+  return repack(type, llvm::to_vector(parts), runs);
+}

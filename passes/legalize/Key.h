@@ -1,0 +1,68 @@
+//===- Key.h - What decides an op's action and rank -------------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_LEGALIZE_KEY_H
+#define GISEL_PASSES_LEGALIZE_KEY_H
+
+#include "dialects/gmir/Ops.h"
+
+#include <array>
+
+namespace mlir::gmir {
+
+/// All that the legalizer may know about an op when it chooses an action.
+struct Key {
+  Opcode opcode = Opcode::Add;
+  /// By type index. Null where the opcode has no such index.
+  std::array<Type, 3> types = {};
+
+  Type memoryType = {};
+  uint64_t align = 0;
+  bool isAtomic = false;
+
+  /// The width of a `sext_inreg`.
+  unsigned immediate = 0;
+  /// Whether a lane index, shift amount or byte count is a constant.
+  bool hasConstant = false;
+
+  static Key of(GenericOp op);
+
+  unsigned getBits(unsigned index) const { return getLaneBits(types[index]); }
+  /// The length of the longest vector; zero if there is none.
+  unsigned getLength() const;
+  /// The same op on vectors of another length; on scalars if that is one.
+  Key withLanes(unsigned lanes) const;
+  unsigned getAddressSpace() const;
+
+  auto asTuple() const {
+    return std::make_tuple(opcode, types[0], types[1], types[2], memoryType,
+                           align, isAtomic, immediate, hasConstant);
+  }
+};
+
+/// Prints a key as in `add(i24)`.
+raw_ostream &operator<<(raw_ostream &os, const Key &key);
+
+} // namespace mlir::gmir
+
+template <>
+struct llvm::DenseMapInfo<mlir::gmir::Key> {
+  using Key = mlir::gmir::Key;
+  static Key getEmptyKey() {
+    return {{}, {DenseMapInfo<mlir::Type>::getEmptyKey()}};
+  }
+  static Key getTombstoneKey() {
+    return {{}, {DenseMapInfo<mlir::Type>::getTombstoneKey()}};
+  }
+  static unsigned getHashValue(const Key &key) {
+    unsigned hash = key.opcode + 256 * (key.align + key.immediate);
+    for (mlir::Type type : {key.types[0], key.types[1], key.memoryType})
+      hash = hash * 31 +
+             DenseMapInfo<const void *>::getHashValue(type.getAsOpaquePointer());
+    return hash;
+  }
+  static bool isEqual(const Key &a, const Key &b) {
+    return a.asTuple() == b.asTuple();
+  }
+};
+
+#endif // GISEL_PASSES_LEGALIZE_KEY_H

@@ -1,0 +1,80 @@
+//===- Legalize.cpp - Legalizes one function ------------------------------===//
+
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "passes/legalize/Steps.h"
+#include "llvm/ADT/PostOrderIterator.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+InFlightDiagnostic gmir::emitErrorAbout(Operation *op, const Twine &message) {
+  InFlightDiagnostic error = emitError(op->getLoc());
+  error << "in function '" << op->getParentOfType<FuncOp>().getName()
+        << "': " << message.str();
+  error.attachNote().append("the op is: ").appendOp(
+      *op, OpPrintingFlags().assumeVerified());
+  return error;
+}
+
+/// Refuses values that are too large, and types that an opaque instruction pins
+/// but the target cannot hold.
+static LogicalResult checkTypes(FuncOp func, const Target &target) {
+  auto isTooLarge = [](Type type) {
+    return getSizeInBits(type) > maxValueBits;
+  };
+  auto cannotPin = [&](Type type) { return !target.canPin(type); };
+  const std::string tooLarge =
+      "a value has more than " + std::to_string(maxValueBits) + " bits";
+
+  for (Block &block : func.getBody()) {
+    if (llvm::any_of(block.getArgumentTypes(), isTooLarge))
+      return emitErrorAbout(&block.front(), tooLarge);
+    for (Operation &op : block) {
+      if (op.getDialect() != func->getDialect())
+        return emitErrorAbout(&op, "only gmir ops can be legalized");
+      if (llvm::any_of(op.getResultTypes(), isTooLarge))
+        return emitErrorAbout(&op, tooLarge);
+      if (!isa<InstrOp, IntrinsicOp, TerminatorOp, ConstrainOp>(op) ||
+          isDebugInstr(&op))
+        continue;
+      auto last = dyn_cast<TerminatorOp>(op);
+      OperandRange pinned = last ? last.getUses() : op.getOperands();
+      if (llvm::any_of(pinned.getTypes(), cannotPin) ||
+          llvm::any_of(op.getResultTypes(), cannotPin))
+        return emitErrorAbout(&op, "an opaque instruction uses a type that no "
+                                   "register of the target holds");
+    }
+  }
+  if (llvm::any_of(func.getArgumentTypes(), isTooLarge) ||
+      llvm::any_of(func.getResultTypes(), isTooLarge))
+    return func.emitError(tooLarge);
+  return success();
+}
+
+Status gmir::legalize(FuncOp func, const Target &target,
+                      uint64_t *numRewrites) {
+  // MLIR allows cyclic definitions in blocks that cannot be reached.
+  IRRewriter rewriter(func.getContext());
+  (void)eraseUnreachableBlocks(rewriter, func.getBody());
+  if (failed(checkTypes(func, target)))
+    return Status::BadInput;
+
+  layOutBoundaries(func, target);
+  if (func.isExternal())
+    return Status::Success;
+
+  uint64_t uncounted = 0;
+  Status status =
+      applyRules(func, target, numRewrites ? *numRewrites : uncounted);
+  if (status != Status::Success)
+    return status;
+
+  auto blocks = llvm::to_vector(
+      llvm::ReversePostOrderTraversal<Block *>(&func.front()));
+  status = writeOut(func, blocks, target);
+  if (status == Status::Success)
+    eraseDeadCode(blocks);
+  return status;
+}

@@ -1,0 +1,34 @@
+//===- Legalize.h - Legalizes one function ----------------------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_LEGALIZE_LEGALIZE_H
+#define GISEL_PASSES_LEGALIZE_LEGALIZE_H
+
+#include "passes/legalize/Target.h"
+
+namespace mlir::gmir {
+
+/// How a step ended. The numbers are the exit statuses of the tools.
+enum class Status : uint8_t {
+  Success = 0,
+  /// The input is invalid, or uses something that is not supported.
+  BadInput = 1,
+  /// An illegal op has no rule.
+  MissingRule = 2,
+  /// A rule or write-out broke one of its laws.
+  FaultyRule = 3,
+  /// One of LLVM's own passes failed or crashed.
+  LLVMFailure = 4,
+};
+
+/// No value may have more bits than LLVM's widest integer.
+constexpr uint64_t maxValueBits = uint64_t{1} << 23;
+
+/// Rewrites `func` until all its ops are legal for `target`. A failure comes
+/// with a diagnostic, and leaves the function valid but partly rewritten.
+/// `numRewrites` is increased by the number of rules that were applied.
+Status legalize(FuncOp func, const Target &target,
+                uint64_t *numRewrites = nullptr);
+
+} // namespace mlir::gmir
+
+#endif // GISEL_PASSES_LEGALIZE_LEGALIZE_H

@@ -1,0 +1,158 @@
+//===- RuleDriver.cpp - The checked greedy run ----------------------------===//
+//
+// MLIR's greedy driver promises no termination. It gets one pattern here, which
+// applies a rule only if all that the rule creates ranks below the op that it
+// replaces, and which matches nothing after a fault.
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir/Rewrite/FrozenRewritePatternSet.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "passes/legalize/Rank.h"
+#include "passes/legalize/Rule.h"
+#include "passes/legalize/Steps.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+static bool needsRule(const Action &action) {
+  return action.kind == Action::Rewrite || action.kind == Action::Missing;
+}
+
+namespace {
+class RuleApplier {
+public:
+  explicit RuleApplier(const Target &target)
+      : target(target), expander(target) {}
+
+  LogicalResult apply(GenericOp op, PatternRewriter &rewriter);
+
+  Status status = Status::Success;
+  uint64_t numRewrites = 0;
+
+private:
+  LogicalResult checkResults(GenericOp op, const Rule &rule,
+                             ArrayRef<Term> results);
+  /// Collects the new ops that need a rule in their turn.
+  LogicalResult checkDescent(GenericOp op, const Key &key, const Rule &rule,
+                             SmallVectorImpl<Operation *> &pending);
+
+  const Target &target;
+  Expander expander;
+};
+
+class CheckedRulePattern : public RewritePattern {
+public:
+  CheckedRulePattern(MLIRContext *context, RuleApplier &applier)
+      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context),
+        applier(applier) {}
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &rewriter) const override {
+    return applier.apply(cast<GenericOp>(op), rewriter);
+  }
+
+private:
+  RuleApplier &applier;
+};
+} // namespace
+
+LogicalResult RuleApplier::checkResults(GenericOp op, const Rule &rule,
+                                        ArrayRef<Term> results) {
+  auto fits = [&](Value old, Value replacement) {
+    return replacement && replacement.getDefiningOp() != op &&
+           getSizeInBits(old.getType()) == getSizeInBits(replacement.getType());
+  };
+  if (llvm::all_of_zip(op->getResults(), results, fits))
+    return success();
+  return emitErrorAbout(op, "rule '" + rule.name +
+                                "' is faulty: its values do not fit the op's "
+                                "results");
+}
+
+LogicalResult RuleApplier::checkDescent(GenericOp op, const Key &key,
+                                        const Rule &rule,
+                                        SmallVectorImpl<Operation *> &pending) {
+  Rank limit = Rank::of(key);
+  for (GenericOp created : expander.getCreated()) {
+    Key newKey = Key::of(created);
+    if (!needsRule(target.getAction(newKey)))
+      continue;
+    pending.push_back(created);
+    Rank rank = Rank::of(newKey);
+    if (rank < limit)
+      continue;
+    InFlightDiagnostic error = emitErrorAbout(
+        op, "rule '" + rule.name + "' is faulty: it turns " +
+                llvm::to_string(key) + " into " + llvm::to_string(newKey) +
+                ", which does not rank lower");
+    error.attachNote() << "the rank goes from " << llvm::to_string(limit)
+                       << " to " << llvm::to_string(rank);
+    return error;
+  }
+  return success();
+}
+
+LogicalResult RuleApplier::apply(GenericOp op, PatternRewriter &rewriter) {
+  if (status != Status::Success)
+    return failure();
+  Key key = Key::of(op);
+  Action action = target.getAction(key);
+  if (action.kind != Action::Rewrite) {
+    status = Status::MissingRule;
+    return emitErrorAbout(op, "no rule legalizes " + llvm::to_string(key));
+  }
+
+  expander.moveTo(op);
+  Results results = action.rule->expand(Root(expander, op, key, action));
+  SmallVector<Operation *> pending;
+  if (failed(checkResults(op, *action.rule, results)) ||
+      failed(checkDescent(op, key, *action.rule, pending))) {
+    status = Status::FaultyRule;
+    for (GenericOp created : llvm::reverse(expander.getCreated()))
+      created.erase();
+    return failure();
+  }
+
+  // A repack restores the result's type. It also hides a new constant, which
+  // would change the keys of the users, and so tie them to the worklist order.
+  SmallVector<Value, 2> replacements;
+  for (auto [type, result] : llvm::zip_equal(op->getResultTypes(), results)) {
+    bool isPlain = result.getType() == type && !getConstantBits(result) &&
+                   !result.getDefiningOp<BuildVectorOp>();
+    Run all = {0, 0, static_cast<uint32_t>(getSizeInBits(type))};
+    replacements.push_back(isPlain ? result
+                                   : expander.repack(type, result, all));
+  }
+  for (Operation *created : pending)
+    rewriter.getListener()->notifyOperationInserted(created, /*previous=*/{});
+  rewriter.replaceOp(op, replacements);
+  ++numRewrites;
+  return success();
+}
+
+Status gmir::applyRules(FuncOp func, const Target &target,
+                        uint64_t &numRewrites) {
+  // Legal ops never enter the worklist.
+  SmallVector<Operation *> illegal;
+  for (GenericOp op : func.getOps<GenericOp>())
+    if (needsRule(target.getAction(Key::of(op))))
+      illegal.push_back(op);
+  if (illegal.empty())
+    return Status::Success;
+
+  RuleApplier applier(target);
+  RewritePatternSet patterns(func.getContext());
+  patterns.add<CheckedRulePattern>(func.getContext(), applier);
+  // The rank bounds the run, so the driver needs no limit of its own.
+  (void)applyOpPatternsGreedily(
+      illegal, std::move(patterns),
+      GreedyRewriteConfig()
+          .setScope(&func.getBody())
+          .setStrictness(GreedyRewriteStrictness::ExistingAndNewOps)
+          .enableFolding(false)
+          .enableConstantCSE(false));
+  numRewrites += applier.numRewrites;
+  return applier.status;
+}

@@ -1,0 +1,278 @@
+//===- StandardRules.cpp - The action for an op that a target leaves open -===//
+//
+// Every op goes the same way: first to few enough lanes, then to whole words,
+// then to single words, and only then to other opcodes.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/legalize/rules/Rules.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+using namespace mlir::gmir::opcodes;
+using namespace mlir::gmir::rules;
+
+using Clause = RuleSet::Clause;
+
+static Predicate bitsAre(unsigned index, unsigned bits) {
+  return [=](const Key &key) { return key.getBits(index) == bits; };
+}
+
+static Predicate bitsAreNot(unsigned index, unsigned bits) {
+  return [=](const Key &key) { return key.getBits(index) != bits; };
+}
+
+static Predicate isWide(unsigned index) {
+  return [=](const Key &key) {
+    return key.getBits(index) > wordBits && key.getBits(index) % wordBits == 0;
+  };
+}
+
+template <typename... Kinds>
+static Predicate lanesAre(unsigned index) {
+  return [=](const Key &key) {
+    return isa<Kinds...>(getLaneType(key.types[index]));
+  };
+}
+
+static bool hasConstant(const Key &key) { return key.hasConstant; }
+
+/// Applies `rule` to round the type at `index` up to whole words.
+static Clause widen(unsigned index, const Rule &rule) {
+  return [index, &rule](const Key &key) -> std::optional<Action> {
+    if (key.getBits(index) % wordBits == 0)
+      return std::nullopt;
+    return Action::rewrite(rule, index,
+                           llvm::alignTo(key.getBits(index), wordBits));
+  };
+}
+
+/// Ops that make no sense lane by lane, or that have a better way.
+static void addStructureRules(Table &table, const Target &target) {
+  auto writeOut = [](const Key &key) {
+    bool movesBits = key.hasConstant || (key.opcode != ExtractVectorElt &&
+                                         key.opcode != InsertVectorElt);
+    return movesBits ? std::optional(Action{Action::WriteOut}) : std::nullopt;
+  };
+  table.on({Constant, FConstant, ExtractVectorElt, InsertVectorElt})
+      .add(writeOut);
+  for (const OpcodeInfo &info : getOpcodeInfos())
+    table.when(onlyMovesBits(info.opcode), info.opcode).add(writeOut);
+
+  table.on({ExtractVectorElt, InsertVectorElt})
+      .applyIf(bitsAreNot(2, wordBits), resizeLaneIndex);
+  table.on(ExtractVectorElt).apply(lowerLaneExtract);
+  table.on(InsertVectorElt).apply(lowerLaneInsert);
+  table.on(VectorCompress).apply(lowerCompress);
+  table
+      .on({VecReduceAdd, VecReduceMul, VecReduceAnd, VecReduceOr, VecReduceXor,
+           VecReduceUMin, VecReduceUMax, VecReduceSMin, VecReduceSMax,
+           VecReduceFAdd, VecReduceFMul, VecReduceFMin, VecReduceFMax,
+           VecReduceFMinimum, VecReduceFMaximum})
+      .apply(lowerReduction);
+  table.on({VecReduceSeqFAdd, VecReduceSeqFMul}).apply(lowerOrderedReduction);
+
+  table.on({AssertZExt, AssertSExt, AssertAlign, ConstantFoldBarrier})
+      .apply(dropHint);
+  table.on(Select).applyIf(
+      [](const Key &key) {
+        return key.types[0] == key.types[1] && !isVector(key.types[0]);
+      },
+      lowerBoolSelect);
+  table.on({And, Or, Xor, Freeze, Select})
+      .applyIf(
+          [&target](const Key &key) {
+            if (key.opcode == Select && isVector(key.types[1]))
+              return false;
+            Layout pieces = target.getPieces(key.types[0]);
+            return pieces.size() != 1 || pieces[0].type != key.types[0];
+          },
+          splitPieces);
+}
+
+static void addMemoryRules(Table &table, const Target &target) {
+  // An atomic access must not tear.
+  auto canSplit = [&target](const Key &key) {
+    uint64_t bytes = llvm::divideCeil(getSizeInBits(key.memoryType), 8);
+    return !key.isAtomic ||
+           getSizeInBits(target.getAccessType(key, bytes, key.align)) ==
+               8 * bytes;
+  };
+  auto refuse = [](const Key &) { return Action{Action::Missing}; };
+  table.on({Load, ZExtLoad, SExtLoad}).applyIf(canSplit, splitLoad).add(refuse);
+  table.on(Store).applyIf(canSplit, splitStore).add(refuse);
+
+  table.on({AtomicXchg, AtomicCmpXchg})
+      .applyIf(lanesAre<PointerType, FloatType>(0), asIntegers);
+  table.on(AtomicCmpXchgWithSuccess).apply(lowerCmpXchgWithSuccess);
+  table.on({AtomicXchg, AtomicAdd,      AtomicSub,      AtomicAnd,
+            AtomicNand, AtomicOr,       AtomicXor,      AtomicMax,
+            AtomicMin,  AtomicUMax,     AtomicUMin,     AtomicUIncWrap,
+            AtomicFAdd, AtomicUDecWrap, AtomicUSubCond, AtomicUSubSat,
+            AtomicFSub, AtomicFMax,     AtomicFMin,     AtomicFMaximum,
+            AtomicFMinimum})
+      .add(refuse);
+  table.on({MemCpy, MemCpyInline, MemMove}).applyIf(hasConstant, lowerMemCopy);
+  table.on(MemSet).applyIf(hasConstant, lowerMemSet);
+}
+
+/// All remaining vector ops work lane by lane.
+static void addLaneRules(Table &table, const Target &target) {
+  SmallVector<Opcode, 0> all;
+  for (const OpcodeInfo &info : getOpcodeInfos())
+    all.push_back(info.opcode);
+  table.on(all).add([&target](const Key &key) -> std::optional<Action> {
+    unsigned length = key.getLength();
+    unsigned lanes = length ? target.getLanesPerOp(key) : 1;
+    if (length <= lanes && length != 1)
+      return std::nullopt;
+    return Action::rewrite(splitLanes, 0, lanes);
+  });
+}
+
+static void addBitRules(Table &table, const Target &target) {
+  table.on(SExt).apply(lowerSExt);
+  table.on(SExtInReg).apply(lowerSExtInReg);
+
+  // An amount is a word, unless it is legal as wide as the shifted value.
+  table.on({Shl, LShr, AShr})
+      .add([&target](const Key &key) -> std::optional<Action> {
+        Type word = withLaneBits(key.types[0], wordBits);
+        for (Type amount : {key.types[0], word})
+          if (amount != key.types[1] &&
+              target.isLegal({key.opcode, {key.types[0], amount}}))
+            return Action::rewrite(resizeShiftAmount, 1, getLaneBits(amount));
+        return std::nullopt;
+      })
+      .applyIf(hasConstant, lowerConstantShift)
+      .applyIf(bitsAreNot(1, wordBits), resizeShiftAmount, 1, wordBits);
+  table.on(Shl).add(widen(0, widenAny));
+  table.on(LShr).add(widen(0, widenUnsigned));
+  table.on(AShr).add(widen(0, widenSigned));
+  table.on({Shl, LShr, AShr}).applyIf(isWide(0), narrowShift);
+  table.on({FShl, FShr})
+      .applyIf(hasConstant, lowerConstantFunnel)
+      .apply(lowerFunnel);
+  table.on({Rotl, Rotr}).apply(lowerRotate);
+  table.on({UBfx, SBfx}).apply(lowerBitField);
+
+  table.on({Ctlz, Cttz, CtlzZeroUndef, CttzZeroUndef, Ctpop})
+      .applyIf(bitsAreNot(0, wordBits), resizeCount)
+      .add(widen(1, widenCount))
+      .applyIf(isWide(1), narrowCount);
+  table.on({CtlzZeroUndef, CttzZeroUndef}).apply(lowerToDefinedCount);
+  table.on({BSwap, BitReverse})
+      .add(widen(0, widenReverse))
+      .applyIf(isWide(0), narrowReverse)
+      .apply(lowerReverse);
+}
+
+static void addArithmeticRules(Table &table) {
+  table.on({Add, Sub, Mul, UMin, UMax, SMin, SMax})
+      .applyIf(bitsAre(0, 1), lowerBoolArithmetic);
+
+  table.on(ICmp)
+      .applyIf(lanesAre<PointerType>(1), asIntegers, 1)
+      .applyIf(bitsAre(1, 1), lowerBoolArithmetic)
+      .add(widen(1, widenCompare))
+      .applyIf(isWide(1), narrowCompare);
+  table.on({UCmp, SCmp}).apply(lowerThreeWay);
+
+  table.on({Add, Sub, Mul}).add(widen(0, widenAny));
+  table.on({UMin, UMax, UDiv, URem, UDivRem}).add(widen(0, widenUnsigned));
+  table.on({SMin, SMax, Abs, SDiv, SRem, SDivRem}).add(widen(0, widenSigned));
+  table.on({UAddSat, USubSat, SAddSat, SSubSat}).add(widen(0, widenSaturating));
+  table.on({UMulH, SMulH}).add(widen(0, widenMulHigh));
+
+  table.on({Add, Sub, UAddO, USubO, UAddE, USubE})
+      .applyIf(isWide(0), narrowSum);
+  table.on({Mul, UMulH}).applyIf(isWide(0), narrowProduct);
+  table.on({UDiv, URem, UDivRem}).applyIf(isWide(0), narrowDivision);
+
+  table.on({UMin, UMax, SMin, SMax}).apply(lowerMinMax);
+  table.on(Abs).apply(lowerAbs);
+  table.on({AbdU, AbdS}).apply(lowerDistance);
+  table.on({UAvgFloor, UAvgCeil, SAvgFloor, SAvgCeil}).apply(lowerMean);
+  table.on({UAddO, USubO, UAddE, USubE}).apply(lowerCarry);
+  table.on({SAddO, SSubO, SAddE, SSubE}).apply(lowerSignedOverflow);
+  table.on({UAddSat, USubSat, SAddSat, SSubSat}).apply(lowerSaturatingSum);
+  table.on({UShlSat, SShlSat}).apply(lowerSaturatingShift);
+  table.on({TruncSSatS, TruncSSatU, TruncUSatU}).apply(lowerSaturatingTrunc);
+  table.on(SMulH).apply(lowerSignedMulHigh);
+  table.on({UMulO, SMulO}).apply(lowerMulOverflow);
+  table.on({SDiv, SRem, SDivRem}).apply(lowerSignedDivision);
+  table
+      .on({UMulFix, SMulFix, UMulFixSat, SMulFixSat, UDivFix, SDivFix,
+           UDivFixSat, SDivFixSat})
+      .apply(lowerFixedPoint);
+
+  table.on(PtrAdd).applyIf(
+      [](const Key &key) { return key.getBits(0) != key.getBits(1); },
+      resizePointerOffset);
+  table.on(PtrMask).apply(lowerPtrMask);
+}
+
+static void addFloatRules(Table &table) {
+  table.on({FNeg, FAbs, FCopySign}).apply(lowerSignBit);
+  table.on(IsFPClass).apply(lowerIsFPClass);
+  table.on({FLdexp, StrictFLdexp})
+      .applyIf(bitsAreNot(1, wordBits), resizeLdexpExponent);
+  table.on(FFrexp).applyIf(bitsAreNot(1, wordBits), resizeFrexpExponent);
+
+  table.on({FSub, StrictFSub}).apply(lowerFSub);
+  table.on(FMAD).apply(lowerFMAD);
+  table.on(FRound).apply(lowerRound);
+  table.on({FRint, FNearbyInt}).apply(lowerRint);
+  table.on(FModf).apply(lowerModf);
+  table.on(FSinCos).apply(lowerSinCos);
+  table.on({FMinimum, FMaximum}).apply(lowerMinimum);
+
+  table
+      .on({FAdd,        FMul,        FMA,    FDiv,        FRem,
+           FSqrt,       FLdexp,      FFrexp, FMinNum,     FMaxNum,
+           FMinimumNum, FMaximumNum, FFloor, FMinNumIEEE, FMaxNumIEEE,
+           FCeil,       FTrunc,      FExp,   FRoundEven,  FCanonicalize,
+           FExp2,       FExp10,      FLog,   FLog2,       FLog10,
+           FPow,        FPowI,       FSin,   FCos,        FTan,
+           FASin,       FACos,       FATan,  FATan2,      FSinh,
+           FCosh,       FTanh,       StrictFLdexp})
+      .applyIf(bitsAre(0, 16), promoteFloat);
+  table.on(FCmp).applyIf(bitsAre(1, 16), promoteFloat, 1);
+  table.on(FRem).apply(lowerFRem);
+  table.on(FPowI).apply(lowerPowI);
+}
+
+static void addConversionRules(Table &table) {
+  table.on(FPExt)
+      .applyIf(both(bitsAre(0, 64), bitsAre(1, 16)), extendThroughFloat)
+      .applyIf(lanesAre<BFloat16Type>(1), extendBFloat);
+  table.on(FPTrunc)
+      .applyIf(both(bitsAre(0, 16), bitsAre(1, 64)), truncateThroughFloat)
+      .applyIf(lanesAre<BFloat16Type>(0), truncateToBFloat);
+
+  table.on({UIToFP, SIToFP})
+      .applyIf(bitsAre(1, 1), convertBool)
+      .applyIf(bitsAre(0, 16), convertThroughFloat);
+  table.on(UIToFP).add(widen(1, widenUnsigned));
+  table.on(SIToFP).add(widen(1, widenSigned));
+  table.on({UIToFP, SIToFP})
+      .applyIf(both(bitsAre(0, 64), bitsAre(1, 64)), convertTwoWords)
+      .applyIf(isWide(1), convertWideInteger);
+
+  table.on({FPToUI, FPToSI})
+      .add(widen(0, widenAny))
+      .applyIf(bitsAre(1, 16), promoteFloat, 1)
+      .applyIf(isWide(0), narrowFloatToInt);
+  table.on({FPToUISat, FPToSISat}).apply(lowerSaturatingFloatToInt);
+  table.on({LRound, LLRound, LRint, LLRint}).apply(lowerRoundToInt);
+}
+
+void gmir::addStandardRules(Table &table, const Target &target) {
+  addStructureRules(table, target);
+  addMemoryRules(table, target);
+  addLaneRules(table, target);
+  addBitRules(table, target);
+  addArithmeticRules(table);
+  addFloatRules(table);
+  addConversionRules(table);
+}

@@ -1,0 +1,32 @@
+//===- Steps.h - The four steps of legalization -----------------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_LEGALIZE_STEPS_H
+#define GISEL_PASSES_LEGALIZE_STEPS_H
+
+#include "passes/legalize/Legalize.h"
+
+namespace mlir::gmir {
+
+/// Step 1: splits block arguments, signatures, calls and returns into the parts
+/// of their layouts.
+void layOutBoundaries(FuncOp func, const Target &target);
+
+/// Step 2: applies rules until only legal ops and artifacts are left.
+Status applyRules(FuncOp func, const Target &target, uint64_t &numRewrites);
+
+/// Step 3: replaces the artifacts that are illegal or redundant. `blocks` is in
+/// reverse post-order.
+Status writeOut(FuncOp func, ArrayRef<Block *> blocks, const Target &target);
+
+/// Step 4: erases unused ops and block arguments.
+void eraseDeadCode(ArrayRef<Block *> blocks);
+
+/// Tells the debug instructions that read `value` that it is gone.
+void dropDebugUses(Value value);
+
+/// Starts an error about `op` that names its function and shows it.
+InFlightDiagnostic emitErrorAbout(Operation *op, const Twine &message);
+
+} // namespace mlir::gmir
+
+#endif // GISEL_PASSES_LEGALIZE_STEPS_H

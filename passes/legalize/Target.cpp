@@ -1,0 +1,53 @@
+//===- Target.cpp - What the legalizer asks of a target -------------------===//
+
+#include "passes/legalize/Target.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+Target::Target(MLIRContext *context, FloatModes modes)
+    : context(context), modes(modes) {
+  addStandardRules(standardTable, *this);
+}
+
+Target::~Target() = default;
+
+Action Target::getAction(const Key &key) const {
+  if (auto cached = actions.find(key); cached != actions.end())
+    return cached->second;
+  std::optional<Action> action = table.lookup(key);
+  if (!action)
+    action = standardTable.lookup(key);
+  return actions[key] = action.value_or(Action());
+}
+
+bool Target::isLegal(const Key &key) const {
+  auto [entry, isNew] = legality.try_emplace(key);
+  if (isNew)
+    entry->second = table.lookup(key).value_or(Action()).kind == Action::Legal;
+  return entry->second;
+}
+
+Layout Target::getLayout(Type type) const {
+  if (isHoldable(type))
+    return {{type, 0, static_cast<unsigned>(getSizeInBits(type))}};
+  return getPieces(type);
+}
+
+Layout Target::getPieces(Type type) const {
+  Layout pieces;
+  addMemberPieces(type, 0, pieces);
+  return pieces;
+}
+
+void Target::addMemberPieces(Type type, unsigned offset, Layout &pieces) const {
+  if (!isAggregate(type))
+    return addPieces(type, offset, pieces);
+  if (getSizeInBits(type) == 0)
+    return;
+  for (unsigned i = 0, count = getNumMembers(type); i < count; ++i) {
+    Type member = getMemberType(type, i);
+    addMemberPieces(member, offset, pieces);
+    offset += getSizeInBits(member);
+  }
+}

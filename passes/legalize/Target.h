@@ -1,0 +1,92 @@
+//===- Target.h - What the legalizer asks of a target -----------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_LEGALIZE_TARGET_H
+#define GISEL_PASSES_LEGALIZE_TARGET_H
+
+#include "passes/legalize/Table.h"
+
+namespace mlir::gmir {
+
+class BitMap;
+class Expander;
+
+/// The width that odd integers are rounded up to, and wide ones are cut into.
+constexpr unsigned wordBits = 32;
+
+/// A value of `type` that holds `length` bits of a larger one, from `offset`
+/// on. If the type is wider than that, its other bits are undefined.
+struct Part {
+  Type type;
+  unsigned offset;
+  unsigned length;
+};
+
+using Layout = SmallVector<Part, 4>;
+
+/// A table of what is legal, the target's own rules, and how it holds values.
+/// An instance caches its answers, so it serves one thread at a time.
+class Target {
+public:
+  Target(MLIRContext *context, FloatModes modes);
+  virtual ~Target();
+
+  MLIRContext *getContext() const { return context; }
+  bool hasMode(FloatModes mode) const {
+    return bitEnumContainsAny(modes, mode);
+  }
+
+  /// The target's own clauses, which come before the standard ones.
+  Table &getTable() { return table; }
+  Action getAction(const Key &key) const;
+  /// Asks only the target's own clauses, so the standard ones may call it.
+  bool isLegal(const Key &key) const;
+
+  /// Whether write-out can build and take apart a value of this type, and a
+  /// phi can carry it.
+  virtual bool isHoldable(Type type) const = 0;
+  /// Whether an opaque instruction may read or define a value of this type.
+  virtual bool canPin(Type type) const { return isHoldable(type); }
+
+  /// The holdable parts that carry a value across blocks and calls.
+  Layout getLayout(Type type) const;
+  /// The pieces that `select` and logic work on. An aggregate has those of its
+  /// members.
+  Layout getPieces(Type type) const;
+
+  /// How many lanes of an illegal vector op one op should handle.
+  virtual unsigned getLanesPerOp(const Key &key) const = 0;
+
+  /// The widest integer that the target compares and divides by itself.
+  virtual unsigned getWidestInteger() const = 0;
+
+  /// The type in memory of a legal access to the start of `bytes` bytes, at an
+  /// address with this alignment, for the load or store `key`.
+  virtual Type getAccessType(const Key &key, uint64_t bytes,
+                             uint64_t align) const = 0;
+
+  /// Builds a value of a holdable type from `bits`, with legal ops only.
+  virtual Value assemble(Expander &expander, Type type,
+                         const BitMap &bits) const = 0;
+
+protected:
+  /// Appends the pieces of a scalar or vector that starts at bit `offset`.
+  virtual void addPieces(Type type, unsigned offset, Layout &pieces) const = 0;
+
+  Table table;
+
+private:
+  void addMemberPieces(Type type, unsigned offset, Layout &pieces) const;
+
+  MLIRContext *context;
+  FloatModes modes;
+  Table standardTable;
+  mutable DenseMap<Key, Action> actions;
+  mutable DenseMap<Key, bool> legality;
+};
+
+/// Fills `table` with the clauses for every op that `target` leaves open.
+void addStandardRules(Table &table, const Target &target);
+
+} // namespace mlir::gmir
+
+#endif // GISEL_PASSES_LEGALIZE_TARGET_H

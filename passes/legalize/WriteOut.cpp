@@ -1,0 +1,179 @@
+//===- WriteOut.cpp - Replaces artifacts with legal ops -------------------===//
+//
+// One sweep visits each artifact once. One that is legal and stands alone is
+// kept. Any other is retired: if a real op reads it, the target builds its
+// value anew from the sources of its bits.
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir/IR/Dominance.h"
+#include "passes/legalize/BitMap.h"
+#include "passes/legalize/Expander.h"
+#include "passes/legalize/Steps.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+namespace {
+/// Reuses an identical op that dominates the position, if it has seen one.
+class SharingExpander : public Expander {
+public:
+  SharingExpander(const Target &target, FuncOp func)
+      : Expander(target), dominance(func) {}
+
+  GenericOp createOp(Opcode opcode, TypeRange results, ValueRange operands,
+                     Attribute payload, Flags flags) override;
+
+  /// Offers an op that the sweep has passed for reuse.
+  void remember(GenericOp op) {
+    candidates[hash(op.getOpcode(), op->getResult(0).getType(),
+                    op->getOperands(), op.getPayload())] = op;
+  }
+
+private:
+  static size_t hash(Opcode opcode, Type type, ValueRange operands,
+                     Attribute payload) {
+    // The top bit stays clear of the map's reserved keys.
+    return llvm::hash_combine(opcode, type, payload,
+                              llvm::hash_combine_range(operands)) >>
+           1;
+  }
+
+  DominanceInfo dominance;
+  DenseMap<size_t, GenericOp> candidates;
+};
+
+class Writer {
+public:
+  Writer(FuncOp func, const Target &target)
+      : target(target), expander(target, func) {}
+
+  LogicalResult visit(GenericOp op);
+  void eraseRetired();
+
+private:
+  bool canKeep(GenericOp op) const;
+  LogicalResult rebuild(OpResult value);
+
+  const Target &target;
+  SharingExpander expander;
+  BitTracer tracer;
+  SetVector<Operation *> retired;
+};
+} // namespace
+
+GenericOp SharingExpander::createOp(Opcode opcode, TypeRange results,
+                                    ValueRange operands, Attribute payload,
+                                    Flags flags) {
+  GenericOp &known =
+      candidates[hash(opcode, results.front(), operands, payload)];
+  Block *block = getPosition()->getBlock();
+  // A constant is cheaper to repeat than to keep in a register across blocks.
+  bool reusable = known && known.getOpcode() == opcode &&
+                  known.getPayload() == payload && known.getFlags() == flags &&
+                  llvm::equal(known->getResultTypes(), results) &&
+                  llvm::equal(known->getOperands(), operands) &&
+                  (known->getBlock() == block ||
+                   (!operands.empty() &&
+                    dominance.dominates(known->getBlock(), block)));
+  if (!reusable)
+    known = Expander::createOp(opcode, results, operands, payload, flags);
+  return known;
+}
+
+/// Whether `op` takes apart what another artifact has put together, or extends
+/// what one has cut.
+static bool undoesItsSource(Operation *op) {
+  if (!isa<UnmergeValuesOp, TruncOp, AnyExtOp, ZExtOp>(op))
+    return false;
+  Operation *source = op->getOperand(0).getDefiningOp();
+  for (int depth = 0; depth < 4 && isa_and_present<CopyOp, BitcastOp>(source);
+       ++depth) {
+    if (isa<BitcastOp>(source) && !isa<UnmergeValuesOp>(op))
+      return false;
+    source = source->getOperand(0).getDefiningOp();
+  }
+  if (isa_and_present<TruncOp>(source))
+    return isa<AnyExtOp>(op);
+  return isa<UnmergeValuesOp, TruncOp>(op) &&
+         isa_and_present<MergeValuesOp, BuildVectorOp, ConcatVectorsOp>(source);
+}
+
+bool Writer::canKeep(GenericOp op) const {
+  return target.isLegal(Key::of(op)) && !undoesItsSource(op) &&
+         llvm::none_of(op->getOperands(), [&](Value operand) {
+           return retired.contains(operand.getDefiningOp());
+         });
+}
+
+LogicalResult Writer::rebuild(OpResult value) {
+  // Artifacts that read the value will be retired too, and read through it.
+  SmallVector<OpOperand *> uses;
+  bool isNeeded = false;
+  for (OpOperand &use : value.getUses()) {
+    if (isArtifact(dyn_cast<GenericOp>(use.getOwner())))
+      continue;
+    uses.push_back(&use);
+    isNeeded |= !isDebugInstr(use.getOwner());
+  }
+  if (uses.empty())
+    return success();
+
+  const BitMap &bits = tracer.trace(value);
+  Value replacement;
+  if (isNeeded) {
+    expander.moveTo(value.getOwner());
+    replacement = target.assemble(expander, value.getType(), bits);
+    if (!replacement || replacement.getType() != value.getType())
+      return emitErrorAbout(value.getOwner(),
+                            "write-out is faulty: it cannot build this value");
+    for (GenericOp created : expander.getCreated())
+      if (Key key = Key::of(created); !target.isLegal(key))
+        return emitErrorAbout(value.getOwner(),
+                              "write-out is faulty: it creates " +
+                                  llvm::to_string(key) + ", which is illegal");
+  } else if (std::optional<Span> whole = bits.asOneSpan(); whole && whole->source.getType() == value.getType() &&
+             !retired.contains(whole->source.getDefiningOp())) {
+    replacement = whole->source;
+  } else {
+    return success();
+  }
+  for (OpOperand *use : uses)
+    use->set(replacement);
+  return success();
+}
+
+LogicalResult Writer::visit(GenericOp op) {
+  if (!isArtifact(op))
+    return success();
+  if (canKeep(op)) {
+    if (op->getNumOperands())
+      expander.remember(op);
+    return success();
+  }
+  retired.insert(op);
+  for (OpResult result : op->getResults())
+    if (failed(rebuild(result)))
+      return failure();
+  return success();
+}
+
+void Writer::eraseRetired() {
+  for (Operation *op : llvm::reverse(retired)) {
+    for (Value result : op->getResults())
+      dropDebugUses(result);
+    op->erase();
+  }
+}
+
+Status gmir::writeOut(FuncOp func, ArrayRef<Block *> blocks,
+                      const Target &target) {
+  Writer writer(func, target);
+  for (Block *block : blocks)
+    for (GenericOp op : block->getOps<GenericOp>())
+      if (failed(writer.visit(op)))
+        return Status::FaultyRule;
+  writer.eraseRetired();
+  return Status::Success;
+}

@@ -1,0 +1,115 @@
+//===- Conversions.cpp - Rules that convert to and from floats ------------===//
+
+#include "passes/legalize/rules/Rules.h"
+
+#include <cmath>
+
+namespace mlir::gmir::rules {
+
+GMIR_RULE(extendThroughFloat) { return fpcast(fpcast(op[0], 32), 64); }
+
+GMIR_RULE(extendBFloat) { return appendZeros(op[0], 16); }
+
+/// Rounding to odd first keeps the second rounding from seeing a false tie.
+GMIR_RULE(truncateThroughFloat) {
+  Term x = op[0], nearest = fpcast(x, 32), back = fpcast(nearest, 64);
+  Term towardsZero = nearest - zext(ogt(fabs(back), fabs(x)), 32);
+  Term odd = towardsZero | zext(fcmp(FloatPredicate::one, back, x), 32);
+  return fpcast(odd, op.getType());
+}
+
+GMIR_RULE(truncateToBFloat) {
+  constexpr int belowHalf = 0x7fff, quietBit = 0x400000;
+  Term x = op[0];
+  Term rounded = x + belowHalf + zext(field(x, 16, 1), 32);
+  return field(select(unordered(x, x), x | quietBit, rounded), 16, 16);
+}
+
+GMIR_RULE(convertBool) {
+  Term one = op.expander.fconstant(op.getType(), op.is(Opcode::SIToFP) ? -1 : 1);
+  return select(op[0], one, 0.0);
+}
+
+/// Converts the integer `x` through its top `kept` bits, the last of which also
+/// records whether any lower bit is set.
+static Term convertTopBits(Term x, bool isSigned, unsigned kept,
+                           unsigned floatBits) {
+  Term sign = isSigned ? signMask(x) : Term();
+  Term magnitude = isSigned ? negateIf(sign, x) : x;
+  unsigned dropped = x.bits() - kept;
+  Term scale = count(Opcode::Ctlz, field(magnitude, kept, dropped));
+  Term scaled = shl(magnitude, scale);
+  unsigned topBits = llvm::alignTo(kept, wordBits);
+  Term top = zext(field(scaled, dropped, kept), topBits) |
+             zext(ne(trunc(scaled, dropped), 0), topBits);
+  Term result =
+      ldexp(intToFloat(top, floatBits, /*isSigned=*/false), dropped - scale);
+  return isSigned ? concat({trunc(result, floatBits - 1), trunc(sign, 1)})
+                  : result;
+}
+
+/// To a 16-bit float. An f32 holds every integer in the range of f16, but for
+/// bf16 it must not round to nearest first.
+GMIR_RULE(convertThroughFloat) {
+  constexpr unsigned floatPrecision = 24;
+  bool isSigned = op.is(Opcode::SIToFP);
+  bool roundsTwice = isa<BFloat16Type>(getLaneType(op.getType())) &&
+                     op[0].bits() > floatPrecision;
+  return fpcast(roundsTwice
+                    ? convertTopBits(op[0], isSigned, floatPrecision, 32)
+                    : intToFloat(op[0], 32, isSigned),
+                op.getType());
+}
+
+/// To f64, which holds each word exactly.
+GMIR_RULE(convertTwoWords) {
+  Terms words = split(op[0]);
+  Term high = intToFloat(words[1], 64, op.is(Opcode::SIToFP));
+  return fadd(ldexp(high, wordBits), intToFloat(words[0], 64, false));
+}
+
+GMIR_RULE(convertWideInteger) {
+  return convertTopBits(op[0], op.is(Opcode::SIToFP), op.bits(), op.bits());
+}
+
+/// Peels words off the top of the magnitude. Each step is exact.
+GMIR_RULE(narrowFloatToInt) {
+  bool isSigned = op.is(Opcode::FPToSI);
+  Term x = op[0], rest = ftrunc(isSigned ? fabs(x) : x);
+  unsigned range =
+      APFloat::semanticsMaxExponent(getFloatSemantics(x.getType())) + 1;
+  Terms words(std::min(op.bits(), range) / wordBits);
+  for (size_t i = words.size() - 1; i > 0; --i) {
+    double unit = std::ldexp(1.0, static_cast<int>(i * wordBits));
+    Term word = ftrunc(fmul(rest, 1 / unit));
+    rest = fma(word, -unit, rest);
+    words[i] = floatToInt(word, wordBits, /*isSigned=*/false);
+  }
+  words[0] = floatToInt(rest, wordBits, /*isSigned=*/false);
+  Term magnitude = zext(concat(words), op.bits());
+  if (!isSigned)
+    return magnitude;
+  Term sign = signMask(field(x, x.bits() - wordBits, wordBits));
+  return negateIf(concat(Terms(op.bits() / wordBits, sign)), magnitude);
+}
+
+GMIR_RULE(lowerSaturatingFloatToInt) {
+  bool isSigned = op.is(Opcode::FPToSISat);
+  unsigned bits = op.bits();
+  // A power of two is exact, or else infinite, which then is the only overflow.
+  double limit = std::ldexp(1.0, static_cast<int>(bits - isSigned));
+  Term x = op[0], result = floatToInt(x, bits, isSigned);
+  if (!isSigned)
+    return select(ogt(x, 0.0), select(oge(x, limit), -1, result), 0);
+  result = select(oge(x, limit), APInt::getSignedMaxValue(bits), result);
+  result = select(ole(x, -limit), APInt::getSignedMinValue(bits), result);
+  return select(unordered(x, x), 0, result);
+}
+
+GMIR_RULE(lowerRoundToInt) {
+  Opcode rounding =
+      op.is(Opcode::LRound, Opcode::LLRound) ? Opcode::FRound : Opcode::FRint;
+  return floatToInt(floatOp(rounding, {op[0]}), op.bits(), /*isSigned=*/true);
+}
+
+} // namespace mlir::gmir::rules

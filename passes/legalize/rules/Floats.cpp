@@ -1,0 +1,169 @@
+//===- Floats.cpp - Rules for float arithmetic ----------------------------===//
+
+#include "passes/legalize/rules/Rules.h"
+
+#include <cmath>
+
+namespace mlir::gmir::rules {
+
+/// Computes 16-bit floats in f32. That has more than twice their precision, so
+/// rounding twice does not change a sum, product, quotient or square root.
+GMIR_RULE(promoteFloat) {
+  unsigned index = op.action.typeIndex;
+  Type narrow = op.key.types[index];
+  Type wide = op.expander.getFloatType(withLaneBits(narrow, 32));
+  Terms results =
+      op.retype(index, wide, [&](Term x) { return fpcast(x, wide); });
+  for (auto [i, result] : llvm::enumerate(results))
+    if (getInfo(op.opcode).getResultTypeIndex(i) == index)
+      result = fpcast(result, narrow);
+  return results;
+}
+
+GMIR_RULE(lowerSignBit) {
+  unsigned bits = op.bits();
+  if (op.is(Opcode::FCopySign))
+    return concat({trunc(op[0], bits - 1), field(op[1], op[1].bits() - 1, 1)});
+  APInt sign = APInt::getSignMask(bits);
+  return op.is(Opcode::FNeg) ? op[0] ^ sign : op[0] & ~sign;
+}
+
+/// Each class of either sign is one range of bit patterns.
+GMIR_RULE(lowerIsFPClass) {
+  const llvm::fltSemantics &format = getFloatSemantics(op[0].getType());
+  unsigned bits = op[0].bits();
+  APInt infinity = APFloat::getInf(format).bitcastToAPInt();
+  APInt sign = APInt::getSignMask(bits);
+  const APInt starts[] = {
+      APInt(bits, 0),
+      APInt(bits, 1),
+      APFloat::getSmallestNormalized(format).bitcastToAPInt(),
+      infinity,
+      infinity + 1,
+      APFloat::getQNaN(format).bitcastToAPInt(),
+      sign};
+  static constexpr llvm::FPClassTest classes[] = {
+      llvm::fcZero, llvm::fcSubnormal, llvm::fcNormal,
+      llvm::fcInf,  llvm::fcSNan,      llvm::fcQNan};
+
+  auto wanted = static_cast<llvm::FPClassTest>(op.getImmediate());
+  Term x = asInt(op[0]), result = op.expander.constant(op.getType(), 0);
+  for (auto [i, both] : llvm::enumerate(classes)) {
+    llvm::FPClassTest own = wanted & both;
+    if (own == llvm::fcNone)
+      continue;
+    Term tested = own == both                ? x & ~sign
+                  : (own & llvm::fcNegative) ? x ^ sign
+                                             : x;
+    result = result | ult(tested - starts[i], starts[i + 1] - starts[i]);
+  }
+  return result;
+}
+
+GMIR_RULE(lowerFSub) {
+  return floatOp(op.is(Opcode::FSub) ? Opcode::FAdd : Opcode::StrictFAdd,
+                 {op[0], fneg(op[1])}, op.getFlags());
+}
+
+GMIR_RULE(lowerFMAD) {
+  Term product = floatOp(Opcode::FMul, {op[0], op[1]}, op.getFlags());
+  return floatOp(Opcode::FAdd, {product, op[2]}, op.getFlags());
+}
+
+GMIR_RULE(lowerRound) {
+  Term x = op[0], whole = ftrunc(x);
+  Term step = selectNumber(oge(fabs(fsub(x, whole)), 0.5), 1.0, 0.0, x);
+  return fadd(whole, copysign(step, x));
+}
+
+/// Outside constrained code, the rounding mode is the default one.
+GMIR_RULE(lowerRint) {
+  return floatOp(Opcode::FRoundEven, {op[0]}, op.getFlags());
+}
+
+GMIR_RULE(lowerModf) {
+  Term x = op[0], whole = ftrunc(x);
+  Term fraction = select(oeq(fabs(x), HUGE_VAL), 0.0, fsub(x, whole));
+  return {copysign(fraction, x), whole};
+}
+
+GMIR_RULE(lowerSinCos) {
+  return {floatOp(Opcode::FSin, {op[0]}, op.getFlags()),
+          floatOp(Opcode::FCos, {op[0]}, op.getFlags())};
+}
+
+GMIR_RULE(lowerPowI) {
+  Term x = op[0], power = op[1];
+  if (unsigned length = getVectorLength(op.getType()))
+    power = join(VectorType::get(length, power.getType()), Terms(length, power));
+  Term magnitude = floatOp(
+      Opcode::FPow, {fabs(x), intToFloat(power, op.bits(), /*isSigned=*/true)},
+      op.getFlags());
+  return select(trunc(power, 1), copysign(magnitude, x), magnitude);
+}
+
+GMIR_RULE(lowerMinimum) {
+  bool isMin = op.is(Opcode::FMinimum);
+  Term x = op[0], y = op[1];
+  Term result =
+      floatOp(isMin ? Opcode::FMinNum : Opcode::FMaxNum, {x, y}, op.getFlags());
+  // Equal numbers differ at most in the sign of a zero.
+  if (!op.has(Flags::nsz))
+    result = select(oeq(x, y), isMin ? x | y : x & y, result);
+  if (!op.has(Flags::nnan))
+    result = select(unordered(x, y), std::nan(""), asFloat(result));
+  return result;
+}
+
+/// The exact remainder of the significands, shifting in as many of the
+/// dividend's trailing zeros at a time as one division has room for.
+GMIR_RULE(lowerFRem) {
+  Term x = op[0], y = op[1];
+  if (op.has(Flags::afn))
+    return fma(fneg(ftrunc(floatOp(Opcode::FDiv, {x, y}, op.getFlags()))), y, x);
+
+  const llvm::fltSemantics &format = getFloatSemantics(x.getType());
+  unsigned precision = APFloat::semanticsPrecision(format), wide = 2 * x.bits();
+  int maxExponent = APFloat::semanticsMaxExponent(format);
+  // A magnitude is `significand * 2^(exponent - bias)`.
+  int bias = maxExponent + static_cast<int>(precision) - 1;
+  auto decode = [&](Term number) {
+    Term stored =
+        zext(field(number, precision - 1, x.bits() - precision), wordBits);
+    Term significand = concat({trunc(number, precision - 1), ne(stored, 0)});
+    return std::pair(zext(significand, wide), umax(stored, 1));
+  };
+  auto [rest, xExponent] = decode(x);
+  auto [divisor, yExponent] = decode(y);
+  divisor = umax(divisor, 1);
+
+  Term zeros = xExponent - umin(xExponent, yExponent);
+  int room = static_cast<int>(wide - precision);
+  for (int done = 0; done < 2 * maxExponent; done += room) {
+    Term step = umin(zeros, room);
+    rest = intOp(Opcode::URem, shl(rest, step), divisor);
+    zeros = zeros - step;
+  }
+  Term result = ldexp(intToFloat(trunc(rest, x.bits()), x.bits(), false),
+                      yExponent - bias);
+  result = select(olt(fabs(x), fabs(y)), x, copysign(result, x));
+  Term isDefined = olt(fabs(x), HUGE_VAL) & ogt(fabs(y), 0.0);
+  return select(isDefined, result, std::nan(""));
+}
+
+GMIR_RULE(resizeLdexpExponent) {
+  return op.retype(1, {}, [](Term exponent) {
+    if (exponent.bits() <= wordBits)
+      return sext(exponent, wordBits);
+    return exponent.getExpander().create(
+        Opcode::TruncSSatS, withLaneBits(exponent.getType(), wordBits),
+        exponent);
+  });
+}
+
+GMIR_RULE(resizeFrexpExponent) {
+  Terms results = op.retype(1, withLaneBits(op.getType(), wordBits), {});
+  return {results[0], sext(results[1], op.key.getBits(1))};
+}
+
+} // namespace mlir::gmir::rules

@@ -1,0 +1,146 @@
+//===- Logic.cpp - Rules for bools, comparisons, signs and bit counts -----===//
+
+#include "passes/legalize/rules/Rules.h"
+
+namespace mlir::gmir::rules {
+
+GMIR_RULE(lowerBoolSelect) {
+  // The arm that is not chosen may be poison.
+  Term condition = op[0];
+  Term ifTrue = intOp(Opcode::Freeze, op[1]);
+  Term ifFalse = intOp(Opcode::Freeze, op[2]);
+  return (condition & ifTrue) | (~condition & ifFalse);
+}
+
+/// As a signed number, true is -1.
+GMIR_RULE(lowerBoolArithmetic) {
+  Term x = op[0], y = op[1];
+  if (op.is(Opcode::Add, Opcode::Sub))
+    return x ^ y;
+  if (op.is(Opcode::Mul, Opcode::UMin, Opcode::SMax))
+    return x & y;
+  if (op.is(Opcode::UMax, Opcode::SMin))
+    return x | y;
+  switch (op.getPayload<IntPredicateAttr>().getValue()) {
+  case IntPredicate::eq:
+    return ~(x ^ y);
+  case IntPredicate::ne:
+    return x ^ y;
+  case IntPredicate::ugt:
+  case IntPredicate::slt:
+    return x & ~y;
+  case IntPredicate::uge:
+  case IntPredicate::sle:
+    return x | ~y;
+  case IntPredicate::ult:
+  case IntPredicate::sgt:
+    return ~x & y;
+  case IntPredicate::ule:
+  case IntPredicate::sge:
+    return ~x | y;
+  }
+  llvm_unreachable("unknown predicate");
+}
+
+GMIR_RULE(lowerSExt) { return sext(op[0], op.bits()); }
+
+GMIR_RULE(lowerSExtInReg) {
+  unsigned kept = op.key.immediate, dropped = op.bits() - kept;
+  if (op.bits() == wordBits)
+    return ashr(shl(op[0], dropped), dropped);
+  return sext(trunc(op[0], kept), op.bits());
+}
+
+static IntPredicate getUnsigned(IntPredicate predicate) {
+  constexpr auto distance = llvm::to_underlying(IntPredicate::sgt) -
+                            llvm::to_underlying(IntPredicate::ugt);
+  return isSigned(predicate) ? static_cast<IntPredicate>(
+                                   llvm::to_underlying(predicate) - distance)
+                             : predicate;
+}
+
+/// The highest pair of fields that differ decides.
+GMIR_RULE(narrowCompare) {
+  IntPredicate predicate = op.getPayload<IntPredicateAttr>().getValue();
+  unsigned bits = op.getTarget().getWidestInteger();
+  if (bits >= op[0].bits())
+    bits = wordBits;
+  Terms x = split(op[0], bits), y = split(op[1], bits);
+  Term result = icmp(getUnsigned(predicate), x[0], y[0]);
+  for (size_t i = 1; i < x.size(); ++i) {
+    IntPredicate own = i + 1 < x.size() ? getUnsigned(predicate) : predicate;
+    Term high = icmp(own, x[i], y[i]);
+    if (isEquality(predicate))
+      result = predicate == IntPredicate::eq ? result & high : result | high;
+    else if (llvm::is_contained({IntPredicate::uge, IntPredicate::ule}, getUnsigned(predicate)))
+      result = high & (ne(x[i], y[i]) | result);
+    else
+      result = high | (eq(x[i], y[i]) & result);
+  }
+  return result;
+}
+
+GMIR_RULE(lowerThreeWay) {
+  IntPredicate less =
+      op.is(Opcode::SCmp) ? IntPredicate::slt : IntPredicate::ult;
+  Term isGreater = zext(icmp(less, op[1], op[0]), wordBits);
+  return sext(select(icmp(less, op[0], op[1]), -1, isGreater), op.bits());
+}
+
+GMIR_RULE(lowerMinMax) {
+  Term isLess = op.is(Opcode::SMin, Opcode::SMax) ? slt(op[0], op[1])
+                                                  : ult(op[0], op[1]);
+  return op.is(Opcode::SMin, Opcode::UMin) ? select(isLess, op[0], op[1])
+                                           : select(isLess, op[1], op[0]);
+}
+
+GMIR_RULE(narrowCount) {
+  Terms words = split(op[0]);
+  if (op.is(Opcode::Ctpop)) {
+    Term sum = count(op.opcode, words.front());
+    for (Term word : llvm::drop_begin(words))
+      sum = sum + count(op.opcode, word);
+    return sum;
+  }
+
+  // The first word that is not zero decides; the last one needs no test.
+  bool isLeading = op.is(Opcode::Ctlz, Opcode::CtlzZeroUndef);
+  if (isLeading)
+    std::reverse(words.begin(), words.end());
+  Opcode inWord = isLeading ? Opcode::CtlzZeroUndef : Opcode::CttzZeroUndef;
+  size_t i = words.size() - 1;
+  Term result = count(op.opcode, words[i]) + i * wordBits;
+  while (i--) {
+    Term zeros = count(inWord, words[i]);
+    result = select(ne(words[i], 0), i ? zeros + i * wordBits : zeros, result);
+  }
+  return result;
+}
+
+GMIR_RULE(lowerToDefinedCount) {
+  return count(op.is(Opcode::CtlzZeroUndef) ? Opcode::Ctlz : Opcode::Cttz,
+               op[0]);
+}
+
+GMIR_RULE(narrowReverse) {
+  Terms words;
+  for (Term word : llvm::reverse(split(op[0])))
+    words.push_back(intOp(op.opcode, word));
+  return concat(words);
+}
+
+GMIR_RULE(lowerReverse) {
+  Terms fields = split(op[0], op.is(Opcode::BSwap) ? 8 : 1);
+  std::reverse(fields.begin(), fields.end());
+  return concat(fields);
+}
+
+GMIR_RULE(lowerBitField) {
+  Term position = zext(op[1], wordBits), width = zext(op[2], wordBits);
+  Term rest = op.bits() - width;
+  Term atTop = shl(op[0], rest - position);
+  return select(eq(width, 0), 0,
+                op.is(Opcode::SBfx) ? ashr(atTop, rest) : lshr(atTop, rest));
+}
+
+} // namespace mlir::gmir::rules

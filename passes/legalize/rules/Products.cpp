@@ -1,0 +1,128 @@
+//===- Products.cpp - Rules for multiplication and division ---------------===//
+
+#include "passes/legalize/rules/Rules.h"
+
+namespace mlir::gmir::rules {
+
+Term multiplyWords(const Root &op, WordMultiplier multiply) {
+  Terms x = split(op[0]), y = split(op[1]);
+  size_t count = x.size(), total = op.is(Opcode::Mul) ? count : 2 * count;
+  Terms sums(total);
+  for (size_t i = 0; i < count; ++i) {
+    Term carry;
+    for (size_t j = 0; j < count && i + j < total; ++j) {
+      Term &sum = sums[i + j];
+      if (i + j + 1 < total) {
+        std::tie(sum, carry) = multiply(x[i], y[j], sum, carry);
+        continue;
+      }
+      // The top word has no use for a carry of its own.
+      Term top = x[i] * y[j];
+      for (Term addend : {sum, carry})
+        top = addend ? top + addend : top;
+      sum = top;
+    }
+    if (i + count < total)
+      sums[i + count] = carry;
+  }
+  return concat(ArrayRef(sums).take_back(count));
+}
+
+GMIR_RULE(narrowProduct) {
+  return multiplyWords(op, [](Term a, Term b, Term c, Term d) {
+    Term low = a * b, high = umulh(a, b), carry;
+    for (Term addend : {c, d}) {
+      if (!addend)
+        continue;
+      std::tie(low, carry) = withOverflow(Opcode::UAddO, low, addend);
+      high = high + zext(carry, wordBits);
+    }
+    return std::pair(low, high);
+  });
+}
+
+/// Read as unsigned, a negative factor adds the other one to the high half.
+GMIR_RULE(lowerSignedMulHigh) {
+  Term x = op[0], y = op[1];
+  return umulh(x, y) - (signMask(x) & y) - (signMask(y) & x);
+}
+
+GMIR_RULE(lowerMulOverflow) {
+  Term low = op[0] * op[1];
+  if (op.is(Opcode::UMulO))
+    return {low, ne(umulh(op[0], op[1]), 0)};
+  return {low, ne(intOp(Opcode::SMulH, op[0], op[1]), signMask(low))};
+}
+
+GMIR_RULE(lowerFixedPoint) {
+  using namespace opcodes;
+  bool isSigned = op.is(SMulFix, SMulFixSat, SDivFix, SDivFixSat);
+  unsigned bits = op.bits(), wide = 2 * bits + isSigned;
+  int64_t scale = op.getImmediate();
+  Term x = extend(op[0], wide, isSigned), y = extend(op[1], wide, isSigned);
+
+  // Each result is rounded down.
+  Term exact;
+  if (op.is(UMulFix, SMulFix, UMulFixSat, SMulFixSat)) {
+    exact = shift(isSigned ? AShr : LShr, x * y, scale);
+  } else if (!isSigned) {
+    exact = intOp(UDiv, shl(x, scale), y);
+  } else {
+    Terms parts = op.expander.createAll(SDivRem, {x.getType(), x.getType()},
+                                        {shl(x, scale), y});
+    exact = parts[0] - zext(ne(parts[1], 0) & slt(x ^ y, 0), wide);
+  }
+  if (op.is(UMulFix, SMulFix, UDivFix, SDivFix))
+    return trunc(exact, bits);
+  return op.expander.create(isSigned ? TruncSSatS : TruncUSatU, op.getType(),
+                            exact);
+}
+
+Results pickDivisionResults(const Root &op, Term quotient, Term remainder) {
+  if (op.getNumResults() == 2)
+    return {quotient, remainder};
+  return op.is(Opcode::UDiv, Opcode::SDiv) ? quotient : remainder;
+}
+
+GMIR_RULE(lowerSignedDivision) {
+  Term xSign = signMask(op[0]), ySign = signMask(op[1]);
+  Terms magnitudes =
+      op.expander.createAll(Opcode::UDivRem, {op.getType(), op.getType()},
+                            {negateIf(xSign, op[0]), negateIf(ySign, op[1])});
+  return pickDivisionResults(op, negateIf(xSign ^ ySign, magnitudes[0]),
+                             negateIf(xSign, magnitudes[1]));
+}
+
+/// Knuth's algorithm D without branches, in digits that are half as wide as the
+/// target's own division.
+GMIR_RULE(narrowDivision) {
+  unsigned bits = op.bits(), digit = op.getTarget().getWidestInteger() / 2;
+  unsigned wide = bits + 2 * digit;
+
+  // With the divisor's top bit set, an estimate is at most two too large.
+  Term scale = count(Opcode::CtlzZeroUndef, op[1]);
+  Term divisor = zext(shl(op[1], scale), wide);
+  Term leading = field(divisor, bits - digit, 2 * digit);
+  Term dividend = shl(zext(op[0], 2 * bits), scale);
+
+  Term remainder = field(dividend, bits, bits);
+  Terms digits = split(trunc(dividend, bits), digit);
+  for (Term &next : llvm::reverse(digits)) {
+    Term top = field(remainder, bits - 2 * digit, 2 * digit);
+    Term estimate = trunc(umin(intOp(Opcode::UDiv, top, leading),
+                               APInt::getLowBitsSet(2 * digit, digit)),
+                          digit);
+    Term rest =
+        zext(concat({next, remainder}), wide) - zext(estimate, wide) * divisor;
+    for (int correction = 0; correction < 2; ++correction) {
+      Term isTooLarge = signMask(rest);
+      rest = rest + (divisor & isTooLarge);
+      estimate = estimate + trunc(isTooLarge, digit);
+    }
+    next = estimate;
+    remainder = trunc(rest, bits);
+  }
+  return pickDivisionResults(op, concat(digits), lshr(remainder, scale));
+}
+
+} // namespace mlir::gmir::rules

@@ -1,0 +1,70 @@
+//===- Rules.h - The rules that know no target ------------------*- C++ -*-===//
+//
+// `widen` rules round a width up to whole words, `narrow` rules work word by
+// word, and `lower` rules use other opcodes at the same width.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GISEL_PASSES_LEGALIZE_RULES_RULES_H
+#define GISEL_PASSES_LEGALIZE_RULES_RULES_H
+
+#include "passes/legalize/Rule.h"
+
+namespace mlir::gmir::rules {
+
+// Vectors.cpp
+extern const Rule splitLanes, splitPieces, lowerReduction,
+    lowerOrderedReduction, lowerLaneExtract, lowerLaneInsert, resizeLaneIndex,
+    lowerCompress;
+
+// Widths.cpp
+extern const Rule widenAny, widenUnsigned, widenSigned, widenCompare,
+    widenSaturating, widenMulHigh, widenCount, widenReverse, resizeCount,
+    asIntegers, dropHint;
+
+// Logic.cpp
+extern const Rule lowerBoolSelect, lowerBoolArithmetic, lowerSExt,
+    lowerSExtInReg, narrowCompare, lowerThreeWay, lowerMinMax, narrowCount,
+    lowerToDefinedCount, narrowReverse, lowerReverse, lowerBitField;
+
+// Shifts.cpp
+extern const Rule resizeShiftAmount, lowerConstantShift, narrowShift,
+    lowerConstantFunnel, lowerFunnel, lowerRotate;
+
+// Sums.cpp
+extern const Rule narrowSum, lowerCarry, lowerSignedOverflow,
+    lowerSaturatingSum, lowerSaturatingShift, lowerSaturatingTrunc, lowerAbs,
+    lowerDistance, lowerMean, resizePointerOffset, lowerPtrMask;
+
+// Products.cpp
+extern const Rule narrowProduct, lowerSignedMulHigh, lowerMulOverflow,
+    lowerFixedPoint, lowerSignedDivision, narrowDivision;
+
+/// `a * b + c + d` as its low and high word. `c` and `d` may be null.
+using WordMultiplier =
+    function_ref<std::pair<Term, Term>(Term a, Term b, Term c, Term d)>;
+
+/// Expands a `mul` or `umulh` of whole words by long multiplication.
+Term multiplyWords(const Root &op, WordMultiplier multiply);
+
+/// The results of a division op, given both its quotient and its remainder.
+Results pickDivisionResults(const Root &op, Term quotient, Term remainder);
+
+// Floats.cpp
+extern const Rule promoteFloat, lowerSignBit, lowerIsFPClass, lowerFSub,
+    lowerFMAD, lowerRound, lowerRint, lowerModf, lowerSinCos, lowerPowI,
+    lowerMinimum, lowerFRem, resizeLdexpExponent, resizeFrexpExponent;
+
+// Conversions.cpp
+extern const Rule extendThroughFloat, extendBFloat, truncateThroughFloat,
+    truncateToBFloat, convertBool, convertThroughFloat, convertTwoWords,
+    convertWideInteger, narrowFloatToInt, lowerSaturatingFloatToInt,
+    lowerRoundToInt;
+
+// Memory.cpp
+extern const Rule splitLoad, splitStore, lowerCmpXchgWithSuccess, lowerMemCopy,
+    lowerMemSet;
+
+} // namespace mlir::gmir::rules
+
+#endif // GISEL_PASSES_LEGALIZE_RULES_RULES_H

@@ -1,0 +1,107 @@
+//===- Shifts.cpp - Rules for shifts and rotations ------------------------===//
+
+#include "passes/legalize/rules/Rules.h"
+
+namespace mlir::gmir::rules {
+
+/// An amount that loses bits was too large, and gave poison.
+GMIR_RULE(resizeShiftAmount) {
+  return op.retype(1, {},
+                   [&](Term amount) { return zext(amount, op.action.size); });
+}
+
+GMIR_RULE(lowerConstantShift) {
+  unsigned bits = op.bits();
+  unsigned amount =
+      getConstantBits(op[1]).value_or(APInt()).getLimitedValue(bits);
+  if (amount == bits)
+    return op.expander.undef(op.getType());
+  if (op.is(Opcode::Shl))
+    return appendZeros(trunc(op[0], bits - amount), amount);
+  return extend(field(op[0], amount, bits - amount), bits, op.is(Opcode::AShr));
+}
+
+/// A funnel shift of words, by the low five bits of `amount`.
+static Term funnel(bool isLeft, Term high, Term low, Term amount) {
+  Expander &expander = high.getExpander();
+  Type word = high.getType();
+  if (!expander.getTarget().isLegal({Opcode::FShr, {word, word}})) {
+    Term by = amount & (wordBits - 1), rest = by ^ (wordBits - 1);
+    return isLeft ? shl(high, by) | lshr(lshr(low, 1), rest)
+                  : shl(shl(high, 1), rest) | lshr(low, by);
+  }
+  if (!isLeft)
+    return expander.create(Opcode::FShr, word, {high, low, amount});
+  // Shifting right by 1 and then by 31 - n leaves the high half of a left shift.
+  Term middle = field(concat({low, high}), 1, wordBits);
+  return expander.create(Opcode::FShr, word, {lshr(high, 1), middle, ~amount});
+}
+
+/// A barrel shifter moves whole words, and funnel shifts move the rest.
+GMIR_RULE(narrowShift) {
+  bool isLeft = op.is(Opcode::Shl);
+  Term amount = op[1];
+  // Ordered so that bits move towards the front.
+  Terms words = split(op[0]);
+  Term filler = op.is(Opcode::AShr)
+                    ? signMask(words.back())
+                    : op.expander.constant(amount.getType(), 0);
+  if (isLeft)
+    std::reverse(words.begin(), words.end());
+
+  size_t count = words.size();
+  for (size_t step = 1; step < count; step *= 2) {
+    Term moves = ne(amount & step * wordBits, 0);
+    for (size_t i = 0; i < count; ++i)
+      words[i] =
+          select(moves, i + step < count ? words[i + step] : filler, words[i]);
+  }
+  for (size_t i = 0; i + 1 < count; ++i)
+    words[i] = isLeft ? funnel(true, words[i], words[i + 1], amount)
+                      : funnel(false, words[i + 1], words[i], amount);
+  words.back() = shift(op.opcode, words.back(), amount & (wordBits - 1));
+
+  if (isLeft)
+    std::reverse(words.begin(), words.end());
+  return concat(words);
+}
+
+GMIR_RULE(lowerConstantFunnel) {
+  unsigned bits = op.bits();
+  unsigned amount = getConstantBits(op[2]).value_or(APInt()).urem(bits);
+  return field(concat({op[1], op[0]}),
+               op.is(Opcode::FShl) ? bits - amount : amount, bits);
+}
+
+GMIR_RULE(lowerFunnel) {
+  bool isLeft = op.is(Opcode::FShl);
+  unsigned bits = op.bits();
+  Term high = op[0], low = op[1];
+  if (bits == 1)
+    return isLeft ? high : low;
+  Term amount = zext(op[2], std::max(op[2].bits(), wordBits));
+  if (!llvm::isPowerOf2_32(bits))
+    amount = intOp(Opcode::URem, amount, bits);
+  amount = trunc(amount, wordBits);
+  if (bits == wordBits)
+    return funnel(isLeft, high, low, amount);
+  if (llvm::isPowerOf2_32(bits))
+    amount = amount & (bits - 1);
+
+  if (2 * bits <= wordBits) {
+    Term pair = anyext(concat({low, high}), wordBits);
+    return isLeft ? field(shl(pair, amount), bits, bits)
+                  : trunc(lshr(pair, amount), bits);
+  }
+  // Two steps, because one shift by the whole width would give poison.
+  Term rest = (bits - 1) - amount;
+  return isLeft ? shl(high, amount) | lshr(lshr(low, 1), rest)
+                : shl(shl(high, 1), rest) | lshr(low, amount);
+}
+
+GMIR_RULE(lowerRotate) {
+  return op.expander.create(op.is(Opcode::Rotl) ? Opcode::FShl : Opcode::FShr,
+                            op.getType(), {op[0], op[0], op[1]});
+}
+
+} // namespace mlir::gmir::rules

@@ -1,0 +1,169 @@
+//===- Vectors.cpp - Rules that split vectors and aggregates --------------===//
+
+#include "passes/legalize/rules/Rules.h"
+
+namespace mlir::gmir::rules {
+
+/// The op on `action.size` lanes at a time, and on the lanes that are left.
+GMIR_RULE(splitLanes) {
+  SmallVector<Terms, 2> pieces(op.getNumResults());
+  unsigned length = op.key.getLength();
+  for (unsigned first = 0; first < length; first += op.action.size) {
+    unsigned count = std::min(op.action.size, length - first);
+    SmallVector<Value, 3> operands;
+    for (unsigned i = 0; i < op.getNumOperands(); ++i)
+      operands.push_back(isa<VectorType>(op[i].getType())
+                             ? getLanes(op[i], first, count)
+                             : op[i]);
+    SmallVector<Type, 2> types;
+    for (unsigned i = 0; i < op.getNumResults(); ++i)
+      types.push_back(getLanesOf(getLaneType(op.getType(i)), count));
+    Terms results = op.expander.createAll(op.opcode, types, operands,
+                                          op.getPayload(), op.getFlags());
+    for (auto [list, result] : llvm::zip_equal(pieces, results))
+      list.push_back(result);
+  }
+  Results results;
+  for (auto [index, list] : llvm::enumerate(pieces))
+    results.push_back(join(op.getType(index), list));
+  return results;
+}
+
+/// An op that treats all bits alike works on the target's pieces of its type.
+GMIR_RULE(splitPieces) {
+  Layout layout = op.getTarget().getPieces(op.getType());
+  SmallVector<Value> pieces;
+  for (const Part &part : layout)
+    pieces.push_back(op.retype(0, part.type, [&](Term operand) {
+                         return op.expander.getPart(operand, part);
+                       }).front());
+  return op.expander.joinParts(op.getType(), layout, pieces);
+}
+
+static Term reduce(const Root &op, Term x, Term y) {
+  return op.expander.create(getReductionStep(op.opcode).value_or(op.opcode), x.getType(), {x, y},
+                            {}, op.getFlags());
+}
+
+/// Folds the lanes beyond the last power of two onto the first ones, until one
+/// is left. The cuts stay on register boundaries, so packed lanes stay packed.
+GMIR_RULE(lowerReduction) {
+  Term lanes = op[0];
+  for (unsigned count = getNumLanes(lanes.getType()); count > 1;) {
+    unsigned kept = llvm::bit_floor(count - 1), folded = count - kept;
+    Terms parts = {
+        reduce(op, getLanes(lanes, 0, folded), getLanes(lanes, kept, folded))};
+    if (folded < kept)
+      parts.push_back(getLanes(lanes, folded, kept - folded));
+    lanes = join(getLanesOf(op.getType(), kept), parts);
+    count = kept;
+  }
+  return lanes;
+}
+
+GMIR_RULE(lowerOrderedReduction) {
+  Term result = op[0];
+  for (unsigned i = 0; i < getNumLanes(op[1].getType()); ++i)
+    result = reduce(op, result, getLanes(op[1], i));
+  return result;
+}
+
+GMIR_RULE(resizeLaneIndex) {
+  return op.retype(2, {}, [](Term index) { return zext(index, wordBits); });
+}
+
+/// Chooses among `values` by the bits of `index` from `lowestBit` up.
+static Term pick(Terms values, Term index, unsigned lowestBit) {
+  for (unsigned bit = lowestBit; values.size() > 1; ++bit) {
+    Term isOdd = ne(index & (int64_t{1} << bit), 0);
+    Terms chosen;
+    for (size_t i = 0; i < values.size(); i += 2)
+      chosen.push_back(i + 1 < values.size()
+                           ? select(isOdd, values[i + 1], values[i])
+                           : values[i]);
+    values = std::move(chosen);
+  }
+  return values.front();
+}
+
+static Terms getEachLane(Term vector) {
+  Terms lanes;
+  for (unsigned i = 0; i < getNumLanes(vector.getType()); ++i)
+    lanes.push_back(getLanes(vector, i));
+  return lanes;
+}
+
+/// Whether several lanes of this width fill a word.
+static bool isPacked(unsigned bits) {
+  return bits < wordBits && wordBits % bits == 0;
+}
+
+/// The words that hold a vector; the last one may have undefined bits.
+static Layout getWordLayout(Term vector) {
+  Type word = vector.getExpander().getIntType(wordBits);
+  unsigned size = getSizeInBits(vector.getType());
+  Layout layout;
+  for (unsigned offset = 0; offset < size; offset += wordBits)
+    layout.push_back({word, offset, std::min(wordBits, size - offset)});
+  return layout;
+}
+
+/// Where in its word the packed lane `index` starts.
+static Term getPositionInWord(Term index, unsigned bits) {
+  return shl(index & (wordBits / bits - 1), llvm::Log2_32(bits));
+}
+
+GMIR_RULE(lowerLaneExtract) {
+  Term vector = op[0], index = op[1];
+  unsigned bits = vector.bits();
+  if (!isPacked(bits))
+    return pick(getEachLane(vector), index, 0);
+  Terms words;
+  for (const Part &part : getWordLayout(vector))
+    words.push_back(op.expander.getPart(vector, part));
+  Term word = pick(words, index, llvm::Log2_32(wordBits / bits));
+  return trunc(lshr(word, getPositionInWord(index, bits)), bits);
+}
+
+GMIR_RULE(lowerLaneInsert) {
+  Term vector = op[0], element = op[1], index = op[2];
+  unsigned bits = vector.bits();
+  if (!isPacked(bits) || bits == 1) {
+    Terms lanes = getEachLane(vector);
+    for (auto [i, lane] : llvm::enumerate(lanes))
+      lane = select(eq(index, i), element, lane);
+    return join(op.getType(), lanes);
+  }
+
+  Term position = getPositionInWord(index, bits);
+  Term laneMask = op.expander.constant(index.getType(), (1 << bits) - 1);
+  Term keep = ~shl(laneMask, position);
+  Term moved = shl(zext(element, wordBits), position);
+  Term wordIndex = lshr(index, llvm::Log2_32(wordBits / bits));
+  Layout layout = getWordLayout(vector);
+  SmallVector<Value> words;
+  for (auto [i, part] : llvm::enumerate(layout)) {
+    Term word = op.expander.getPart(vector, part);
+    Term updated = (word & keep) | moved;
+    words.push_back(layout.size() == 1
+                        ? updated
+                        : select(eq(wordIndex, i), updated, word));
+  }
+  return op.expander.joinParts(op.getType(), layout, words);
+}
+
+GMIR_RULE(lowerCompress) {
+  Term result = op[2];
+  Term next = op.expander.constant(op.expander.getIntType(wordBits), 0);
+  for (unsigned i = 0; i < op.key.getLength(); ++i) {
+    Term isChosen = getLanes(op[1], i);
+    isChosen = intOp(Opcode::Freeze, isChosen);
+    Term inserted = op.expander.create(Opcode::InsertVectorElt, op.getType(),
+                                       {result, getLanes(op[0], i), next});
+    result = select(isChosen, inserted, result);
+    next = next + zext(isChosen, wordBits);
+  }
+  return result;
+}
+
+} // namespace mlir::gmir::rules

@@ -1,0 +1,88 @@
+//===- Widths.cpp - Rules that round an integer up to whole words ---------===//
+
+#include "passes/legalize/rules/Rules.h"
+
+namespace mlir::gmir::rules {
+
+/// Cuts each of `results` down to the op's own result.
+static Results truncateAll(const Root &op, Terms results) {
+  for (auto [index, result] : llvm::enumerate(results))
+    if (result.getType() != op.getType(index))
+      result = trunc(result, getLaneBits(op.getType(index)));
+  return results;
+}
+
+static Results widenWith(const Root &op, Term (*extend)(Term, unsigned)) {
+  unsigned index = op.action.typeIndex, bits = op.action.size;
+  return truncateAll(op,
+                     op.retype(index, withLaneBits(op.key.types[index], bits),
+                               [&](Term x) { return extend(x, bits); }));
+}
+
+GMIR_RULE(widenAny) { return widenWith(op, anyext); }
+GMIR_RULE(widenUnsigned) { return widenWith(op, zext); }
+GMIR_RULE(widenSigned) { return widenWith(op, sext); }
+
+GMIR_RULE(widenCompare) {
+  IntPredicate predicate = op.getPayload<IntPredicateAttr>().getValue();
+  return widenWith(op, isSigned(predicate) ? sext : zext);
+}
+
+/// At the top of the wide type, numbers overflow where they did before.
+GMIR_RULE(widenSaturating) {
+  unsigned padding = op.action.size - op.bits();
+  Term result = intOp(op.opcode, appendZeros(op[0], padding),
+                      appendZeros(op[1], padding));
+  return field(result, padding, op.bits());
+}
+
+GMIR_RULE(widenMulHigh) {
+  unsigned bits = op.action.size;
+  bool isSigned = op.is(Opcode::SMulH);
+  Term y = extend(op[1], bits, isSigned);
+  if (2 * op.bits() <= bits)
+    return field(extend(op[0], bits, isSigned) * y, op.bits(), op.bits());
+  return trunc(intOp(op.opcode, appendZeros(op[0], bits - op.bits()), y),
+               op.bits());
+}
+
+/// Ones beyond the far end stop a count of zeros at the old width.
+GMIR_RULE(widenCount) {
+  Term x = op[0];
+  unsigned bits = op.action.size, padding = bits - x.bits();
+  auto ones = [&] {
+    return op.expander.constant(withLaneBits(x.getType(), padding), -1);
+  };
+  switch (op.opcode) {
+  case Opcode::Ctlz:
+    return count(Opcode::CtlzZeroUndef, concat({ones(), x}));
+  case Opcode::Cttz:
+    return count(Opcode::CttzZeroUndef, concat({x, ones()}));
+  case Opcode::CtlzZeroUndef:
+    return count(op.opcode, appendZeros(x, padding));
+  case Opcode::CttzZeroUndef:
+    return count(op.opcode, anyext(x, bits));
+  default:
+    return count(op.opcode, zext(x, bits));
+  }
+}
+
+GMIR_RULE(resizeCount) { return zext(count(op.opcode, op[0]), op.bits()); }
+
+GMIR_RULE(widenReverse) {
+  unsigned bits = op.action.size;
+  return field(intOp(op.opcode, anyext(op[0], bits)), bits - op.bits(),
+               op.bits());
+}
+
+/// The op on the bits of its pointers or floats.
+GMIR_RULE(asIntegers) {
+  unsigned index = op.action.typeIndex;
+  return op.retype(index,
+                   withLaneBits(op.key.types[index], op.key.getBits(index)),
+                   asInt);
+}
+
+GMIR_RULE(dropHint) { return op[0]; }
+
+} // namespace mlir::gmir::rules

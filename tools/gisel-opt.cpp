@@ -1,0 +1,120 @@
+//===- gisel-opt.cpp - The driver -----------------------------------------===//
+//
+// With --emit, a compiler that takes llc's flags. Without, an mlir-opt.
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir-gisel/Compile.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
+#include "mlir/Support/FileUtilities.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "passes/Passes.h"
+#include "llvm/CodeGen/CommandFlags.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+namespace cl = llvm::cl;
+
+namespace {
+enum class LegalizerChoice : uint8_t { GMIR, LLVM };
+
+/// The options that go with --emit.
+struct CompileFlags {
+  cl::OptionCategory category{"Compiler options"};
+  cl::opt<Stage> stage{
+      "emit", cl::desc("Compile the input to this stage"), cl::cat(category),
+      cl::values(clEnumValN(Stage::GMIR, "gmir", "gmir before legalization"),
+                 clEnumValN(Stage::Legal, "legal", "gmir after legalization"),
+                 clEnumValN(Stage::MIR, "mir", "MIR after legalization"),
+                 clEnumValN(Stage::Assembly, "asm", "Assembly"),
+                 clEnumValN(Stage::Object, "obj", "An object file"))};
+  cl::opt<InputKind> kind{
+      "x", cl::desc("The kind of input (default: by its extension, else ir)"),
+      cl::cat(category),
+      cl::values(clEnumValN(InputKind::IR, "ir", "LLVM IR or bitcode"),
+                 clEnumValN(InputKind::MIR, "mir", "Generic MIR"),
+                 clEnumValN(InputKind::MLIR, "mlir", "gmir text or bytecode"))};
+  cl::opt<LegalizerChoice> legalizer{
+      "legalizer", cl::desc("Which legalizer to run"), cl::cat(category),
+      cl::values(clEnumValN(LegalizerChoice::GMIR, "gmir", "Ours (default)"),
+                 clEnumValN(LegalizerChoice::LLVM, "llvm", "LLVM's own"))};
+  cl::opt<std::string> triple{"mtriple", cl::desc("Override the target triple"),
+                              cl::cat(category)};
+  cl::opt<char> optLevel{"O", cl::desc("-O0, -O1, -O2 (default) or -O3"),
+                         cl::Prefix, cl::init('2'), cl::cat(category)};
+  llvm::codegen::RegisterCodeGenFlags codeGen;
+};
+} // namespace
+
+static Status refuse(const Twine &message) {
+  llvm::WithColor::error(llvm::errs(), "gisel-opt") << message << '\n';
+  return Status::BadInput;
+}
+
+static Status compileFile(const CompileFlags &flags, StringRef inputPath,
+                          StringRef outputPath) {
+  std::optional<llvm::CodeGenOptLevel> optLevel =
+      llvm::CodeGenOpt::parseLevel(flags.optLevel);
+  if (!optLevel)
+    return refuse("the optimization level must be 0, 1, 2 or 3");
+  CompileOptions options;
+  options.inputKind = flags.kind.getNumOccurrences()
+                          ? flags.kind.getValue()
+                          : getKindByExtension(inputPath).value_or(InputKind::IR);
+  options.stage = flags.stage;
+  options.target = {flags.triple, llvm::codegen::getCPUStr(),
+                    llvm::codegen::getFeaturesStr(), *optLevel};
+  options.useStockLegalizer = flags.legalizer == LegalizerChoice::LLVM;
+
+  std::string error;
+  std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, &error);
+  if (!input)
+    return refuse(error);
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(std::move(input), SMLoc());
+
+  // The file is written last, so that a failure leaves an old one untouched.
+  SmallString<0> result;
+  llvm::raw_svector_ostream stream(result);
+  if (Status status = compile(sources, options, stream); status != Status::Success)
+    return status;
+  if (llvm::Error failure = llvm::writeToOutput(outputPath, [&](raw_ostream &os) {
+        os << result;
+        return llvm::Error::success();
+      }))
+    return refuse("cannot write " + llvm::toString(std::move(failure)));
+  return Status::Success;
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  CompileFlags flags;
+  DialectRegistry registry;
+  registry.insert<GMIRDialect>();
+
+  // Passes become options, so they are registered before parsing. A compile has
+  // no use for them, and small kernels would feel the cost.
+  bool compiles = llvm::any_of(ArrayRef(argv, argc), [](StringRef argument) {
+    return argument.ltrim('-').split('=').first == "emit" && argument[0] == '-';
+  });
+  if (!compiles) {
+    registerAllDialects(registry);
+    registerAllExtensions(registry);
+    registerAllPasses();
+    registerGMIRPasses();
+  }
+  auto [inputPath, outputPath] = registerAndParseCLIOptions(
+      argc, argv, "gisel-opt: legalizes generic MIR through MLIR\n", registry);
+  if (flags.stage.getNumOccurrences())
+    return llvm::to_underlying(compileFile(flags, inputPath, outputPath));
+
+  if (getKindByExtension(inputPath).value_or(InputKind::MLIR) != InputKind::MLIR)
+    return llvm::to_underlying(
+        refuse("LLVM IR and MIR need --emit=gmir|legal|mir|asm|obj"));
+  return asMainReturnCode(MlirOptMain(argc, argv, inputPath, outputPath, registry));
+}
