@@ -1,9 +1,21 @@
+execute_process(
+  COMMAND ${LLVM_TABLEGEN_EXE} -I${LLVM_INCLUDE_DIR} -gen-global-isel-combiner
+          -combiners=Numbering ${CMAKE_CURRENT_SOURCE_DIR}/guards/CombineRules.td
+  OUTPUT_VARIABLE combiner COMMAND_ERROR_IS_FATAL ANY)
+if(NOT combiner MATCHES "Rule #([0-9]+): combine_use_vector_truncate")
+  message(FATAL_ERROR "LLVM has no combine_use_vector_truncate rule")
+endif()
+set_source_files_properties(guards/Guards.cpp PROPERTIES
+  COMPILE_DEFINITIONS GISEL_VECTOR_TRUNCATE_RULE="${CMAKE_MATCH_1}")
+
 gisel_add_library(MLIRGISel
   CodeGen.cpp
   Compile.cpp
   Input.cpp
   Job.cpp
-  StockFaults.cpp
+  guards/Arithmetic.cpp
+  guards/Banks.cpp
+  guards/Guards.cpp
   mir/Export.cpp
   mir/Hooks.cpp
   mir/Import.cpp

@@ -1,7 +1,7 @@
 //===- CodeGen.cpp - LLVM's pipeline around another legalizer -------------===//
 
 #include "mlir-gisel/CodeGen.h"
-#include "mlir-gisel/StockFaults.h"
+#include "mlir-gisel/guards/Guards.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/GlobalISel/Legalizer.h"
@@ -86,19 +86,26 @@ LogicalResult mlir::gmir::runCodeGen(LLVMInput &input, const CodeGenPlan &plan,
   initializeTransformUtils(registry);
 
   // The IR passes look at this option, and not at the target's.
-  SaveAndRestore selector(getOption<cl::boolOrDefault>("global-isel").getValue(),
-                          cl::BOU_TRUE);
+  SaveAndRestore selector(
+      getOption<cl::boolOrDefault>("global-isel").getValue(), cl::BOU_TRUE);
   std::string &start = getOption<std::string>("start-before").getValue();
   std::string &stop = getOption<std::string>("stop-after").getValue();
-  bool hasOwnStart = !start.empty() || !getOption<std::string>("start-after").empty();
-  SaveAndRestore first(start, input.mirParser && !hasOwnStart ? std::string("legalizer") : start);
+  bool hasOwnStart =
+      !start.empty() || !getOption<std::string>("start-after").empty();
+  SaveAndRestore first(start, input.mirParser && !hasOwnStart
+                                  ? std::string("legalizer")
+                                  : start);
   SaveAndRestore last(stop, plan.fileType ? stop : std::string("legalizer"));
+
+  if (!plan.keepsStockLegalizer)
+    disableFaultyCombines();
 
   TargetMachine &machine = *input.machine;
   const TargetOptions &options = machine.Options;
   const Triple &triple = machine.getTargetTriple();
   EditingPassManager passes(plan);
-  passes.add(new TargetLibraryInfoWrapperPass(TargetLibraryInfoImpl(triple, options.VecLib)));
+  passes.add(new TargetLibraryInfoWrapperPass(
+      TargetLibraryInfoImpl(triple, options.VecLib)));
   passes.add(new RuntimeLibraryInfoWrapper(
       triple, options.ExceptionModel, options.FloatABIType, options.EABIVersion,
       options.MCOptions.ABIName, options.VecLib));
@@ -118,9 +125,10 @@ LogicalResult mlir::gmir::runCodeGen(LLVMInput &input, const CodeGenPlan &plan,
     return failure();
   }
 
-  machine.getObjFileLowering()->Initialize(machineInfo->getMMI().getContext(), machine);
-  if (input.mirParser &&
-      input.mirParser->parseMachineFunctions(*input.module, machineInfo->getMMI()))
+  machine.getObjFileLowering()->Initialize(machineInfo->getMMI().getContext(),
+                                           machine);
+  if (input.mirParser && input.mirParser->parseMachineFunctions(
+                             *input.module, machineInfo->getMMI()))
     return failure();
   beforePasses();
   passes.run(*input.module);

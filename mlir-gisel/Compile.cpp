@@ -30,8 +30,8 @@ private:
   Status runPipeline(LLVMInput &input, const Step &step,
                      llvm::raw_pwrite_stream &stream);
   Vocabulary &getVocabulary(llvm::MachineFunction &function);
-  Status import(llvm::MachineFunction &function, Location loc, MachineRefs &refs,
-                OwningOpRef<FuncOp> &func);
+  Status import(llvm::MachineFunction &function, Location loc,
+                MachineRefs &refs, OwningOpRef<FuncOp> &func);
   Status legalizeAndExport(FuncOp func, const MachineRefs &refs,
                            llvm::MachineFunction &function);
   Status importModule(LLVMInput &input, const FunctionLocator &locator);
@@ -102,8 +102,9 @@ void Compiler::print(ModuleOp module) {
   // Only fused locations stand for something in the machine state.
   bool hasSites = module
                       .walk([](Operation *op) {
-                        return isa<FusedLoc>(op->getLoc()) ? WalkResult::interrupt()
-                                                           : WalkResult::advance();
+                        return isa<FusedLoc>(op->getLoc())
+                                   ? WalkResult::interrupt()
+                                   : WalkResult::advance();
                       })
                       .wasInterrupted();
   OpPrintingFlags flags;
@@ -111,12 +112,14 @@ void Compiler::print(ModuleOp module) {
   output << '\n';
 }
 
-Status Compiler::importModule(LLVMInput &input, const FunctionLocator &locator) {
-  OwningOpRef<ModuleOp> module = ModuleOp::create(UnknownLoc::get(&job.context));
+Status Compiler::importModule(LLVMInput &input,
+                              const FunctionLocator &locator) {
+  OwningOpRef<ModuleOp> module =
+      ModuleOp::create(UnknownLoc::get(&job.context));
   const llvm::TargetMachine &machine = *input.machine;
-  auto target = TargetAttr::get(&job.context, machine.getTargetTriple().str(),
-                                machine.getTargetCPU(),
-                                machine.getTargetFeatureString());
+  auto target =
+      TargetAttr::get(&job.context, machine.getTargetTriple().str(),
+                      machine.getTargetCPU(), machine.getTargetFeatureString());
   (*module)->setAttr(GMIRDialect::targetAttrName, target);
 
   SmallString<0> state;
@@ -126,8 +129,9 @@ Status Compiler::importModule(LLVMInput &input, const FunctionLocator &locator) 
       [&](llvm::MachineFunction &function) {
         MachineRefs refs;
         OwningOpRef<FuncOp> owner;
-        Status result = import(
-            function, locator.locate(&job.context, function.getName()), refs, owner);
+        Status result =
+            import(function, locator.locate(&job.context, function.getName()),
+                   refs, owner);
         if (result != Status::Success)
           return result;
         FuncOp func = owner.release();
@@ -170,10 +174,12 @@ Status Compiler::compileLLVM() {
       [&](llvm::MachineFunction &function) {
         MachineRefs refs;
         OwningOpRef<FuncOp> func;
-        Status status = import(
-            function, locator.locate(&job.context, function.getName()), refs, func);
-        return status == Status::Success ? legalizeAndExport(*func, refs, function)
-                                         : status;
+        Status status =
+            import(function, locator.locate(&job.context, function.getName()),
+                   refs, func);
+        return status == Status::Success
+                   ? legalizeAndExport(*func, refs, function)
+                   : status;
       },
       output);
 }
@@ -191,13 +197,14 @@ Status Compiler::compileMLIR() {
   overrideTarget(*module, options.target.triple, options.target.cpu,
                  options.target.features);
   if (state && stored != (*module)->getAttr(GMIRDialect::targetAttrName))
-    return job.refuse("its machine state was made for another target; leave out "
-                      "-mtriple, -mcpu and -mattr");
+    return job.refuse(
+        "its machine state was made for another target; leave out "
+        "-mtriple, -mcpu and -mattr");
 
   if (emitsGMIR()) {
     job.blame(Status::FaultyRule);
-    Status status =
-        options.stage == Stage::Legal ? legalizer.run(*module) : Status::Success;
+    Status status = options.stage == Stage::Legal ? legalizer.run(*module)
+                                                  : Status::Success;
     if (status == Status::Success)
       print(*module);
     return status;
@@ -226,7 +233,8 @@ Status Compiler::compileMLIR() {
         if (!func)
           return job.refuse("the machine state has a function '" +
                             function.getName() + "' that the module lacks");
-        return legalizeAndExport(func, MachineRefs::takeFrom(function), function);
+        return legalizeAndExport(func, MachineRefs::takeFrom(function),
+                                 function);
       },
       output);
 }

@@ -43,7 +43,8 @@ createMachine(const llvm::Triple &triple, const TargetFlags &flags) {
   LLVMInitializeAMDGPUAsmPrinter();
   LLVMInitializeAMDGPUAsmParser();
   std::string error;
-  const llvm::Target *target = llvm::TargetRegistry::lookupTarget(triple, error);
+  const llvm::Target *target =
+      llvm::TargetRegistry::lookupTarget(triple, error);
   if (!target)
     return llvm::createStringError(error);
 
@@ -59,8 +60,8 @@ createMachine(const llvm::Triple &triple, const TargetFlags &flags) {
       llvm::codegen::getExplicitCodeModel(), flags.optLevel));
 }
 
-FailureOr<LLVMInput> gmir::readLLVM(llvm::MemoryBufferRef buffer, InputKind kind,
-                                    const TargetFlags &flags,
+FailureOr<LLVMInput> gmir::readLLVM(llvm::MemoryBufferRef buffer,
+                                    InputKind kind, const TargetFlags &flags,
                                     llvm::LLVMContext &context) {
   auto report = [&](const llvm::SMDiagnostic &diagnostic) {
     context.diagnose(llvm::DiagnosticInfoMIRParser(llvm::DS_Error, diagnostic));
@@ -74,10 +75,13 @@ FailureOr<LLVMInput> gmir::readLLVM(llvm::MemoryBufferRef buffer, InputKind kind
   // The target decides the data layout, which the parser needs.
   LLVMInput input;
   std::string targetError;
-  auto chooseLayout = [&](StringRef own, StringRef) -> std::optional<std::string> {
-    llvm::Triple triple(flags.triple.empty() ? own.str()
-                                             : llvm::Triple::normalize(flags.triple));
-    if (llvm::Error error = createMachine(triple, flags).moveInto(input.machine)) {
+  auto chooseLayout = [&](StringRef own,
+                          StringRef) -> std::optional<std::string> {
+    llvm::Triple triple(flags.triple.empty()
+                            ? own.str()
+                            : llvm::Triple::normalize(flags.triple));
+    if (llvm::Error error =
+            createMachine(triple, flags).moveInto(input.machine)) {
       targetError = llvm::toString(std::move(error));
       return std::nullopt;
     }
@@ -155,7 +159,8 @@ FunctionLocator::FunctionLocator(llvm::MemoryBufferRef buffer)
   }
 }
 
-Location FunctionLocator::locate(MLIRContext *context, StringRef function) const {
+Location FunctionLocator::locate(MLIRContext *context,
+                                 StringRef function) const {
   unsigned line = lines.lookup(function);
   return FileLineColLoc::get(context, file, line, line != 0);
 }

@@ -63,9 +63,10 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
   if (!optLevel)
     return refuse("the optimization level must be 0, 1, 2 or 3");
   CompileOptions options;
-  options.inputKind = flags.kind.getNumOccurrences()
-                          ? flags.kind.getValue()
-                          : getKindByExtension(inputPath).value_or(InputKind::IR);
+  options.inputKind =
+      flags.kind.getNumOccurrences()
+          ? flags.kind.getValue()
+          : getKindByExtension(inputPath).value_or(InputKind::IR);
   options.stage = flags.stage;
   options.target = {flags.triple, llvm::codegen::getCPUStr(),
                     llvm::codegen::getFeaturesStr(), *optLevel};
@@ -81,12 +82,14 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
   // The file is written last, so that a failure leaves an old one untouched.
   SmallString<0> result;
   llvm::raw_svector_ostream stream(result);
-  if (Status status = compile(sources, options, stream); status != Status::Success)
+  if (Status status = compile(sources, options, stream);
+      status != Status::Success)
     return status;
-  if (llvm::Error failure = llvm::writeToOutput(outputPath, [&](raw_ostream &os) {
-        os << result;
-        return llvm::Error::success();
-      }))
+  if (llvm::Error failure =
+          llvm::writeToOutput(outputPath, [&](raw_ostream &os) {
+            os << result;
+            return llvm::Error::success();
+          }))
     return refuse("cannot write " + llvm::toString(std::move(failure)));
   return Status::Success;
 }
@@ -113,8 +116,10 @@ int main(int argc, char **argv) {
   if (flags.stage.getNumOccurrences())
     return llvm::to_underlying(compileFile(flags, inputPath, outputPath));
 
-  if (getKindByExtension(inputPath).value_or(InputKind::MLIR) != InputKind::MLIR)
+  if (getKindByExtension(inputPath).value_or(InputKind::MLIR) !=
+      InputKind::MLIR)
     return llvm::to_underlying(
         refuse("LLVM IR and MIR need --emit=gmir|legal|mir|asm|obj"));
-  return asMainReturnCode(MlirOptMain(argc, argv, inputPath, outputPath, registry));
+  return asMainReturnCode(
+      MlirOptMain(argc, argv, inputPath, outputPath, registry));
 }

@@ -19,13 +19,17 @@ struct RunFlags {
   cl::OptionCategory category{"Interpreter options"};
   cl::opt<std::string> module{cl::Positional, cl::Required, cl::desc("MODULE")};
   cl::opt<std::string> entry{cl::Positional, cl::Required, cl::desc("ENTRY")};
-  cl::opt<uint32_t> invocations{cl::Positional, cl::Required, cl::desc("INVOCATIONS")};
-  cl::opt<uint32_t> groupSize{cl::Positional, cl::Required, cl::desc("LOCAL_SIZE")};
+  cl::opt<uint32_t> invocations{cl::Positional, cl::Required,
+                                cl::desc("INVOCATIONS")};
+  cl::opt<uint32_t> groupSize{cl::Positional, cl::Required,
+                              cl::desc("LOCAL_SIZE")};
   cl::list<std::string> buffers{
-      cl::Positional, cl::desc("[in:FILE | out:BYTES:FILE | inout:FROM:TO]...")};
+      cl::Positional,
+      cl::desc("[in:FILE | out:BYTES:FILE | inout:FROM:TO]...")};
   cl::opt<uint64_t> seed{"seed", cl::cat(category),
                          cl::desc("Seeds the garbage in undefined bits")};
-  cl::opt<uint64_t> maxSteps{"max-steps", cl::cat(category), cl::init(1'000'000'000),
+  cl::opt<uint64_t> maxSteps{"max-steps", cl::cat(category),
+                             cl::init(1'000'000'000),
                              cl::desc("Fail after this many ops")};
   llvm::codegen::RegisterCodeGenFlags codeGen;
 };
@@ -43,12 +47,14 @@ static ExitStatus parseBuffer(StringRef argument, std::vector<uint8_t> &bytes,
     std::tie(source, outputPath) = source.split(':');
   if (!llvm::is_contained({"in", "out", "inout"}, kind) || source.empty() ||
       (kind != "in" && outputPath.empty()))
-    return fail(ExitUsage, "'" + argument +
-                               "' is not in:FILE, out:BYTES:FILE or inout:FROM:TO");
+    return fail(ExitUsage,
+                "'" + argument +
+                    "' is not in:FILE, out:BYTES:FILE or inout:FROM:TO");
   if (kind == "out") {
     uint32_t size = 0;
     if (source.getAsInteger(10, size) || size == 0)
-      return fail(ExitUsage, "'" + source + "' is not a positive 32-bit number");
+      return fail(ExitUsage,
+                  "'" + source + "' is not a positive 32-bit number");
     // A missing store must not pass for a zero.
     bytes.assign(size, 0xCD);
     return ExitSuccess;
@@ -65,13 +71,15 @@ int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   RunFlags flags;
   cl::HideUnrelatedOptions(flags.category);
-  if (!cl::ParseCommandLineOptions(argc, argv, "Runs a gmir kernel\n", &llvm::errs()))
+  if (!cl::ParseCommandLineOptions(argc, argv, "Runs a gmir kernel\n",
+                                   &llvm::errs()))
     return ExitUsage;
   constexpr uint32_t maxGroupSize = 1024;
-  if (!flags.invocations || !flags.groupSize || flags.groupSize > maxGroupSize ||
-      flags.invocations % flags.groupSize)
-    return fail(ExitUsage, "LOCAL_SIZE must be from 1 to 1024, and INVOCATIONS a "
-                           "positive multiple of it");
+  if (!flags.invocations || !flags.groupSize ||
+      flags.groupSize > maxGroupSize || flags.invocations % flags.groupSize)
+    return fail(ExitUsage,
+                "LOCAL_SIZE must be from 1 to 1024, and INVOCATIONS a "
+                "positive multiple of it");
 
   SmallVector<std::vector<uint8_t>> buffers;
   SmallVector<StringRef> outputPaths;
@@ -81,16 +89,19 @@ int main(int argc, char **argv) {
       return status;
 
   std::string error;
-  std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(flags.module, &error);
+  std::unique_ptr<llvm::MemoryBuffer> file =
+      openInputFile(flags.module, &error);
   if (!file)
     return fail(ExitFailure, error);
   // Test harnesses pass files without an extension. MIR is a YAML document.
-  InputKind kind = getKindByExtension(flags.module)
-                       .value_or(file->getBuffer().starts_with("---") ? InputKind::MIR
-                                                                      : InputKind::MLIR);
+  InputKind kind =
+      getKindByExtension(flags.module)
+          .value_or(file->getBuffer().starts_with("---") ? InputKind::MIR
+                                                         : InputKind::MLIR);
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(file), SMLoc());
-  TargetFlags target = {"", llvm::codegen::getCPUStr(), llvm::codegen::getFeaturesStr()};
+  TargetFlags target = {"", llvm::codegen::getCPUStr(),
+                        llvm::codegen::getFeaturesStr()};
   if (failed(runKernel(sources,
                        {kind, target, flags.entry, flags.invocations,
                         flags.groupSize, flags.seed, flags.maxSteps},
@@ -105,7 +116,8 @@ int main(int argc, char **argv) {
           os << contents;
           return llvm::Error::success();
         }))
-      return fail(ExitFailure, "cannot write " + llvm::toString(std::move(failure)));
+      return fail(ExitFailure,
+                  "cannot write " + llvm::toString(std::move(failure)));
   }
   return ExitSuccess;
 }

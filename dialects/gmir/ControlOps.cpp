@@ -51,7 +51,8 @@ FloatModes FuncOp::getFloatModes() {
 LogicalResult CallOp::verifySymbolUses(SymbolTableCollection &symbols) {
   auto callee = symbols.lookupNearestSymbolFrom<FuncOp>(*this, getCalleeAttr());
   if (!callee)
-    return emitOpError("calls ") << getCalleeAttr() << ", which is no gmir.func";
+    return emitOpError("calls ")
+           << getCalleeAttr() << ", which is no gmir.func";
   if (!llvm::equal(getOperandTypes(), callee.getArgumentTypes()) ||
       !llvm::equal(getResultTypes(), callee.getResultTypes()))
     return emitOpError("does not match the callee's type ")

@@ -144,7 +144,8 @@ static void convertToInteger(Lane &lane, const APFloat &x) {
   lane.results = {result};
 }
 
-static bool compare(FloatPredicate predicate, const APFloat &x, const APFloat &y) {
+static bool compare(FloatPredicate predicate, const APFloat &x,
+                    const APFloat &y) {
   static constexpr APFloat::cmpResult meaningOfBits[] = {
       APFloat::cmpEqual, APFloat::cmpGreaterThan, APFloat::cmpLessThan,
       APFloat::cmpUnordered};
@@ -179,13 +180,14 @@ void gmir::evaluateFloatLane(Lane &lane) {
   case FAbs:
   case FCopySign:
     lane.results = {first};
-    return lane.results[0].setBitVal(first.getBitWidth() - 1,
-                                     lane.opcode == FNeg
-                                         ? !first.isNegative()
-                                         : lane.opcode != FAbs && last.isNegative());
+    return lane.results[0].setBitVal(
+        first.getBitWidth() - 1,
+        lane.opcode == FNeg ? !first.isNegative()
+                            : lane.opcode != FAbs && last.isNegative());
   case FCmp:
     lane.results.emplace_back(
-        1, compare(cast<FloatPredicateAttr>(lane.payload).getValue(), x, decode(last)));
+        1, compare(cast<FloatPredicateAttr>(lane.payload).getValue(), x,
+                   decode(last)));
     return;
   case IsFPClass:
     lane.results.emplace_back(
@@ -216,7 +218,8 @@ void gmir::evaluateFloatLane(Lane &lane) {
   case FFrexp: {
     int exponent = 0;
     give(frexp(x, exponent, nearest));
-    lane.results.emplace_back(32, x.isFinite() ? exponent : 0, /*isSigned=*/true);
+    lane.results.emplace_back(32, x.isFinite() ? exponent : 0,
+                              /*isSigned=*/true);
     return;
   }
   case FSinCos:

@@ -122,8 +122,9 @@ static void computeFixedPoint(Lane &lane) {
     auto widen = [&](const APInt &x) {
       return computeExactly(Add, {x, APInt::getZero(bits)}, isSigned);
     };
-    exact = APIntOps::RoundingSDiv(widen(lane.operands[0]).shl(scale),
-                                   widen(lane.operands[1]), APInt::Rounding::DOWN);
+    exact =
+        APIntOps::RoundingSDiv(widen(lane.operands[0]).shl(scale),
+                               widen(lane.operands[1]), APInt::Rounding::DOWN);
   }
   bool clamps = is({UMulFixSat, SMulFixSat, UDivFixSat, SDivFixSat});
   lane.results = {clamps ? clamp(exact, bits, isSigned) : exact};
@@ -139,7 +140,9 @@ static void computeWithOverflow(Lane &lane, Opcode opcode, bool isSigned) {
 static std::optional<APInt> computeTotal(Lane &lane) {
   const APInt &x = lane.operands.front(), &y = lane.operands.back();
   unsigned bits = x.getBitWidth(), resultBits = getSizeInBits(lane.resultType);
-  auto number = [](int64_t value) { return APInt(64, value, /*isSigned=*/true); };
+  auto number = [](int64_t value) {
+    return APInt(64, value, /*isSigned=*/true);
+  };
   auto shifted = [&](const APInt &result) {
     if (y.uge(bits))
       lane.outcome = Lane::Poison;
@@ -205,7 +208,8 @@ static std::optional<APInt> computeTotal(Lane &lane) {
   case PtrMask:       return x & ~(~y).zextOrTrunc(bits);
     // clang-format on
   case ICmp:
-    return getBool(compare(cast<IntPredicateAttr>(lane.payload).getValue(), x, y));
+    return getBool(
+        compare(cast<IntPredicateAttr>(lane.payload).getValue(), x, y));
   case SExtInReg:
     return x.trunc(cast<IntegerAttr>(lane.payload).getInt()).sext(bits);
   case UBfx:

@@ -119,7 +119,7 @@ class CompareOp<string mnemonic, string doc, Type type, Attr predicate>
                 [Pure, SameTypeOperands, BoolsLike<"lhs", "result">],
                 "predicate"> {
   let assemblyFormat =
-    flags # "$predicate $lhs `,` $rhs attr-dict `:` type($lhs)";
+    flags # "`` $predicate $lhs `,` $rhs attr-dict `:` type($lhs)";
 }
 
 class ReduceOp<string mnemonic, string doc, Type type>

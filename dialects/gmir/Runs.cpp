@@ -59,14 +59,14 @@ public:
       : op(op), size(getSizeInBits(type)), laneBits(getLaneBits(type)) {}
 
   Runs fill(int32_t source) && {
- add(source, 0, size);
- return take();
- }
+    add(source, 0, size);
+    return take();
+  }
 
   Runs slice(uint64_t offset) && {
- add(0, offset, size);
- return take();
- }
+    add(0, offset, size);
+    return take();
+  }
 
   /// Operand 0, with operand 1 at `offset`.
   Runs splice(uint64_t offset) && {

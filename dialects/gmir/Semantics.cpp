@@ -78,7 +78,8 @@ static std::optional<APInt> getBitwisePoison(const Lane &lane,
   // Poison moves as the bits do, if the amounts have none.
   Lane shadow = {lane.opcode,     Flags::none, lane.payload, lane.operandType,
                  lane.resultType, lane.modes,  lane.operands};
-  size_t moved = lane.opcode == Opcode::FShl || lane.opcode == Opcode::FShr ? 2 : 1;
+  size_t moved =
+      lane.opcode == Opcode::FShl || lane.opcode == Opcode::FShr ? 2 : 1;
   if (llvm::any_of(operands.drop_front(moved), std::mem_fn(&Bits::hasPoison)))
     return std::nullopt;
   for (size_t i = 0; i < moved; ++i)
@@ -127,8 +128,8 @@ FailureOr<Results> Evaluator::evaluateLane(Operation *op, Lane lane,
 FailureOr<Results> Evaluator::evaluateLanes(GenericOp op,
                                             ArrayRef<Bits> operands) {
   Type first = op->getOperand(0).getType();
-  Lane lane = {op.getOpcode(), op.getFlags(), op.getPayload(), getLaneType(first),
-               getLaneType(op->getResult(0).getType())};
+  Lane lane = {op.getOpcode(), op.getFlags(), op.getPayload(),
+               getLaneType(first), getLaneType(op->getResult(0).getType())};
   // A scalar beside vectors counts for each lane; a condition, for them all.
   if (!isVector(first) && isa<SelectOp>(op))
     return evaluateLane(op, lane, operands, {});
@@ -141,7 +142,8 @@ FailureOr<Results> Evaluator::evaluateLanes(GenericOp op,
   }
   for (unsigned i = 0; i < getNumLanes(first); ++i) {
     SmallVector<Bits, 3> inputs;
-    for (auto [type, operand] : llvm::zip_equal(op->getOperandTypes(), operands))
+    for (auto [type, operand] :
+         llvm::zip_equal(op->getOperandTypes(), operands))
       inputs.push_back(isVector(type) ? operand.extract(i * getLaneBits(type),
                                                         getLaneBits(type))
                                       : operand);
@@ -160,7 +162,8 @@ FailureOr<Bits> Evaluator::reduce(GenericOp op, Opcode step,
   unsigned bits = getSizeInBits(type);
   bool hasStart = operands.size() == 2;
   Bits result = operands.front().extract(0, bits);
-  for (unsigned at = hasStart ? 0 : bits; at < operands.back().size(); at += bits) {
+  for (unsigned at = hasStart ? 0 : bits; at < operands.back().size();
+       at += bits) {
     FailureOr<Results> next =
         evaluateLane(op, {step, Flags::none, {}, type, type},
                      {result, operands.back().extract(at, bits)}, bits);
@@ -211,7 +214,8 @@ FailureOr<Results> Evaluator::evaluate(GenericOp op, ArrayRef<Bits> operands) {
     unsigned from = operands[0].size() / lanes, to = results[0].size() / lanes;
     for (unsigned i = 0; i < lanes; ++i) {
       Bits lane = results[0].extract(i * to, to);
-      if (breaksFlags(op, operands[0].value.extractBits(from, i * from), lane.value))
+      if (breaksFlags(op, operands[0].value.extractBits(from, i * from),
+                      lane.value))
         lane.poisonAll(op);
       results[0].insert(i * to, lane);
     }

@@ -68,7 +68,8 @@ public:
   APInt getGarbage(unsigned bits);
 
   /// Reports an op that it does not know, and a division that is undefined.
-  FailureOr<SmallVector<Bits, 2>> evaluate(GenericOp op, ArrayRef<Bits> operands);
+  FailureOr<SmallVector<Bits, 2>> evaluate(GenericOp op,
+                                           ArrayRef<Bits> operands);
 
   /// Applies `opcode` to one lane of each operand, as part of `op`.
   FailureOr<SmallVector<Bits, 2>> evaluateLane(Operation *op, Lane lane,

@@ -303,7 +303,9 @@ Attribute InstrAttr::parse(AsmParser &parser, Type) {
 void gmir::printMachineOp(OpAsmPrinter &printer, Operation *op,
                           InstrAttr instr) {
   ArrayRef<OperandAttr> listed = instr.getOperands().drop_while(
-      [plain = getPlainResult(op->getContext())](OperandAttr operand) { return operand == plain; });
+      [plain = getPlainResult(op->getContext())](OperandAttr operand) {
+        return operand == plain;
+      });
   unsigned next = 0;
   printer << ' ';
   printInstr(printer, instr, listed,

@@ -115,9 +115,9 @@ LogicalResult gmir::verifyInstr(Operation *op, InstrAttr instr,
     found += operand.isResult() ? 'd' : operand.isUse() ? 'u' : 'x';
   if (found != shape)
     return op->emitOpError("has the wrong kinds of operands");
-  size_t accesses = isa<MemSetOp>(op)                               ? 1
+  size_t accesses = isa<MemSetOp>(op)                              ? 1
                     : isa<MemCpyOp, MemCpyInlineOp, MemMoveOp>(op) ? 2
-                                                                    : 0;
+                                                                   : 0;
   if (instr.getMemory().size() < accesses)
     return op->emitOpError("needs a memory access for each address");
   for (size_t i = 0; i < accesses; ++i)

@@ -44,7 +44,8 @@ private:
   Register getRegister(Value value);
   void setClass(Register reg, StringAttr name);
   const MachineRefs::Site *findSite(Location loc) const;
-  MachineInstrBuilder append(unsigned opcode, Location loc, Flags flags = Flags::none);
+  MachineInstrBuilder append(unsigned opcode, Location loc,
+                             Flags flags = Flags::none);
 
   MachineMemOperand *exportAccess(MemoryAttr memory);
   std::optional<MachineOperand> exportRegister(OperandAttr operand,
@@ -91,8 +92,9 @@ bool Exporter::isKnown(int64_t index, size_t size) {
 /// The value whose register also serves `op`'s result, which then needs no
 /// instruction.
 static Value getAlias(Operation *op) {
-  if (isa<BitcastOp>(op) && Vocabulary::exportType(op->getOperand(0).getType()) ==
-                                Vocabulary::exportType(op->getResult(0).getType()))
+  if (isa<BitcastOp>(op) &&
+      Vocabulary::exportType(op->getOperand(0).getType()) ==
+          Vocabulary::exportType(op->getResult(0).getType()))
     return op->getOperand(0);
   if (isa<ConstrainOp>(op) && op->getOperand(0).hasOneUse())
     return op->getOperand(0);
@@ -102,8 +104,8 @@ static Value getAlias(Operation *op) {
 }
 
 Register Exporter::getRegister(Value value) {
-  while (Value alias = value.getDefiningOp() ? getAlias(value.getDefiningOp())
-                                             : Value())
+  while (Value alias =
+             value.getDefiningOp() ? getAlias(value.getDefiningOp()) : Value())
     value = alias;
   Register &reg = registersByValue[value];
   if (reg)
@@ -112,7 +114,8 @@ Register Exporter::getRegister(Value value) {
   // The function's list of live-ins names the registers that receive them.
   if (auto copy = value.getDefiningOp<InstrOp>()) {
     OperandAttr source = copy.getInstr().getOperands().back();
-    if (bitEnumContainsAny(source.getFlags(), OperandFlags::live_in) && source.getName())
+    if (bitEnumContainsAny(source.getFlags(), OperandFlags::live_in) &&
+        source.getName())
       reg = registers.getLiveInVirtReg(
           vocabulary.findRegister(source.getName()).value_or(0));
   }
@@ -123,7 +126,8 @@ Register Exporter::getRegister(Value value) {
     return reg;
   }
   if (!registers.getRegClassOrNull(reg))
-    registers.setRegClassOrRegBank(reg, static_cast<llvm::RegisterBank *>(nullptr));
+    registers.setRegClassOrRegBank(reg,
+                                   static_cast<llvm::RegisterBank *>(nullptr));
   registers.setType(reg, Vocabulary::exportType(value.getType()));
   return reg;
 }
@@ -137,11 +141,13 @@ void Exporter::setClass(Register reg, StringAttr name) {
 
 const MachineRefs::Site *Exporter::findSite(Location loc) const {
   auto fused = dyn_cast<FusedLocWith<IntegerAttr>>(loc);
-  uint64_t index = fused ? fused.getMetadata().getValue().getLimitedValue() : -1;
+  uint64_t index =
+      fused ? fused.getMetadata().getValue().getLimitedValue() : -1;
   return index < refs.sites.size() ? &refs.sites[index] : nullptr;
 }
 
-MachineInstrBuilder Exporter::append(unsigned opcode, Location loc, Flags flags) {
+MachineInstrBuilder Exporter::append(unsigned opcode, Location loc,
+                                     Flags flags) {
   const MachineRefs::Site *site = findSite(loc);
   llvm::MachineInstr *instr = function.CreateMachineInstr(
       instrInfo.get(opcode), site ? site->debugLoc : llvm::DebugLoc(),
@@ -161,8 +167,10 @@ MachineMemOperand *Exporter::exportAccess(MemoryAttr memory) {
   llvm::Align align(memory.getAlign());
   llvm::AtomicOrdering ordering = exportOrdering(memory.getOrdering());
   llvm::AtomicOrdering onFailure = exportOrdering(memory.getFailureOrdering());
-  if (memory.getOrigin() < 0 || !isKnown(memory.getOrigin(), refs.accesses.size())) {
-    // A store's address is its last pointer; that of any other op is its only one.
+  if (memory.getOrigin() < 0 ||
+      !isKnown(memory.getOrigin(), refs.accesses.size())) {
+    // A store's address is its last pointer; that of any other op is its only
+    // one.
     unsigned space = 0;
     for (Type operand : current->getOperandTypes())
       if (auto pointer = dyn_cast<PointerType>(operand))
@@ -170,11 +178,13 @@ MachineMemOperand *Exporter::exportAccess(MemoryAttr memory) {
     return function.getMachineMemOperand(
         llvm::MachinePointerInfo(space),
         exportMemoryFlags(memory.getFlags(), MachineMemOperand::MONone), type,
-        align, llvm::AAMDNodes(), nullptr, llvm::SyncScope::System, ordering, onFailure);
+        align, llvm::AAMDNodes(), nullptr, llvm::SyncScope::System, ordering,
+        onFailure);
   }
 
   MachineMemOperand *origin = refs.accesses[memory.getOrigin()];
-  MachineMemOperand::Flags flags = exportMemoryFlags(memory.getFlags(), origin->getFlags());
+  MachineMemOperand::Flags flags =
+      exportMemoryFlags(memory.getFlags(), origin->getFlags());
   bool isWhole = memory.getOffset() == 0 && type == origin->getMemoryType();
   if (isWhole && flags == origin->getFlags() && align == origin->getAlign() &&
       ordering == origin->getSuccessOrdering() &&
@@ -188,9 +198,10 @@ MachineMemOperand *Exporter::exportAccess(MemoryAttr memory) {
   // A range describes the whole value, and a struct's type tags its members.
   llvm::AAMDNodes aliasing = origin->getAAInfo();
   aliasing.TBAAStruct = nullptr;
-  return function.getMachineMemOperand(
-      place, flags, type, align, aliasing, isWhole ? origin->getRanges() : nullptr,
-      origin->getSyncScopeID(), ordering, onFailure);
+  return function.getMachineMemOperand(place, flags, type, align, aliasing,
+                                       isWhole ? origin->getRanges() : nullptr,
+                                       origin->getSyncScopeID(), ordering,
+                                       onFailure);
 }
 
 std::optional<MachineOperand> Exporter::exportRegister(OperandAttr operand,
@@ -214,7 +225,8 @@ std::optional<MachineOperand> Exporter::exportRegister(OperandAttr operand,
       reg, is(OperandFlags::def), is(OperandFlags::implicit),
       is(OperandFlags::killed), is(OperandFlags::dead), is(OperandFlags::undef),
       is(OperandFlags::early_clobber), operand.getSubRegister(),
-      /*isDebug=*/false, is(OperandFlags::internal), is(OperandFlags::renamable));
+      /*isDebug=*/false, is(OperandFlags::internal),
+      is(OperandFlags::renamable));
 }
 
 std::optional<MachineOperand> Exporter::exportOperand(OperandAttr operand,
@@ -238,7 +250,8 @@ std::optional<MachineOperand> Exporter::exportOperand(OperandAttr operand,
       return MachineOperand::CreateGA(global, number);
     break;
   case OperandKind::symbol: {
-    auto symbol = MachineOperand::CreateES(function.createExternalSymbolName(name));
+    auto symbol =
+        MachineOperand::CreateES(function.createExternalSymbolName(name));
     symbol.setOffset(number);
     return symbol;
   }
@@ -278,7 +291,8 @@ void Exporter::exportInstr(Opcode opcode, InstrAttr instr, Unplaced &values) {
   if (instr.is(Traits::debug) && !findSite(current->getLoc()))
     return;
 
-  MachineInstrBuilder built = append(*number, current->getLoc(), instr.getFlags());
+  MachineInstrBuilder built =
+      append(*number, current->getLoc(), instr.getFlags());
   bool needsID = opcode == Opcode::Intrinsic;
   auto addID = [&] {
     if (std::exchange(needsID, false))
@@ -290,7 +304,8 @@ void Exporter::exportInstr(Opcode opcode, InstrAttr instr, Unplaced &values) {
     std::optional<MachineOperand> exported = exportOperand(operand, values);
     if (!exported)
       return fail("the target or the machine state does not know '" +
-                  (operand.getName() ? operand.getName().getValue() : "") + "'");
+                  (operand.getName() ? operand.getName().getValue() : "") +
+                  "'");
     if (!exported->isReg())
       exported->setTargetFlags(operand.getTargetFlags());
     built.add(*exported);
@@ -333,7 +348,8 @@ void Exporter::exportGenericOp(GenericOp op) {
   if (auto constrain = dyn_cast<ConstrainOp>(*op)) {
     setClass(getRegister(constrain), constrain.getRegisterClassAttr());
     number = TargetOpcode::COPY;
-  } else if (isa<ImplicitDefOp>(op) && isa<RegisterType>(op->getResult(0).getType())) {
+  } else if (isa<ImplicitDefOp>(op) &&
+             isa<RegisterType>(op->getResult(0).getType())) {
     number = TargetOpcode::IMPLICIT_DEF;
   }
   if (getAlias(op))
@@ -362,7 +378,8 @@ void Exporter::exportPhis(Block &block) {
     OperandRange passed = cast<BranchOpInterface>(current)
                               .getSuccessorOperands(edge.getOperandNumber())
                               .getForwardedOperands();
-    auto [entry, isNew] = incoming.try_emplace(blocks[current->getBlock()], passed);
+    auto [entry, isNew] =
+        incoming.try_emplace(blocks[current->getBlock()], passed);
     if (!isNew && !llvm::equal(entry->second, passed))
       fail("two edges into one block must pass the same values");
   }
@@ -387,7 +404,8 @@ void Exporter::exportOp(Operation *op) {
   current = op;
   llvm::TypeSwitch<Operation *>(op)
       .Case([&](GenericOp generic) { exportGenericOp(generic); })
-      .Case([&](BrOp jump) { exportJump(jump.getDest(), jump.getFallthrough()); })
+      .Case(
+          [&](BrOp jump) { exportJump(jump.getDest(), jump.getFallthrough()); })
       .Case([&](BrCondOp branch) {
         append(TargetOpcode::G_BRCOND, op->getLoc(), branch.getFlags())
             .addUse(getRegister(branch.getCondition()))
@@ -410,12 +428,14 @@ void Exporter::exportOp(Operation *op) {
 void Exporter::placeBlocks(FuncOp func) {
   SmallVector<MachineBasicBlock *> unused(llvm::make_pointer_range(function));
   for (Block &block : func.getBody()) {
-    size_t origin = llvm::TypeSwitch<Operation *, int32_t>(block.getTerminator())
-                        .Case<BrOp, BrCondOp, TerminatorOp>(
-                            [](auto last) { return last.getOrigin(); })
-                        .Default(-1);
-    MachineBasicBlock *placed =
-        origin < unused.size() ? std::exchange(unused[origin], nullptr) : nullptr;
+    size_t origin =
+        llvm::TypeSwitch<Operation *, int32_t>(block.getTerminator())
+            .Case<BrOp, BrCondOp, TerminatorOp>(
+                [](auto last) { return last.getOrigin(); })
+            .Default(-1);
+    MachineBasicBlock *placed = origin < unused.size()
+                                    ? std::exchange(unused[origin], nullptr)
+                                    : nullptr;
     if (placed) {
       function.splice(function.end(), placed);
     } else {

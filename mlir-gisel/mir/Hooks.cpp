@@ -37,7 +37,8 @@ static void restoreLiveIns(MachineFunction &function) {
   for (auto [physical, reg] : registers.liveins()) {
     if (!reg || !registers.reg_empty(reg) || registers.getType(reg).isValid())
       continue;
-    const TargetRegisterClass *registerClass = info.getMinimalPhysRegClass(physical);
+    const TargetRegisterClass *registerClass =
+        info.getMinimalPhysRegClass(physical);
     if (info.getRegSizeInBits(*registerClass) == 32)
       registers.setType(reg, LLT::scalar(32));
     else if (!registers.getRegClassOrNull(reg))

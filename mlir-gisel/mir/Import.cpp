@@ -19,7 +19,8 @@ using llvm::MachineOperand;
 using llvm::Register;
 namespace TargetOpcode = llvm::TargetOpcode;
 
-static Location getSourceLocation(const MachineInstr &instr, Location fallback) {
+static Location getSourceLocation(const MachineInstr &instr,
+                                  Location fallback) {
   const llvm::DILocation *place = instr.getDebugLoc();
   if (!place || !place->getLine())
     return fallback;
@@ -72,8 +73,8 @@ struct Signature {
 
 class Importer {
 public:
-  Importer(llvm::MachineFunction &function, Location loc, Vocabulary &vocabulary,
-           MachineRefs &refs)
+  Importer(llvm::MachineFunction &function, Location loc,
+           Vocabulary &vocabulary, MachineRefs &refs)
       : function(function), registers(function.getRegInfo()),
         vocabulary(vocabulary), refs(refs), context(vocabulary.getContext()),
         dialect(*context->getOrLoadDialect<GMIRDialect>()), builder(context),
@@ -96,9 +97,11 @@ private:
 
   MemoryAttr importAccess(llvm::MachineMemOperand *access);
   OperandAttr importRegister(const MachineInstr &instr,
-                             const MachineOperand &operand, Signature &signature);
+                             const MachineOperand &operand,
+                             Signature &signature);
   OperandAttr importOperand(const MachineInstr &instr,
-                            const MachineOperand &operand, Signature &signature);
+                            const MachineOperand &operand,
+                            Signature &signature);
   InstrAttr describe(const MachineInstr &instr, Opcode opcode,
                      Signature &signature);
   Attribute importPayload(const MachineOperand &operand);
@@ -107,7 +110,8 @@ private:
   void importGenericOp(const MachineInstr &instr, Opcode opcode);
   void importInstr(const MachineInstr &instr);
 
-  SmallVector<Value> getArguments(MachineBasicBlock &from, MachineBasicBlock &to);
+  SmallVector<Value> getArguments(MachineBasicBlock &from,
+                                  MachineBasicBlock &to);
   bool importBranch(MachineBasicBlock &block, ArrayRef<MachineInstr *> instrs,
                     Location loc);
   void importTerminators(MachineBasicBlock &block,
@@ -127,7 +131,8 @@ private:
   std::vector<Value> values;
   /// Each reachable block, and its position in the function.
   DenseMap<const MachineBasicBlock *, std::pair<Block *, int32_t>> blocks;
-  DenseMap<std::tuple<llvm::MDNode *, llvm::MDNode *, llvm::MDNode *>, LocationAttr>
+  DenseMap<std::tuple<llvm::MDNode *, llvm::MDNode *, llvm::MDNode *>,
+           LocationAttr>
       locations;
 };
 } // namespace
@@ -142,7 +147,8 @@ void Importer::fail(const MachineInstr &instr, const Twine &message,
 
 Location Importer::getLocation(const MachineInstr &instr) {
   llvm::MDNode *place = instr.getDebugLoc().getAsMDNode();
-  llvm::MDNode *mmra = instr.getMMRAMetadata(), *sections = instr.getPCSections();
+  llvm::MDNode *mmra = instr.getMMRAMetadata(),
+               *sections = instr.getPCSections();
   if (!place && !mmra && !sections)
     return functionLoc;
   LocationAttr &known = locations[{place, mmra, sections}];
@@ -172,11 +178,13 @@ Value Importer::read(const MachineInstr &instr, Register reg) {
     return value;
   if (!registers.def_empty(reg))
     fail(instr, "a register is read where its definition does not reach");
-  return ImplicitDefOp::create(builder, getLocation(instr), getType(instr, reg));
+  return ImplicitDefOp::create(builder, getLocation(instr),
+                               getType(instr, reg));
 }
 
 void Importer::addRegister(const MachineInstr &instr,
-                           const MachineOperand &operand, Signature &signature) {
+                           const MachineOperand &operand,
+                           Signature &signature) {
   Register reg = operand.getReg();
   if (operand.isUse())
     return signature.uses.push_back(read(instr, reg));
@@ -239,10 +247,10 @@ OperandAttr Importer::importRegister(const MachineInstr &instr,
         !isa<RegisterType>(signature.defTypes.back()))
       name = vocabulary.nameClass(registerClass);
   }
-  int32_t tiedTo =
-      operand.isTied() && operand.isUse()
-          ? static_cast<int32_t>(instr.findTiedOperandIdx(operand.getOperandNo()))
-          : -1;
+  int32_t tiedTo = operand.isTied() && operand.isUse()
+                       ? static_cast<int32_t>(
+                             instr.findTiedOperandIdx(operand.getOperandNo()))
+                       : -1;
   return OperandAttr::get(
       context, reg.isPhysical() ? OperandKind::reg : OperandKind::value, flags,
       name, 0, operand.getSubReg(), tiedTo, 0);
@@ -262,9 +270,11 @@ OperandAttr Importer::importOperand(const MachineInstr &instr,
   const MachineBasicBlock &block = *instr.getParent();
   if (operand.isImm())
     return get(OperandKind::imm, operand.getImm());
-  if (operand.isMBB() && instr.isTerminator() && block.isSuccessor(operand.getMBB()))
+  if (operand.isMBB() && instr.isTerminator() &&
+      block.isSuccessor(operand.getMBB()))
     return get(OperandKind::block,
-               llvm::find(block.successors(), operand.getMBB()) - block.succ_begin());
+               llvm::find(block.successors(), operand.getMBB()) -
+                   block.succ_begin());
   // MIR text renumbers the fixed objects, whose indices are negative.
   if (operand.isFI() && operand.getIndex() >= 0)
     return get(OperandKind::frame, operand.getIndex());
@@ -272,7 +282,8 @@ OperandAttr Importer::importOperand(const MachineInstr &instr,
     return get(OperandKind::global, operand.getOffset(),
                operand.getGlobal()->getName());
   if (operand.isSymbol())
-    return get(OperandKind::symbol, operand.getOffset(), operand.getSymbolName());
+    return get(OperandKind::symbol, operand.getOffset(),
+               operand.getSymbolName());
   if (operand.isIntrinsicID())
     return OperandAttr::get(context, OperandKind::intrinsic, OperandFlags::none,
                             vocabulary.nameIntrinsic(operand.getIntrinsicID()));
@@ -327,9 +338,9 @@ InstrAttr Importer::describe(const MachineInstr &instr, Opcode opcode,
 void Importer::importMachineOp(const MachineInstr &instr, Opcode opcode) {
   Signature signature;
   InstrAttr description = describe(instr, opcode, signature);
-  Operation *op = builder.insert(createOp(dialect, getLocation(instr), opcode,
-                                          signature.defTypes, signature.uses,
-                                          description));
+  Operation *op =
+      builder.insert(createOp(dialect, getLocation(instr), opcode,
+                              signature.defTypes, signature.uses, description));
   for (auto [reg, result] : llvm::zip_equal(signature.defs, op->getResults()))
     getValue(reg) = result;
 }
@@ -343,14 +354,16 @@ Attribute Importer::importPayload(const MachineOperand &operand) {
     return builder.getDenseI32ArrayAttr(operand.getShuffleMask());
   if (operand.isCImm()) {
     const APInt &bits = operand.getCImm()->getValue();
-    return builder.getIntegerAttr(builder.getIntegerType(bits.getBitWidth()), bits);
+    return builder.getIntegerAttr(builder.getIntegerType(bits.getBitWidth()),
+                                  bits);
   }
   if (!operand.isFPImm())
     return {};
   const APFloat &number = operand.getFPImm()->getValueAPF();
-  Type type = &number.getSemantics() == &APFloat::BFloat()
-                  ? builder.getBF16Type()
-                  : getIEEEType(context, APFloat::getSizeInBits(number.getSemantics()));
+  Type type =
+      &number.getSemantics() == &APFloat::BFloat()
+          ? builder.getBF16Type()
+          : getIEEEType(context, APFloat::getSizeInBits(number.getSemantics()));
   return type ? FloatAttr::get(type, number) : Attribute();
 }
 
@@ -371,7 +384,8 @@ void Importer::importGenericOp(const MachineInstr &instr, Opcode opcode) {
                signature.uses, payload, importFlags(instr.getFlags())));
   // MIR allows more than gmir does, such as 128-bit floats. One op stands for
   // all that have its key.
-  if (status == Status::Success && vocabulary.isFirstOfItsKind(Key::of(cast<GenericOp>(op))) &&
+  if (status == Status::Success &&
+      vocabulary.isFirstOfItsKind(Key::of(cast<GenericOp>(op))) &&
       failed(op->getName().verifyInvariants(op)))
     status = Status::BadInput;
   for (auto [reg, result] : llvm::zip_equal(signature.defs, op->getResults()))
@@ -389,7 +403,8 @@ static bool isGenericCopy(const MachineInstr &copy,
 }
 
 void Importer::importInstr(const MachineInstr &instr) {
-  if (instr.isBundled() || instr.getPreInstrSymbol() || instr.getPostInstrSymbol())
+  if (instr.isBundled() || instr.getPreInstrSymbol() ||
+      instr.getPostInstrSymbol())
     return fail(instr, "bundles and instruction symbols are not supported");
   if (isa<llvm::GIntrinsic>(instr))
     return importMachineOp(instr, Opcode::Intrinsic);
@@ -427,7 +442,8 @@ SmallVector<Value> Importer::getArguments(MachineBasicBlock &from,
 bool Importer::importBranch(MachineBasicBlock &block,
                             ArrayRef<MachineInstr *> instrs, Location loc) {
   MachineBasicBlock *next = block.getNextNode();
-  bool fallsThrough = instrs.empty() || instrs.back()->getOpcode() != TargetOpcode::G_BR;
+  bool fallsThrough =
+      instrs.empty() || instrs.back()->getOpcode() != TargetOpcode::G_BR;
   if (!fallsThrough)
     next = instrs.consume_back()->getOperand(0).getMBB();
   if (!next || !block.isSuccessor(next))
@@ -455,12 +471,14 @@ bool Importer::importBranch(MachineBasicBlock &block,
 }
 
 void Importer::importTerminators(MachineBasicBlock &block,
-                                 ArrayRef<MachineInstr *> instrs, Location loc) {
+                                 ArrayRef<MachineInstr *> instrs,
+                                 Location loc) {
   Signature signature;
   SmallVector<Attribute> descriptions;
   for (const MachineInstr *instr : instrs) {
     if (llvm::isPreISelGenericOpcode(instr->getOpcode()) &&
-        !llvm::is_contained({TargetOpcode::G_BR, TargetOpcode::G_BRCOND}, instr->getOpcode()))
+        !llvm::is_contained({TargetOpcode::G_BR, TargetOpcode::G_BRCOND},
+                            instr->getOpcode()))
       return importInstr(*instr);
     descriptions.push_back(describe(*instr, Opcode::Instr, signature));
   }
@@ -496,7 +514,8 @@ void Importer::importBlock(MachineBasicBlock &block) {
   for (MachineInstr &instr : block) {
     if (instr.isPHI()) {
       Register reg = instr.getOperand(0).getReg();
-      defineGeneric(reg, target->addArgument(getType(instr, reg), getLocation(instr)));
+      defineGeneric(
+          reg, target->addArgument(getType(instr, reg), getLocation(instr)));
     } else if (instr.isTerminator()) {
       terminators.push_back(&instr);
     } else if (terminators.empty() || instr.isDebugInstr()) {
@@ -507,7 +526,8 @@ void Importer::importBlock(MachineBasicBlock &block) {
     if (status != Status::Success)
       return;
   }
-  Location loc = terminators.empty() ? functionLoc : getLocation(*terminators[0]);
+  Location loc =
+      terminators.empty() ? functionLoc : getLocation(*terminators[0]);
   if (!importBranch(block, terminators, loc))
     importTerminators(block, terminators, loc);
 }
@@ -538,7 +558,10 @@ Status gmir::importFunction(llvm::MachineFunction &function, Location loc,
   func = FuncOp::create(
       builder, loc, function.getName(), builder.getFunctionType({}, {}),
       /*sym_visibility=*/{}, /*arg_attrs=*/{}, /*res_attrs=*/{},
-      builder.getAttr<TargetAttr>(machine.getTargetTriple().str(), choose("target-cpu", machine.getTargetCPU()), choose("target-features", machine.getTargetFeatureString())),
+      builder.getAttr<TargetAttr>(
+          machine.getTargetTriple().str(),
+          choose("target-cpu", machine.getTargetCPU()),
+          choose("target-features", machine.getTargetFeatureString())),
       modes == FloatModes::none
           ? StringAttr()
           : builder.getStringAttr(stringifyFloatModes(modes)));

@@ -123,11 +123,11 @@ using MMO = llvm::MachineMemOperand;
 
 /// In the order of the bits of `Flags`, of `MemoryFlags`, and of `Ordering`.
 static constexpr uint32_t instrFlags[] = {
-    MI::NoUWrap,      MI::NoSWrap,    MI::IsExact,       MI::NonNeg,
-    MI::Disjoint,     MI::NoUSWrap,   MI::SameSign,      MI::InBounds,
-    MI::FmNoNans,     MI::FmNoInfs,   MI::FmNsz,         MI::FmArcp,
-    MI::FmContract,   MI::FmAfn,      MI::FmReassoc,     MI::NoFPExcept,
-    MI::NoMerge,      MI::Unpredictable, MI::NoConvergent, MI::FrameSetup,
+    MI::NoUWrap,     MI::NoSWrap,       MI::IsExact,      MI::NonNeg,
+    MI::Disjoint,    MI::NoUSWrap,      MI::SameSign,     MI::InBounds,
+    MI::FmNoNans,    MI::FmNoInfs,      MI::FmNsz,        MI::FmArcp,
+    MI::FmContract,  MI::FmAfn,         MI::FmReassoc,    MI::NoFPExcept,
+    MI::NoMerge,     MI::Unpredictable, MI::NoConvergent, MI::FrameSetup,
     MI::FrameDestroy};
 static constexpr uint32_t memoryFlags[] = {
     MMO::MOLoad,        MMO::MOStore,           MMO::MOVolatile,

@@ -16,7 +16,8 @@ static bool isOneOf(StringRef name, std::initializer_list<StringRef> names) {
 }
 
 /// Whether a global operand stands for its slot in the global offset table.
-static bool isTableSlot(OperandAttr operand, const llvm::MachineFunction &function) {
+static bool isTableSlot(OperandAttr operand,
+                        const llvm::MachineFunction &function) {
   const llvm::TargetInstrInfo &info = *function.getSubtarget().getInstrInfo();
   return llvm::any_of(info.getSerializableDirectMachineOperandTargetFlags(),
                       [&](const auto &flag) {
@@ -33,19 +34,24 @@ FailureOr<Bits> AMDGPUMachine::getAddress(Operation *op, OperandAttr operand) {
   if (operand.getKind() == OperandKind::frame && number < frame.objects.size())
     return Bits(APInt(32, frame.objects[number]));
   const std::vector<llvm::MachineOperand> &refs = frame.info->refs.operands;
-  if (operand.getKind() == OperandKind::ref && number < refs.size() && refs[number].isFI())
+  if (operand.getKind() == OperandKind::ref && number < refs.size() &&
+      refs[number].isFI())
     return Bits(APInt(32, frame.incoming) +
-                frame.info->machine->getFrameInfo().getObjectOffset(refs[number].getIndex()));
+                frame.info->machine->getFrameInfo().getObjectOffset(
+                    refs[number].getIndex()));
   if (operand.getKind() != OperandKind::global)
     return op->emitError("the interpreter does not know this kind of address");
 
   StringRef name = operand.getName();
   uint64_t &address = globalAddresses[name];
-  if (llvm::GlobalVariable *variable = state->getModule().getGlobalVariable(name, true);
+  if (llvm::GlobalVariable *variable =
+          state->getModule().getGlobalVariable(name, true);
       variable && !address) {
-    std::optional<std::vector<uint8_t>> bytes = state->getInitializer(*variable);
+    std::optional<std::vector<uint8_t>> bytes =
+        state->getInitializer(*variable);
     if (!bytes)
-      return op->emitError("'") << name << "' has no initializer of plain numbers";
+      return op->emitError("'")
+             << name << "' has no initializer of plain numbers";
     address = global.add({("'" + name + "'").str(), std::move(*bytes)});
   } else if (!address) {
     address = global.add({"a function", {}});
@@ -57,13 +63,16 @@ FailureOr<Bits> AMDGPUMachine::getAddress(Operation *op, OperandAttr operand) {
   uint64_t target = address, &slot = globalAddresses[("got " + name).str()];
   if (!slot) {
     slot = global.add({"the global offset table", std::vector<uint8_t>(8)});
-    llvm::support::endian::write64le(global.getObject(slot).bytes.data(), target);
+    llvm::support::endian::write64le(global.getObject(slot).bytes.data(),
+                                     target);
   }
   return Bits(APInt(64, slot));
 }
 
-auto AMDGPUMachine::runCall(Operation *op, const Bits &callee) -> FailureOr<Effect> {
-  StringRef name = functionsByAddress.lookup(callee.value.getLimitedValue(INT64_MAX));
+auto AMDGPUMachine::runCall(Operation *op, const Bits &callee)
+    -> FailureOr<Effect> {
+  StringRef name =
+      functionsByAddress.lookup(callee.value.getLimitedValue(INT64_MAX));
   auto func = symbols.lookup<FuncOp>(name);
   if (!func || func.getNumArguments())
     return op->emitError("the callee '") << name << "' is not in the module";
@@ -82,9 +91,10 @@ auto AMDGPUMachine::runControlFlow(Operation *op, InstrAttr instr,
   StringRef name = instr.getName();
   Effect effect;
   effect.returns = isOneOf(name, {"S_ENDPGM", "SI_RETURN"});
-  const OperandAttr *target = llvm::find_if(instr.getOperands(), [](OperandAttr operand) {
-    return operand.getKind() == OperandKind::block;
-  });
+  const OperandAttr *target =
+      llvm::find_if(instr.getOperands(), [](OperandAttr operand) {
+        return operand.getKind() == OperandKind::block;
+      });
   bool hasTarget = target != instr.getOperands().end();
   if (name == "G_BR" && hasTarget)
     effect.jump = target->getNumber();
@@ -97,7 +107,8 @@ auto AMDGPUMachine::runControlFlow(Operation *op, InstrAttr instr,
 
   auto giveMask = [&](bool isSet) {
     for (Type type : op->getResultTypes())
-      effect.results.emplace_back(APInt(std::max<unsigned>(getSizeInBits(type), 1), isSet));
+      effect.results.emplace_back(
+          APInt(std::max<unsigned>(getSizeInBits(type), 1), isSet));
   };
   bool isSet = !inputs[0].value.isZero();
   if (name == "llvm.amdgcn.if.break") {
@@ -142,20 +153,23 @@ auto AMDGPUMachine::runStateful(Operation *op, InstrAttr instr,
   if (inputs.empty())
     return std::nullopt;
 
-  if (isOneOf(name, {"COPY", "S_MOV_B32", "S_MOV_B64", "G_AMDGPU_WAVE_ADDRESS"})) {
+  if (isOneOf(name,
+              {"COPY", "S_MOV_B32", "S_MOV_B64", "G_AMDGPU_WAVE_ADDRESS"})) {
     if (op->getNumResults() == 0) {
       StringAttr dest = instr.getOperands().front().getName();
       writeRegister(dest ? dest.getValue() : "", inputs[0]);
       return Effect();
     }
     unsigned bits = getSizeInBits(op->getResult(0).getType());
-    return give(bits && bits < inputs[0].size() ? inputs[0].extract(0, bits) : inputs[0]);
+    return give(bits && bits < inputs[0].size() ? inputs[0].extract(0, bits)
+                                                : inputs[0]);
   }
   if (name == "G_AMDGPU_ATOMIC_CMPXCHG" && op->getNumOperands() == 2 &&
       isa<PointerType>(op->getOperand(0).getType())) {
     unsigned bits = inputs[1].size() / 2;
-    FailureOr<BitsList> old = compareAndExchange(
-        op, inputs[0], inputs[1].extract(bits, bits), inputs[1].extract(0, bits));
+    FailureOr<BitsList> old =
+        compareAndExchange(op, inputs[0], inputs[1].extract(bits, bits),
+                           inputs[1].extract(0, bits));
     return failed(old) ? FailureOr<Effect>() : Effect{*old};
   }
   if (name == "s.getreg" && inputs[0].value == denormalField)
@@ -177,7 +191,8 @@ auto AMDGPUMachine::execute(Operation *op, Opcode opcode, InstrAttr instr,
   if (opcode == Opcode::StackRestore)
     return Effect();
   if (opcode == Opcode::FrameIndex ||
-      (name.starts_with("SI_PC_ADD_REL_OFFSET") && instr.getOperands().size() > 1)) {
+      (name.starts_with("SI_PC_ADD_REL_OFFSET") &&
+       instr.getOperands().size() > 1)) {
     FailureOr<Bits> address = getAddress(op, instr.getOperands()[1]);
     return failed(address) ? FailureOr<Effect>() : Effect{{*address}};
   }
@@ -194,9 +209,11 @@ auto AMDGPUMachine::execute(Operation *op, Opcode opcode, InstrAttr instr,
       inputs.push_back(readRegister(operand.getName()));
   }
   if (instr.getName()) {
-    if (std::optional<FailureOr<Effect>> effect = runControlFlow(op, instr, inputs))
+    if (std::optional<FailureOr<Effect>> effect =
+            runControlFlow(op, instr, inputs))
       return *effect;
-    if (std::optional<FailureOr<Effect>> effect = runStateful(op, instr, inputs))
+    if (std::optional<FailureOr<Effect>> effect =
+            runStateful(op, instr, inputs))
       return *effect;
   }
 
@@ -204,7 +221,8 @@ auto AMDGPUMachine::execute(Operation *op, Opcode opcode, InstrAttr instr,
   if (op->getNumResults())
     values = evaluateAMDGPUOp(
         op->getContext(), name,
-        llvm::map_to_vector(inputs, [](const Bits &bits) { return bits.value; }),
+        llvm::map_to_vector(inputs,
+                            [](const Bits &bits) { return bits.value; }),
         getSizeInBits(op->getResult(0).getType()), evaluator.modes);
   if (!values)
     return op->emitError("the interpreter runs one invocation at a time, and "

@@ -36,12 +36,14 @@ std::pair<Memory *, uint64_t> AMDGPUMachine::resolve(PointerType type,
 /// A tuple such as SGPR4_SGPR5 is the words that its name lists.
 static SmallVector<StringRef> getWords(StringRef name) {
   // A kernel's stack pointer has no register yet.
-  return llvm::to_vector(llvm::split(name == "SP_REG" ? StringRef(stackPointer) : name, '_'));
+  return llvm::to_vector(
+      llvm::split(name == "SP_REG" ? StringRef(stackPointer) : name, '_'));
 }
 
 Bits AMDGPUMachine::readRegister(StringRef name) {
   if (name == "SRC_SHARED_BASE" || name == "SRC_PRIVATE_BASE")
-    return APInt(64, (name.contains("SHARED") ? localAperture : scratchAperture) << 32);
+    return APInt(64, (name.contains("SHARED") ? localAperture : scratchAperture)
+                         << 32);
   Bits bits(evaluator.getGarbage(32 * getWords(name).size()));
   for (auto [index, word] : llvm::enumerate(getWords(name)))
     if (auto known = registers.find(word); known != registers.end())
@@ -59,10 +61,11 @@ void AMDGPUMachine::writeRegister(StringRef name, const Bits &bits) {
 Bits AMDGPUMachine::allocate(uint64_t size, uint64_t align) {
   // No GPU has a larger stack; an access beyond this is reported.
   constexpr uint64_t limit = 1 << 24;
-  return APInt(32,
-               scratch.add(createObject("a stack object", std::min(size, limit)),
-                           std::max<uint64_t>(align, 16)),
-               /*isSigned=*/false, /*implicitTrunc=*/true);
+  return APInt(
+      32,
+      scratch.add(createObject("a stack object", std::min(size, limit)),
+                  std::max<uint64_t>(align, 16)),
+      /*isSigned=*/false, /*implicitTrunc=*/true);
 }
 
 /// The most bytes of stack arguments that a call in `func` has.
@@ -112,7 +115,8 @@ void AMDGPUMachine::preload(const MachineState::Function &kernel,
       {"workItemIDY", 0},
       {"workItemIDX", localID}};
   for (auto [name, value] : inputs)
-    if (auto found = kernel.preloaded.find(name); found != kernel.preloaded.end())
+    if (auto found = kernel.preloaded.find(name);
+        found != kernel.preloaded.end())
       writeRegister(found->second, APInt(64, value));
   // From gfx12 on, the group's IDs arrive here.
   writeRegister("TTMP9", APInt(32, groupID));
@@ -121,10 +125,12 @@ void AMDGPUMachine::preload(const MachineState::Function &kernel,
 
 /// The explicit arguments, then the implicit ones of code object version 5.
 static Memory::Object createKernelArguments(ArrayRef<uint64_t> buffers,
-                                            uint32_t groups, uint32_t groupSize) {
+                                            uint32_t groups,
+                                            uint32_t groupSize) {
   constexpr size_t implicitSize = 256, sizesOffset = 12, dimensionsOffset = 64;
-  Memory::Object object = {"the kernel arguments",
-                           std::vector<uint8_t>(8 * buffers.size() + implicitSize)};
+  Memory::Object object = {
+      "the kernel arguments",
+      std::vector<uint8_t>(8 * buffers.size() + implicitSize)};
   uint8_t *implicit = object.bytes.data() + 8 * buffers.size();
   for (auto [index, address] : llvm::enumerate(buffers))
     endian::write64le(&object.bytes[8 * index], address);
@@ -140,8 +146,10 @@ static Memory::Object createPacket(uint32_t invocations, uint32_t groupSize) {
   constexpr size_t size = 64, groupOffset = 4, gridOffset = 12;
   Memory::Object object = {"the dispatch packet", std::vector<uint8_t>(size)};
   for (size_t axis = 0; axis < 3; ++axis) {
-    endian::write16le(&object.bytes[groupOffset + 2 * axis], axis ? 1 : groupSize);
-    endian::write32le(&object.bytes[gridOffset + 4 * axis], axis ? 1 : invocations);
+    endian::write16le(&object.bytes[groupOffset + 2 * axis],
+                      axis ? 1 : groupSize);
+    endian::write32le(&object.bytes[gridOffset + 4 * axis],
+                      axis ? 1 : invocations);
   }
   return object;
 }
@@ -156,11 +164,13 @@ static bool takesBuffers(FuncOp kernel, const MachineState::Function *info,
            });
   const llvm::Function &function = info->machine->getFunction();
   return function.getCallingConv() == llvm::CallingConv::AMDGPU_KERNEL &&
-         function.getParent()->getTargetTriple().getOS() == llvm::Triple::AMDHSA &&
+         function.getParent()->getTargetTriple().getOS() ==
+             llvm::Triple::AMDHSA &&
          kernel.getNumArguments() == 0 && function.arg_size() == count &&
          llvm::all_of(function.args(), [&](const llvm::Argument &argument) {
            return argument.getType()->isPointerTy() &&
-                  function.getDataLayout().getTypeSizeInBits(argument.getType()) == 64;
+                  function.getDataLayout().getTypeSizeInBits(
+                      argument.getType()) == 64;
          });
 }
 

@@ -35,7 +35,8 @@ private:
 
   FailureOr<Effect> execute(Operation *op, Opcode opcode, InstrAttr instr,
                             ArrayRef<Bits> operands) override;
-  std::pair<Memory *, uint64_t> resolve(PointerType type, uint64_t pointer) override;
+  std::pair<Memory *, uint64_t> resolve(PointerType type,
+                                        uint64_t pointer) override;
   void enter(FuncOp func) override;
   void leave() override;
   Bits allocate(uint64_t size, uint64_t align) override;
@@ -49,8 +50,8 @@ private:
   FailureOr<Bits> getAddress(Operation *op, OperandAttr operand);
   FailureOr<Effect> runCall(Operation *op, const Bits &callee);
   /// `inputs` has an entry for each register and immediate that is read.
-  std::optional<FailureOr<Effect>> runControlFlow(Operation *op, InstrAttr instr,
-                                                  ArrayRef<Bits> inputs);
+  std::optional<FailureOr<Effect>>
+  runControlFlow(Operation *op, InstrAttr instr, ArrayRef<Bits> inputs);
   std::optional<FailureOr<Effect>> runStateful(Operation *op, InstrAttr instr,
                                                ArrayRef<Bits> inputs);
 

@@ -25,8 +25,12 @@ struct Call {
   FloatModes modes;
 
   const APInt &operator[](unsigned i) const { return operands[i]; }
-  APFloat getFloat(unsigned i) const { return decodeFloat(operands[i], type, modes); }
-  Values give(const APFloat &number) const { return {encodeFloat(number, type, modes)}; }
+  APFloat getFloat(unsigned i) const {
+    return decodeFloat(operands[i], type, modes);
+  }
+  Values give(const APFloat &number) const {
+    return {encodeFloat(number, type, modes)};
+  }
   Values give(int64_t number) const {
     return {APInt(bits, number, /*isSigned=*/true, /*implicitTrunc=*/true)};
   }
@@ -58,7 +62,8 @@ static Meaning multiply24(bool isSigned, unsigned shift) {
               APInt field = x.zextOrTrunc(24);
               return isSigned ? field.sext(64) : field.zext(64);
             };
-            return call.give((low(call[0]) * low(call[1])).ashr(shift).getSExtValue());
+            return call.give(
+                (low(call[0]) * low(call[1])).ashr(shift).getSExtValue());
           }};
 }
 
@@ -67,9 +72,11 @@ static Values permuteBytes(const Call &call) {
   int64_t result = 0;
   for (unsigned i = 0; i < 4; ++i) {
     unsigned choice = call[2].getLimitedValue() >> 8 * i & 0xff;
-    int64_t byte = choice < 8    ? static_cast<int64_t>(bytes.extractBitsAsZExtValue(8, 8 * choice))
-                   : choice < 12 ? 0xff * bytes[16 * (choice - 8) + 15]
-                                 : 0xff * (choice != 12);
+    int64_t byte =
+        choice < 8
+            ? static_cast<int64_t>(bytes.extractBitsAsZExtValue(8, 8 * choice))
+        : choice < 12 ? 0xff * bytes[16 * (choice - 8) + 15]
+                      : 0xff * (choice != 12);
     result |= byte << 8 * i;
   }
   return call.give(result);
@@ -86,7 +93,8 @@ static Values scaleForDivision(const Call &call) {
 
   std::pair<int, int> scales;
   if (x.isFiniteNonZero() && y.isFiniteNonZero()) {
-    int distance = std::max(ilogb(x), least - 1) - std::max(ilogb(y), least - 1);
+    int distance =
+        std::max(ilogb(x), least - 1) - std::max(ilogb(y), least - 1);
     APFloat quotient = x / y;
     bool isInverseTiny = (APFloat::getOne(format) / y).isDenormal();
     bool isQuotientTiny = quotient.isDenormal() || quotient.isZero();
@@ -122,7 +130,8 @@ static Values finishDivision(const Call &call) {
 }
 
 static Values fixUpDivision(const Call &call) {
-  APFloat quotient = call.getFloat(0), y = call.getFloat(1), x = call.getFloat(2);
+  APFloat quotient = call.getFloat(0), y = call.getFloat(1),
+          x = call.getFloat(2);
   APFloat exact = x / y;
   if (!x.isFiniteNonZero() || !y.isFiniteNonZero() || exact.isZero())
     return call.give(exact);
@@ -146,26 +155,36 @@ static const llvm::StringMap<Meaning> &getMeanings() {
       {"div.scale", {3, 2, scaleForDivision}},
       {"div.fmas", {4, 3, finishDivision}},
       {"div.fixup", {3, 3, fixUpDivision}},
-      {"fract", {1, 1, [](const Call &call) {
+      {"fract",
+       {1, 1,
+        [](const Call &call) {
           APFloat x = call.getFloat(0), whole = x;
           APFloat belowOne = APFloat::getOne(x.getSemantics());
           whole.roundToIntegral(APFloat::rmTowardNegative);
           belowOne.next(/*nextDown=*/true);
           return call.give(minimum(x - whole, belowOne));
         }}},
-      {"frexp.mant", {1, 1, [](const Call &call) {
+      {"frexp.mant",
+       {1, 1,
+        [](const Call &call) {
           int exponent = 0;
           return call.give(frexp(call.getFloat(0), exponent, nearest));
         }}},
-      {"frexp.exp", {1, 1, [](const Call &call) {
+      {"frexp.exp",
+       {1, 1,
+        [](const Call &call) {
           APFloat x = call.getFloat(0);
           return call.give(x.isFiniteNonZero() ? ilogb(x) + 1 : 0);
         }}},
-      {"fmul.legacy", {2, 2, [](const Call &call) {
+      {"fmul.legacy",
+       {2, 2,
+        [](const Call &call) {
           APFloat x = call.getFloat(0), y = call.getFloat(1);
           return x.isZero() || y.isZero() ? call.give(0) : call.give(x * y);
         }}},
-      {"class", {2, 1, [](const Call &call) {
+      {"class",
+       {2, 1,
+        [](const Call &call) {
           APFloat x(getFloatSemantics(call.type), call[0]);
           return call.give((x.classify() & call[1].getLimitedValue()) != 0);
         }}},
@@ -175,35 +194,51 @@ static const llvm::StringMap<Meaning> &getMeanings() {
       {"mulhi.u24", multiply24(false, 32)},
       {"mulhi.i24", multiply24(true, 32)},
       {"perm", {3, 0, permuteBytes}},
-      {"MAD_U64_U32", {3, 0, [](const Call &call) {
-          APInt sum = call[0].zextOrTrunc(65) * call[1].zextOrTrunc(65) + call[2].zextOrTrunc(65);
+      {"MAD_U64_U32",
+       {3, 0,
+        [](const Call &call) {
+          APInt sum = call[0].zextOrTrunc(65) * call[1].zextOrTrunc(65) +
+                      call[2].zextOrTrunc(65);
           return Values{sum.trunc(64), sum.extractBits(1, 64)};
         }}},
-      {"FFBH_U32", {1, 0, [](const Call &call) {
-          return call.give(call[0].isZero() ? -1 : int64_t{call[0].countl_zero()});
+      {"FFBH_U32",
+       {1, 0,
+        [](const Call &call) {
+          return call.give(call[0].isZero() ? -1
+                                            : int64_t{call[0].countl_zero()});
         }}},
-      {"FFBL_B32", {1, 0, [](const Call &call) {
-          return call.give(call[0].isZero() ? -1 : int64_t{call[0].countr_zero()});
+      {"FFBL_B32",
+       {1, 0,
+        [](const Call &call) {
+          return call.give(call[0].isZero() ? -1
+                                            : int64_t{call[0].countr_zero()});
         }}},
-      {"SMED3", {3, 0, [](const Call &call) {
-          std::array sorted = {call[0].getSExtValue(), call[1].getSExtValue(), call[2].getSExtValue()};
+      {"SMED3",
+       {3, 0,
+        [](const Call &call) {
+          std::array sorted = {call[0].getSExtValue(), call[1].getSExtValue(),
+                               call[2].getSExtValue()};
           llvm::sort(sorted);
           return call.give(sorted[1]);
         }}},
-      {"CVT_PK_I16_I32", {2, 0, [](const Call &call) {
+      {"CVT_PK_I16_I32",
+       {2, 0,
+        [](const Call &call) {
           return Values{call[1].truncSSat(16).concat(call[0].truncSSat(16))};
         }}},
   };
   return meanings;
 }
 
-std::optional<Values> gmir::evaluateAMDGPUOp(MLIRContext *context, StringRef name,
+std::optional<Values> gmir::evaluateAMDGPUOp(MLIRContext *context,
+                                             StringRef name,
                                              ArrayRef<APInt> operands,
                                              unsigned bits, FloatModes modes) {
   if (!name.consume_front("llvm.amdgcn.") && !name.consume_front("G_AMDGPU_"))
     return std::nullopt;
   auto found = getMeanings().find(name);
-  if (found == getMeanings().end() || operands.size() != found->second.numOperands)
+  if (found == getMeanings().end() ||
+      operands.size() != found->second.numOperands)
     return std::nullopt;
   unsigned width = operands[0].getBitWidth();
   Type type = getIEEEType(context, width);

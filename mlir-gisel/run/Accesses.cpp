@@ -102,18 +102,19 @@ static std::optional<APInt> computeUpdate(Opcode opcode, const APInt &old,
 static Opcode getUpdateOpcode(Opcode atomic) {
   using namespace opcodes;
   static const llvm::SmallDenseMap<unsigned, Opcode> updates = {
-      {AtomicAdd, Add},         {AtomicSub, Sub},
-      {AtomicAnd, And},         {AtomicOr, Or},
-      {AtomicXor, Xor},         {AtomicMax, SMax},
-      {AtomicMin, SMin},        {AtomicUMax, UMax},
-      {AtomicUMin, UMin},       {AtomicUSubSat, USubSat},
-      {AtomicFAdd, FAdd},       {AtomicFSub, FSub},
-      {AtomicFMax, FMaxNum},    {AtomicFMin, FMinNum},
+      {AtomicAdd, Add},           {AtomicSub, Sub},
+      {AtomicAnd, And},           {AtomicOr, Or},
+      {AtomicXor, Xor},           {AtomicMax, SMax},
+      {AtomicMin, SMin},          {AtomicUMax, UMax},
+      {AtomicUMin, UMin},         {AtomicUSubSat, USubSat},
+      {AtomicFAdd, FAdd},         {AtomicFSub, FSub},
+      {AtomicFMax, FMaxNum},      {AtomicFMin, FMinNum},
       {AtomicFMaximum, FMaximum}, {AtomicFMinimum, FMinimum}};
   return updates.at(atomic);
 }
 
-FailureOr<BitsList> Interpreter::runAtomic(GenericOp op, ArrayRef<Bits> operands) {
+FailureOr<BitsList> Interpreter::runAtomic(GenericOp op,
+                                           ArrayRef<Bits> operands) {
   const Bits &pointer = operands.front(), &value = operands.back();
   if (value.size() % 8)
     return op.emitError("an atomic access must cover whole bytes");
@@ -129,12 +130,14 @@ FailureOr<BitsList> Interpreter::runAtomic(GenericOp op, ArrayRef<Bits> operands
   Bits updated = value;
   for (unsigned at = 0; at < value.size(); at += bits) {
     Bits x = old->extract(at, bits), y = value.extract(at, bits);
-    if (std::optional<APInt> direct = computeUpdate(op.getOpcode(), x.value, y.value)) {
+    if (std::optional<APInt> direct =
+            computeUpdate(op.getOpcode(), x.value, y.value)) {
       updated.value.insertBits(*direct, at);
       continue;
     }
     FailureOr<BitsList> result = evaluator.evaluateLane(
-        op, {getUpdateOpcode(op.getOpcode()), Flags::none, {}, lane, lane}, {x, y}, bits);
+        op, {getUpdateOpcode(op.getOpcode()), Flags::none, {}, lane, lane},
+        {x, y}, bits);
     if (failed(result))
       return failure();
     updated.insert(at, result->front());

@@ -39,14 +39,16 @@ FailureOr<BitsList> Interpreter::runOp(Operation *op, ArrayRef<Bits> operands) {
   if (isa<MemCpyOp, MemCpyInlineOp, MemMoveOp, MemSetOp>(op))
     return toNoResults(runBlockMove(generic, operands));
   if (auto alloc = dyn_cast<DynStackAllocOp>(op))
-    return BitsList{allocate(operands[0].value.getLimitedValue(), alloc.getAlign())};
+    return BitsList{
+        allocate(operands[0].value.getLimitedValue(), alloc.getAlign())};
 
   Attribute payload = generic.getPayload();
   if (auto memory = dyn_cast_if_present<MemoryAttr>(payload))
     return operands.size() == 1 ? runLoad(generic, memory, operands[0])
                                 : runAtomic(generic, operands);
   if (auto instr = dyn_cast_if_present<InstrAttr>(payload)) {
-    FailureOr<Effect> effect = execute(op, generic.getOpcode(), instr, operands);
+    FailureOr<Effect> effect =
+        execute(op, generic.getOpcode(), instr, operands);
     return failed(effect) ? FailureOr<BitsList>() : effect->results;
   }
   return evaluator.evaluate(generic, operands);
@@ -54,7 +56,7 @@ FailureOr<BitsList> Interpreter::runOp(Operation *op, ArrayRef<Bits> operands) {
 
 /// Binds `results`, which an opaque instruction may have got wrong.
 static LogicalResult bindResults(DenseMap<Value, Bits> &frame, Operation *op,
-                          ValueRange values, ArrayRef<Bits> results) {
+                                 ValueRange values, ArrayRef<Bits> results) {
   auto fits = [](Value value, const Bits &bits) {
     return isa<RegisterType>(value.getType()) ||
            getSizeInBits(value.getType()) == bits.size();
@@ -84,10 +86,11 @@ FailureOr<std::optional<unsigned>> Interpreter::runTerminator(Operation *op,
   ValueRange uses = last.getUses(), results = last.getResults();
   for (auto instr : last.getInstrs().getAsRange<InstrAttr>()) {
     unsigned numUses = instr.getNumUses(), numResults = instr.getNumResults();
-    FailureOr<Effect> effect =
-        execute(op, Opcode::Instr, instr, read(frame, uses.take_front(numUses)));
+    FailureOr<Effect> effect = execute(op, Opcode::Instr, instr,
+                                       read(frame, uses.take_front(numUses)));
     if (failed(effect) ||
-        failed(bindResults(frame, op, results.take_front(numResults), effect->results)))
+        failed(bindResults(frame, op, results.take_front(numResults),
+                           effect->results)))
       return failure();
     if (effect->jump || effect->returns)
       return effect->jump;
@@ -100,7 +103,8 @@ FailureOr<std::optional<unsigned>> Interpreter::runTerminator(Operation *op,
   return Next(next - op->getSuccessors().begin());
 }
 
-FailureOr<BitsList> Interpreter::runBody(FuncOp func, ArrayRef<Bits> arguments) {
+FailureOr<BitsList> Interpreter::runBody(FuncOp func,
+                                         ArrayRef<Bits> arguments) {
   Frame frame;
   Block *block = &func.front();
   BitsList passed(arguments);
@@ -113,7 +117,8 @@ FailureOr<BitsList> Interpreter::runBody(FuncOp func, ArrayRef<Bits> arguments) 
       if (&op == &block->back())
         break;
       FailureOr<BitsList> results = runOp(&op, read(frame, op.getOperands()));
-      if (failed(results) || failed(bindResults(frame, &op, op.getResults(), *results)))
+      if (failed(results) ||
+          failed(bindResults(frame, &op, op.getResults(), *results)))
         return failure();
     }
 
@@ -123,7 +128,8 @@ FailureOr<BitsList> Interpreter::runBody(FuncOp func, ArrayRef<Bits> arguments) 
       return failure();
     std::optional<unsigned> successor = *next;
     if (!successor)
-      return isa<ReturnOp>(last) ? read(frame, last->getOperands()) : BitsList();
+      return isa<ReturnOp>(last) ? read(frame, last->getOperands())
+                                 : BitsList();
     passed = read(frame, cast<BranchOpInterface>(last)
                              .getSuccessorOperands(*successor)
                              .getForwardedOperands());

@@ -29,7 +29,8 @@ protected:
     bool returns = false;
   };
 
-  virtual FailureOr<Effect> execute(Operation *op, Opcode opcode, InstrAttr instr,
+  virtual FailureOr<Effect> execute(Operation *op, Opcode opcode,
+                                    InstrAttr instr,
                                     ArrayRef<Bits> operands) = 0;
   /// The memory that a pointer leads into, and its address there.
   virtual std::pair<Memory *, uint64_t> resolve(PointerType type,
@@ -46,7 +47,8 @@ protected:
                       const Bits &bits, uint64_t align);
   /// Gives the old value, and whether it was replaced.
   FailureOr<BitsList> compareAndExchange(Operation *op, const Bits &pointer,
-                                         const Bits &expected, const Bits &value);
+                                         const Bits &expected,
+                                         const Bits &value);
 
   Evaluator evaluator;
   SymbolTable symbols;
@@ -60,7 +62,8 @@ private:
   /// The successor to go to, or none to return.
   FailureOr<std::optional<unsigned>> runTerminator(Operation *op, Frame &frame);
 
-  FailureOr<BitsList> runLoad(GenericOp op, MemoryAttr memory, const Bits &pointer);
+  FailureOr<BitsList> runLoad(GenericOp op, MemoryAttr memory,
+                              const Bits &pointer);
   LogicalResult runStore(StoreOp op, ArrayRef<Bits> operands);
   FailureOr<BitsList> runAtomic(GenericOp op, ArrayRef<Bits> operands);
   LogicalResult runBlockMove(GenericOp op, ArrayRef<Bits> operands);

@@ -50,8 +50,8 @@ static void readFunctionInfo(const TargetMachine &target,
 }
 
 std::unique_ptr<MachineState>
-MachineState::parse(std::unique_ptr<MemoryBuffer> text, const TargetFlags &flags,
-                    LLVMContext &context) {
+MachineState::parse(std::unique_ptr<MemoryBuffer> text,
+                    const TargetFlags &flags, LLVMContext &context) {
   FailureOr<LLVMInput> input = readLLVM(*text, InputKind::MIR, flags, context);
   if (failed(input))
     return nullptr;

@@ -6,15 +6,16 @@
 using namespace mlir;
 using namespace mlir::gmir;
 
-LogicalResult gmir::reportPoison(Operation *op, const Bits &bits, StringRef does) {
+LogicalResult gmir::reportPoison(Operation *op, const Bits &bits,
+                                 StringRef does) {
   auto generic = cast<GenericOp>(bits.culprit);
   Flags promises = generic.getFlags() & widthDependentFlags;
   InFlightDiagnostic error = bits.culprit->emitError();
   if (promises == Flags::none)
     error << "the amount of this op is out of range, which gives poison";
   else
-    error << "the operands of this op break its flags (" << stringifyFlags(promises)
-          << ") or its range, which gives poison";
+    error << "the operands of this op break its flags ("
+          << stringifyFlags(promises) << ") or its range, which gives poison";
   error.attachNote(op->getLoc()) << "this op " << does << " that poison";
   return error;
 }
@@ -59,7 +60,8 @@ FailureOr<Bits> Memory::load(Operation *op, uint64_t address, uint64_t size,
   Bits bits(APInt::getZero(8 * size));
   for (uint64_t i = 0; i < size; ++i) {
     bits.value.insertBits(object->bytes[offset + i], 8 * i, 8);
-    if (auto found = object->poison.find(offset + i); found != object->poison.end()) {
+    if (auto found = object->poison.find(offset + i);
+        found != object->poison.end()) {
       bits.poison.insertBits(found->second.first, 8 * i, 8);
       bits.culprit = found->second.second;
     }

@@ -16,7 +16,8 @@ public:
     /// For messages, as in "buffer 1".
     std::string name;
     std::vector<uint8_t> bytes;
-    /// Whether the user will read the bytes, so that poison in them is an error.
+    /// Whether the user will read the bytes, so that poison in them is an
+    /// error.
     bool isVisible = false;
     /// The poison bits of each byte that has some, and their cause.
     std::map<uint64_t, std::pair<uint8_t, Operation *>> poison = {};
@@ -38,8 +39,8 @@ public:
 
 private:
   /// The object, and the offset of the access in it.
-  FailureOr<std::pair<Object *, uint64_t>>
-  find(Operation *op, uint64_t address, uint64_t size, uint64_t align);
+  FailureOr<std::pair<Object *, uint64_t>> find(Operation *op, uint64_t address,
+                                                uint64_t size, uint64_t align);
 
   std::map<uint64_t, Object> objects;
   uint64_t next;

@@ -11,7 +11,8 @@ using namespace mlir::gmir;
 
 static Status runGMIR(Job &job, const RunOptions &options,
                       MutableArrayRef<std::vector<uint8_t>> buffers) {
-  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(job.sources, &job.context);
+  OwningOpRef<ModuleOp> module =
+      parseSourceFile<ModuleOp>(job.sources, &job.context);
   if (!module)
     return Status::BadInput;
   auto kernel = module->lookupSymbol<FuncOp>(options.entry);
@@ -29,8 +30,8 @@ static Status runGMIR(Job &job, const RunOptions &options,
   Memory &memory = machine.getGlobalMemory();
   SmallVector<uint64_t> addresses;
   for (auto [index, bytes] : llvm::enumerate(buffers))
-    addresses.push_back(
-        memory.add({"buffer " + std::to_string(index), bytes, /*isVisible=*/true}));
+    addresses.push_back(memory.add(
+        {"buffer " + std::to_string(index), bytes, /*isVisible=*/true}));
   if (failed(machine.dispatch(kernel, addresses, options.invocations,
                               options.groupSize)))
     return Status::BadInput;
@@ -39,14 +40,15 @@ static Status runGMIR(Job &job, const RunOptions &options,
   return Status::Success;
 }
 
-LogicalResult gmir::runKernel(llvm::SourceMgr &sources, const RunOptions &options,
+LogicalResult gmir::runKernel(llvm::SourceMgr &sources,
+                              const RunOptions &options,
                               MutableArrayRef<std::vector<uint8_t>> buffers) {
   llvm::SourceMgr imported;
   if (options.inputKind != InputKind::MLIR) {
     SmallString<0> text;
     llvm::raw_svector_ostream os(text);
-    if (compile(sources, {options.inputKind, Stage::GMIR, options.target}, os) !=
-        Status::Success)
+    if (compile(sources, {options.inputKind, Stage::GMIR, options.target},
+                os) != Status::Success)
       return failure();
     imported.AddNewSourceBuffer(
         llvm::MemoryBuffer::getMemBufferCopy(text, "<imported gmir>"), SMLoc());

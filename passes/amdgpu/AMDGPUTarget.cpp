@@ -32,9 +32,8 @@ bool AMDGPUTarget::isHoldable(Type type) const {
   if (!isa<VectorType>(type))
     return isRegisterSize(size) ||
            (!isa<PointerType>(type) && (size == 1 || size == 16));
-  return isRegisterSize(size) &&
-         (laneBits == 32 || laneBits == 64 ||
-          (laneBits == 16 && !isPointerLike(type)));
+  return isRegisterSize(size) && (laneBits == 32 || laneBits == 64 ||
+                                  (laneBits == 16 && !isPointerLike(type)));
 }
 
 bool AMDGPUTarget::canPin(Type type) const {

@@ -51,8 +51,8 @@ class Assembler {
 public:
   Assembler(Expander &expander, const amdgpu::Features &features)
       : expander(expander), features(features), bit(expander.getIntType(1)),
-        half(expander.getIntType(halfBits)), word(expander.getIntType(wordBits)),
-        pair(VectorType::get(2, half)) {}
+        half(expander.getIntType(halfBits)),
+        word(expander.getIntType(wordBits)), pair(VectorType::get(2, half)) {}
 
   Value build(Type type, const BitMap &bits);
 
@@ -184,22 +184,37 @@ Value Assembler::findWhole(Type type, const BitMap &bits) {
 
 Value Assembler::buildBool(const BitMap &bits) {
   const Span &span = bits.getSpans().front();
-  Value tested =
-      apply(Opcode::And, cast(getWord(span.source, span.offset / wordBits), word),
-            1U << span.offset % wordBits);
+  Value tested = apply(Opcode::And,
+                       cast(getWord(span.source, span.offset / wordBits), word),
+                       1U << span.offset % wordBits);
+  // LLVM turns `ne` into a truncation, which its selector then mishandles if
+  // there are 16-bit registers.
+  IntPredicate predicate =
+      features.true16 ? IntPredicate::ugt : IntPredicate::ne;
   return expander.create(
       Opcode::ICmp, bit, {tested, constant(0)},
-      IntPredicateAttr::get(expander.getContext(), IntPredicate::ne));
+      IntPredicateAttr::get(expander.getContext(), predicate));
 }
 
-/// Whether each half of the word is one aligned half, or a constant.
+/// Whether the word is best built from two aligned halves or constants.
 bool Assembler::isPairOfHalves(const BitMap &bits) const {
-  return features.packed16 && llvm::all_of(
-             std::array{bits.slice(0, halfBits), bits.slice(halfBits, halfBits)},
-             [](const BitMap &lane) {
-               std::optional<Span> span = lane.asOneSpan();
-               return lane.asConstant() || (span && span->offset % halfBits == 0);
-             });
+  if (!features.packed16 || bits.asConstant())
+    return features.packed16;
+  BitMap low = bits.slice(0, halfBits), high = bits.slice(halfBits, halfBits);
+  auto isHalf = [](const BitMap &lane) {
+    if (std::optional<APInt> known = lane.asConstant())
+      return lane.isUndefined() || !known->isZero();
+    std::optional<Span> span = lane.asOneSpan();
+    return span && span->offset % halfBits == 0;
+  };
+  if (!isHalf(low) || !isHalf(high))
+    return false;
+  // LLVM's combiner ignores the order of truncated lanes of one vector.
+  const Span &first = low.getSpans().front(), &second = high.getSpans().front();
+  return !first.source || first.source != second.source ||
+         !isVector(first.source.getType()) || first.offset % wordBits ||
+         second.offset % wordBits ||
+         getLaneBits(first.source.getType()) == halfBits;
 }
 
 Value Assembler::buildPair(const BitMap &bits) {
@@ -224,7 +239,8 @@ static uint32_t getPossibleBits(Value source) {
   if (auto load = source.getDefiningOp<ZExtLoadOp>())
     return getMask(0, getSizeInBits(load.getMemory().getType()));
   Operation *op = source.getDefiningOp();
-  if (!source.getType().isInteger(wordBits) || !isa_and_present<AndOp, LShrOp>(op))
+  if (!source.getType().isInteger(wordBits) ||
+      !isa_and_present<AndOp, LShrOp>(op))
     return ~0U;
   std::optional<APInt> number = getConstantBits(op->getOperand(1));
   if (!number)
@@ -235,7 +251,8 @@ static uint32_t getPossibleBits(Value source) {
 
 bool Assembler::needsMask(const Field &field, const WordPlan &plan) {
   uint32_t possible = getPossibleBits(field.source);
-  possible = field.shift < 0 ? possible >> -field.shift : possible << field.shift;
+  possible =
+      field.shift < 0 ? possible >> -field.shift : possible << field.shift;
   return possible & plan.defined & ~field.mask & ~plan.ones;
 }
 
@@ -273,11 +290,10 @@ Value Assembler::buildByFunnel(const WordPlan &plan) {
   const Field &low = plan.fields[0], &high = plan.fields[1];
   if (high.shift - low.shift != static_cast<int>(wordBits))
     return {};
-  Value result =
-      expander.create(Opcode::FShr, word,
-                      {cast(getWord(high.source, high.index), word),
-                       cast(getWord(low.source, low.index), word),
-                       constant(-low.shift)});
+  Value result = expander.create(Opcode::FShr, word,
+                                 {cast(getWord(high.source, high.index), word),
+                                  cast(getWord(low.source, low.index), word),
+                                  constant(-low.shift)});
   uint32_t wanted = plan.getVariableBits();
   return wanted == plan.defined ? result : apply(Opcode::And, result, wanted);
 }
@@ -312,9 +328,10 @@ Value Assembler::buildByPermute(const WordPlan &plan) {
   for (int first = 0; first < static_cast<int>(words.size()); first += 2) {
     uint32_t selector = 0;
     for (auto [byte, origin] : llvm::enumerate(origins)) {
-      uint32_t choice = origin.first == first       ? origin.second
-                        : origin.first == first + 1 ? origin.second + firstHighByte
-                                                    : zeroByte;
+      uint32_t choice = origin.first == first ? origin.second
+                        : origin.first == first + 1
+                            ? origin.second + firstHighByte
+                            : zeroByte;
       selector |= choice << 8 * byte;
     }
     auto read = [&](size_t i) {

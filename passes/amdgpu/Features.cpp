@@ -18,7 +18,8 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   }();
   llvm::Triple triple(target.getTriple());
   std::string error;
-  const llvm::Target *backEnd = llvm::TargetRegistry::lookupTarget(triple, error);
+  const llvm::Target *backEnd =
+      llvm::TargetRegistry::lookupTarget(triple, error);
   if (!backEnd)
     return llvm::createStringError(error);
   if (llvm::AMDGPU::getIsaVersion(target.getCpu()).Major < 8)

@@ -91,7 +91,8 @@ static Term divideScaled(const Root &op) {
   Terms dividend = scale(1);
   Term inverse = reciprocal(divisor);
 
-  // The f32 residuals can be denormal. Strict ops stay between the mode changes.
+  // The f32 residuals can be denormal. Strict ops stay between the mode
+  // changes.
   const Target &target = op.getTarget();
   Term savedMode;
   if (op.bits() == 32 && target.hasMode(FloatModes::dynamic_denormals)) {
@@ -107,7 +108,8 @@ static Term divideScaled(const Root &op) {
   }
   Flags flags = savedMode ? Flags::nofpexcept : Flags::none;
   auto mulAdd = [&](Term a, Term b, const Arg &c) {
-    return floatOp(savedMode ? Opcode::StrictFMA : Opcode::FMA, {a, b, c}, flags);
+    return floatOp(savedMode ? Opcode::StrictFMA : Opcode::FMA, {a, b, c},
+                   flags);
   };
 
   for (unsigned bits = 0; bits < op.bits(); bits += 32)
@@ -184,7 +186,8 @@ GMIR_RULE(expandFrexp) {
                         .front()};
 }
 
-/// In IEEE mode the hardware passes a signalling NaN on, so it is quieted first.
+/// In IEEE mode the hardware passes a signalling NaN on, so it is quieted
+/// first.
 GMIR_RULE(expandMinMax) {
   bool isMin = op.is(Opcode::FMinNum, Opcode::FMinimumNum);
   if (op.getTarget().hasMode(FloatModes::no_ieee))
@@ -192,9 +195,9 @@ GMIR_RULE(expandMinMax) {
                    op.getFlags());
   auto quiet = [&](Term x) {
     std::optional<APInt> bits = getConstantBits(x);
-    bool isQuiet = op.has(Flags::nnan) ||
-                   (bits && !APFloat(getFloatSemantics(x.getType()), *bits)
-                                 .isSignaling());
+    bool isQuiet =
+        op.has(Flags::nnan) ||
+        (bits && !APFloat(getFloatSemantics(x.getType()), *bits).isSignaling());
     return isQuiet ? x : floatOp(Opcode::FCanonicalize, {x}, op.getFlags());
   };
   return floatOp(isMin ? Opcode::FMinNumIEEE : Opcode::FMaxNumIEEE,
@@ -220,9 +223,10 @@ GMIR_RULE(expandLog) {
   }
   Term result = callIntrinsic("llvm.amdgcn.log", x);
 
-  double factor = op.is(Opcode::FLog2)  ? 1.0
-                  : op.is(Opcode::FLog) ? llvm::numbers::ln2
-                                        : llvm::numbers::ln2 / llvm::numbers::ln10;
+  double factor = op.is(Opcode::FLog2) ? 1.0
+                  : op.is(Opcode::FLog)
+                      ? llvm::numbers::ln2
+                      : llvm::numbers::ln2 / llvm::numbers::ln10;
   if (!op.is(Opcode::FLog2) && op.has(Flags::afn)) {
     result = fmul(result, factor);
   } else if (!op.is(Opcode::FLog2)) {
@@ -245,8 +249,9 @@ GMIR_RULE(expandExp) {
                 selectNumber(isDenormal, 0x1p-64, 1.0, x));
   }
 
-  double factor = op.is(Opcode::FExp) ? llvm::numbers::log2e
-                                      : llvm::numbers::ln10 / llvm::numbers::ln2;
+  double factor = op.is(Opcode::FExp)
+                      ? llvm::numbers::log2e
+                      : llvm::numbers::ln10 / llvm::numbers::ln2;
   if (op.has(Flags::afn))
     return floatOp(Opcode::FExp2, {fmul(x, factor)}, op.getFlags());
   auto [power, error] = multiplyExactly(x, factor);

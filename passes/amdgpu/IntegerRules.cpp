@@ -7,13 +7,13 @@ namespace mlir::gmir::amdgpu {
 GMIR_RULE(multiplyWithMad) {
   Type types[] = {op.expander.getIntType(64), op.expander.getIntType(1)};
   return rules::multiplyWords(op, [&](Term a, Term b, Term c, Term d) {
-    Term addend = c && d ? zext(c, 64) + zext(d, 64)
+    Term addend = c && d   ? zext(c, 64) + zext(d, 64)
                   : c || d ? zext(c ? c : d, 64)
                            : op.expander.constant(types[0], 0);
-    Terms words = split(
-        op.expander
-            .call({Opcode::Instr, "G_AMDGPU_MAD_U64_U32"}, types, {a, b, addend})
-            .front());
+    Terms words = split(op.expander
+                            .call({Opcode::Instr, "G_AMDGPU_MAD_U64_U32"},
+                                  types, {a, b, addend})
+                            .front());
     return std::pair(words[0], words[1]);
   });
 }
@@ -68,9 +68,13 @@ GMIR_RULE(countWithFindBit) {
 GMIR_RULE(packCmpXchg) {
   auto memory = op.getPayload<MemoryAttr>();
   Term pair = join(VectorType::get(2, op.getType()), {op[2], op[1]});
-  return op.expander.call(
-      {Opcode::Instr, "G_AMDGPU_ATOMIC_CMPXCHG", Traits::none, {}, false, memory},
-      op.getType(), {op[0], pair});
+  return op.expander.call({Opcode::Instr,
+                           "G_AMDGPU_ATOMIC_CMPXCHG",
+                           Traits::none,
+                           {},
+                           false,
+                           memory},
+                          op.getType(), {op[0], pair});
 }
 
 } // namespace mlir::gmir::amdgpu

@@ -41,7 +41,9 @@ static Predicate ieee(Predicate predicate) {
   });
 }
 
-static Predicate ieee(ArrayRef<Shape> shapes) { return ieee(typeIs(0, shapes)); }
+static Predicate ieee(ArrayRef<Shape> shapes) {
+  return ieee(typeIs(0, shapes));
+}
 
 void AMDGPUTarget::addMoveClauses() {
   auto allHoldable = [this](const Key &key) {
@@ -62,7 +64,8 @@ void AMDGPUTarget::addMoveClauses() {
       .legalFor({s1, s16, s32, s64})
       .legalIf(isPointer(0));
   table.on({ImplicitDef, Copy, Freeze, Bitcast}).legalIf(allHoldable);
-  table.on({AssertZExt, AssertSExt, AssertAlign}).legalIf(both(allHoldable, isScalarOp));
+  table.on({AssertZExt, AssertSExt, AssertAlign})
+      .legalIf(both(allHoldable, isScalarOp));
   table.on({PtrToInt, IntToPtr})
       .legalIf(both(both(allHoldable, isScalarOp), hasEqualSizes));
 
@@ -70,7 +73,12 @@ void AMDGPUTarget::addMoveClauses() {
     return isScalarOp(key) && canPin(key.types[0]) && isHoldable(key.types[1]);
   });
   table.on({AnyExt, ZExt, SExt})
-      .legalIf(typesAre({{s16, s1}, {s32, s1}, {s32, s16}, {s64, s1}, {s64, s16}, {s64, s32}}));
+      .legalIf(typesAre({{s16, s1},
+                         {s32, s1},
+                         {s32, s16},
+                         {s64, s1},
+                         {s64, s16},
+                         {s64, s32}}));
   table.on(AnyExt).legalIf([this](const Key &key) {
     return s32.matches(key.types[0]) && canPin(key.types[1]);
   });
@@ -85,7 +93,8 @@ void AMDGPUTarget::addMoveClauses() {
            key.getBits(0) >= wordBits && !isPointerLike(key.types[0]);
   });
   table.on(Select)
-      .legalIf(both(typeIs(0, {s16, s32, s64, v2s16, v4s16, v2s32}), typeIs(1, s1)))
+      .legalIf(
+          both(typeIs(0, {s16, s32, s64, v2s16, v4s16, v2s32}), typeIs(1, s1)))
       .legalIf(isPointer(0));
 }
 
@@ -101,11 +110,12 @@ void AMDGPUTarget::addIntegerClauses() {
   table.when(features.scalar64, {Add, Sub, Mul}).legalFor(s64);
   table.on({UAddO, USubO, UAddE, USubE, UMulH, SMulH}).legalFor(s32);
 
-  table.on({Mul, UMulH}).applyIf(
-      [](const Key &key) {
-        return isScalarOp(key) && key.getBits(0) % wordBits == 0;
-      },
-      multiplyWithMad);
+  table.on({Mul, UMulH})
+      .applyIf(
+          [](const Key &key) {
+            return isScalarOp(key) && key.getBits(0) % wordBits == 0;
+          },
+          multiplyWithMad);
   table.on({UDiv, URem, UDivRem}).applyFor({s32, s64}, divideByReciprocal);
 
   table.on({Shl, LShr, AShr})
@@ -142,7 +152,8 @@ void AMDGPUTarget::addFloatClauses() {
   table.when(features.packed16, {FSub, StrictFSub})
       .applyIf(ieee(v2s16), rules::lowerFSub);
 
-  Predicate extremes = features.packed16 ? ieee({s16, s32, s64, v2s16}) : scalars;
+  Predicate extremes =
+      features.packed16 ? ieee({s16, s32, s64, v2s16}) : scalars;
   table.on({FMinNumIEEE, FMaxNumIEEE}).legalIf(extremes);
   table.when(!isIEEEMode, {FMinNum, FMaxNum}).legalIf(extremes);
   table.when(features.ieeeMinimum, {FMinimum, FMaximum}).legalIf(extremes);
@@ -167,9 +178,11 @@ void AMDGPUTarget::addFloatClauses() {
   table.on(FPTrunc).legalIf(ieee(typesAre({{s16, s32}, {s32, s64}})));
   table.on(FPTruncRound).legalIf(ieee(typesAre({{s16, s32}, {s32, s64}})));
   table.on({UIToFP, SIToFP})
-      .legalIf(ieee(typesAre({{s16, s16}, {s16, s32}, {s32, s32}, {s64, s32}})));
+      .legalIf(
+          ieee(typesAre({{s16, s16}, {s16, s32}, {s32, s32}, {s64, s32}})));
   table.on({FPToUI, FPToSI})
-      .legalIf(ieee(typesAre({{s16, s16}, {s32, s16}, {s32, s32}, {s32, s64}})));
+      .legalIf(
+          ieee(typesAre({{s16, s16}, {s32, s16}, {s32, s32}, {s32, s64}})));
 
   table.on(GetFPEnv).apply(expandGetFPEnv);
   table.on(SetFPEnv).apply(expandSetFPEnv);

@@ -104,9 +104,9 @@ void BoundarySplitter::splitCall(CallOp call) {
     return;
   SmallVector<Value> arguments = split(call.getArguments(), call);
   OpBuilder builder(call);
-  auto newCall =
-      CallOp::create(builder, call.getLoc(), getPartTypes(call.getResultTypes()),
-                     call.getCalleeAttr(), arguments);
+  auto newCall = CallOp::create(builder, call.getLoc(),
+                                getPartTypes(call.getResultTypes()),
+                                call.getCalleeAttr(), arguments);
   replace(call.getResults(), newCall.getResults(), call);
   call.erase();
 }
@@ -116,10 +116,9 @@ void BoundarySplitter::run(FuncOp func) {
       needsSplit(func.getResultTypes())) {
     func.removeArgAttrsAttr();
     func.removeResAttrsAttr();
-    func.setFunctionType(
-        FunctionType::get(func.getContext(),
-                          getPartTypes(func.getArgumentTypes()),
-                          getPartTypes(func.getResultTypes())));
+    func.setFunctionType(FunctionType::get(
+        func.getContext(), getPartTypes(func.getArgumentTypes()),
+        getPartTypes(func.getResultTypes())));
   }
   for (Block &block : func.getBody()) {
     splitArguments(block);

@@ -46,9 +46,10 @@ static bool eraseDeadArguments(Block &block) {
     dropDebugUses(argument);
   }
   for (BlockOperand &edge : block.getUses()) {
-    MutableOperandRange passed = cast<BranchOpInterface>(edge.getOwner())
-                                     .getSuccessorOperands(edge.getOperandNumber())
-                                     .getMutableForwardedOperands();
+    MutableOperandRange passed =
+        cast<BranchOpInterface>(edge.getOwner())
+            .getSuccessorOperands(edge.getOperandNumber())
+            .getMutableForwardedOperands();
     SmallVector<Value> kept;
     for (auto [index, operand] : llvm::enumerate(passed))
       if (!dead[index])

@@ -1,4 +1,5 @@
-//===- Expander.cpp - Creates the ops of an expansion ----------------------===//
+//===- Expander.cpp - Creates the ops of an expansion
+//----------------------===//
 
 #include "passes/legalize/Expander.h"
 
@@ -27,8 +28,8 @@ Type Expander::getFloatType(Type like) const {
 }
 
 GenericOp Expander::createOp(Opcode opcode, TypeRange results,
-                                  ValueRange operands, Attribute payload,
-                                  Flags flags) {
+                             ValueRange operands, Attribute payload,
+                             Flags flags) {
   GenericOp op = gmir::createOp(dialect, position->getLoc(), opcode, results,
                                 operands, payload, flags);
   position->getBlock()->getOperations().insert(position->getIterator(), op);
@@ -36,8 +37,8 @@ GenericOp Expander::createOp(Opcode opcode, TypeRange results,
 }
 
 Terms Expander::createAll(Opcode opcode, ArrayRef<Type> results,
-                               ArrayRef<Value> operands, Attribute payload,
-                               Flags flags) {
+                          ArrayRef<Value> operands, Attribute payload,
+                          Flags flags) {
   Terms terms;
   for (Value result :
        createOp(opcode, results, operands, payload, flags)->getResults())
@@ -47,8 +48,9 @@ Terms Expander::createAll(Opcode opcode, ArrayRef<Type> results,
 
 Term Expander::constant(Type type, const APInt &bits) {
   if (unsigned length = getVectorLength(type))
-    return create(Opcode::BuildVector, type,
-                  SmallVector<Value>(length, constant(getLaneType(type), bits)));
+    return create(
+        Opcode::BuildVector, type,
+        SmallVector<Value>(length, constant(getLaneType(type), bits)));
   Attribute payload;
   if (isa<FloatType>(type))
     payload = FloatAttr::get(type, APFloat(getFloatSemantics(type), bits));
@@ -78,7 +80,7 @@ Term Expander::fconstant(Type type, double number) {
 }
 
 Terms Expander::call(const Call &call, ArrayRef<Type> results,
-                          ArrayRef<Value> operands) {
+                     ArrayRef<Value> operands) {
   MLIRContext *context = getContext();
   SmallVector<OperandAttr> list(
       results.size(),
@@ -94,8 +96,7 @@ Terms Expander::call(const Call &call, ArrayRef<Type> results,
                                   call.memory));
 }
 
-Term Expander::repack(Type type, ArrayRef<Value> sources,
-                           ArrayRef<Run> runs) {
+Term Expander::repack(Type type, ArrayRef<Value> sources, ArrayRef<Run> runs) {
   Runs kept;
   llvm::copy_if(runs, std::back_inserter(kept),
                 [](const Run &run) { return run.length != 0; });
@@ -130,8 +131,7 @@ Term Expander::getPart(Value whole, const Part &part) {
       {{0, part.offset, part.length}, {Run::undef, 0, size - part.length}});
 }
 
-Term Expander::joinParts(Type type, ArrayRef<Part> layout,
-                              ValueRange parts) {
+Term Expander::joinParts(Type type, ArrayRef<Part> layout, ValueRange parts) {
   Runs runs;
   for (auto [index, part] : llvm::enumerate(layout))
     runs.push_back({static_cast<int32_t>(index), 0, part.length});

@@ -1,4 +1,5 @@
-//===- Expander.h - Creates the ops of an expansion --------------*- C++ -*-===//
+//===- Expander.h - Creates the ops of an expansion --------------*- C++
+//-*-===//
 
 #ifndef GISEL_PASSES_LEGALIZE_EXPANDER_H
 #define GISEL_PASSES_LEGALIZE_EXPANDER_H

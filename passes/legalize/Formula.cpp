@@ -31,7 +31,8 @@ Term gmir::bitcast(Term x, Type type) {
 
 static Type getIntTypeOf(Term x) {
   Type type = x.getType();
-  return isa<IntegerType>(getLaneType(type)) ? type : withLaneBits(type, x.bits());
+  return isa<IntegerType>(getLaneType(type)) ? type
+                                             : withLaneBits(type, x.bits());
 }
 
 Term gmir::asInt(Term x) { return bitcast(x, getIntTypeOf(x)); }
@@ -53,13 +54,14 @@ static Term repackLanes(ArrayRef<Term> sources, ArrayRef<Run> runs) {
         run.offset += lane * sources[run.source].bits();
       all.push_back(run);
     }
-  return sources.front().getExpander().repack(
-      withLaneBits(shape, bits), SmallVector<Value>(sources), all);
+  return sources.front().getExpander().repack(withLaneBits(shape, bits),
+                                              SmallVector<Value>(sources), all);
 }
 
 Term gmir::field(Term x, unsigned offset, unsigned length) {
   if (isa<VectorType>(x.getType()))
-    return length == x.bits() ? asInt(x) : repackLanes(x, Run{0, offset, length});
+    return length == x.bits() ? asInt(x)
+                              : repackLanes(x, Run{0, offset, length});
   Expander &expander = x.getExpander();
   return expander.getPart(x, {expander.getIntType(length), offset, length});
 }
@@ -159,15 +161,19 @@ Term gmir::intOp(Opcode opcode, Term x) {
 Term gmir::intOp(Opcode opcode, const Arg &x, const Arg &y) {
   Expander &expander = x.getTermOr(y).getExpander();
   Type type = getIntTypeOf(x.getTermOr(y));
-  return expander.create(opcode, type, {x.as(expander, type), y.as(expander, type)});
+  return expander.create(opcode, type,
+                         {x.as(expander, type), y.as(expander, type)});
 }
 
 Term gmir::shift(Opcode opcode, Term x, const Arg &amount) {
   x = asInt(x);
   Term by = amount.getTerm();
   if (!by)
-    by = amount.as(x.getExpander(), x.bits() == 16 ? x.getType() : withLaneBits(x.getType(), wordBits));
-  if (std::optional<APInt> known = getConstantBits(by); known && known->isZero())
+    by = amount.as(x.getExpander(), x.bits() == 16
+                                        ? x.getType()
+                                        : withLaneBits(x.getType(), wordBits));
+  if (std::optional<APInt> known = getConstantBits(by);
+      known && known->isZero())
     return x;
   return x.getExpander().create(opcode, x.getType(), {x, by});
 }
@@ -180,9 +186,9 @@ Term gmir::count(Opcode opcode, Term x) {
 Term gmir::icmp(IntPredicate predicate, const Arg &x, const Arg &y) {
   Expander &expander = x.getTermOr(y).getExpander();
   Type type = getIntTypeOf(x.getTermOr(y));
-  return expander.create(
-      Opcode::ICmp, getBoolsLike(type), {x.as(expander, type), y.as(expander, type)},
-      IntPredicateAttr::get(type.getContext(), predicate));
+  return expander.create(Opcode::ICmp, getBoolsLike(type),
+                         {x.as(expander, type), y.as(expander, type)},
+                         IntPredicateAttr::get(type.getContext(), predicate));
 }
 
 std::pair<Term, Term> gmir::withOverflow(Opcode opcode, Term x, Term y,

@@ -56,8 +56,8 @@ struct llvm::DenseMapInfo<mlir::gmir::Key> {
   static unsigned getHashValue(const Key &key) {
     unsigned hash = key.opcode + 256 * (key.align + key.immediate);
     for (mlir::Type type : {key.types[0], key.types[1], key.memoryType})
-      hash = hash * 31 +
-             DenseMapInfo<const void *>::getHashValue(type.getAsOpaquePointer());
+      hash = hash * 31 + DenseMapInfo<const void *>::getHashValue(
+                             type.getAsOpaquePointer());
     return hash;
   }
   static bool isEqual(const Key &a, const Key &b) {

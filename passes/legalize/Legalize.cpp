@@ -13,8 +13,9 @@ InFlightDiagnostic gmir::emitErrorAbout(Operation *op, const Twine &message) {
   InFlightDiagnostic error = emitError(op->getLoc());
   error << "in function '" << op->getParentOfType<FuncOp>().getName()
         << "': " << message.str();
-  error.attachNote().append("the op is: ").appendOp(
-      *op, OpPrintingFlags().assumeVerified());
+  error.attachNote()
+      .append("the op is: ")
+      .appendOp(*op, OpPrintingFlags().assumeVerified());
   return error;
 }
 
@@ -71,8 +72,8 @@ Status gmir::legalize(FuncOp func, const Target &target,
   if (status != Status::Success)
     return status;
 
-  auto blocks = llvm::to_vector(
-      llvm::ReversePostOrderTraversal<Block *>(&func.front()));
+  auto blocks =
+      llvm::to_vector(llvm::ReversePostOrderTraversal<Block *>(&func.front()));
   status = writeOut(func, blocks, target);
   if (status == Status::Success)
     eraseDeadCode(blocks);

@@ -11,9 +11,8 @@ Terms Root::retype(unsigned typeIndex, Type type,
   SmallVector<Value, 3> operands;
   for (unsigned i = 0; i < getNumOperands(); ++i) {
     Term operand = (*this)[i];
-    operands.push_back(info.getOperandTypeIndex(i) == typeIndex
-                           ? convert(operand)
-                           : operand);
+    operands.push_back(
+        info.getOperandTypeIndex(i) == typeIndex ? convert(operand) : operand);
   }
   SmallVector<Type, 2> results;
   for (unsigned i = 0; i < getNumResults(); ++i)

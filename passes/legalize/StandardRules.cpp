@@ -105,12 +105,13 @@ static void addMemoryRules(Table &table, const Target &target) {
   table.on({AtomicXchg, AtomicCmpXchg})
       .applyIf(lanesAre<PointerType, FloatType>(0), asIntegers);
   table.on(AtomicCmpXchgWithSuccess).apply(lowerCmpXchgWithSuccess);
-  table.on({AtomicXchg, AtomicAdd,      AtomicSub,      AtomicAnd,
-            AtomicNand, AtomicOr,       AtomicXor,      AtomicMax,
-            AtomicMin,  AtomicUMax,     AtomicUMin,     AtomicUIncWrap,
-            AtomicFAdd, AtomicUDecWrap, AtomicUSubCond, AtomicUSubSat,
-            AtomicFSub, AtomicFMax,     AtomicFMin,     AtomicFMaximum,
-            AtomicFMinimum})
+  table
+      .on({AtomicXchg,    AtomicAdd,      AtomicSub,      AtomicAnd,
+           AtomicNand,    AtomicOr,       AtomicXor,      AtomicMax,
+           AtomicMin,     AtomicUMax,     AtomicUMin,     AtomicUIncWrap,
+           AtomicFAdd,    AtomicUDecWrap, AtomicUSubCond, AtomicUSubSat,
+           AtomicFSub,    AtomicFMax,     AtomicFMin,     AtomicFMaximum,
+           AtomicFMinimum})
       .add(refuse);
   table.on({MemCpy, MemCpyInline, MemMove}).applyIf(hasConstant, lowerMemCopy);
   table.on(MemSet).applyIf(hasConstant, lowerMemSet);
@@ -228,13 +229,13 @@ static void addFloatRules(Table &table) {
   table.on({FMinimum, FMaximum}).apply(lowerMinimum);
 
   table
-      .on({FAdd,        FMul,        FMA,    FDiv,        FRem,
-           FSqrt,       FLdexp,      FFrexp, FMinNum,     FMaxNum,
-           FMinimumNum, FMaximumNum, FFloor, FMinNumIEEE, FMaxNumIEEE,
-           FCeil,       FTrunc,      FExp,   FRoundEven,  FCanonicalize,
-           FExp2,       FExp10,      FLog,   FLog2,       FLog10,
-           FPow,        FPowI,       FSin,   FCos,        FTan,
-           FASin,       FACos,       FATan,  FATan2,      FSinh,
+      .on({FAdd,        FMul,        FMA,         FDiv,        FRem,
+           FSqrt,       FLdexp,      FFrexp,      FMinNum,     FMaxNum,
+           FMinimumNum, FMaximumNum, FFloor,      FMinNumIEEE, FMaxNumIEEE,
+           FCeil,       FTrunc,      FExp,        FRoundEven,  FCanonicalize,
+           FExp2,       FExp10,      FLog,        FLog2,       FLog10,
+           FPow,        FPowI,       FSin,        FCos,        FTan,
+           FASin,       FACos,       FATan,       FATan2,      FSinh,
            FCosh,       FTanh,       StrictFLdexp})
       .applyIf(bitsAre(0, 16), promoteFloat);
   table.on(FCmp).applyIf(bitsAre(1, 16), promoteFloat, 1);

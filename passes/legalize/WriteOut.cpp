@@ -70,13 +70,13 @@ GenericOp SharingExpander::createOp(Opcode opcode, TypeRange results,
       candidates[hash(opcode, results.front(), operands, payload)];
   Block *block = getPosition()->getBlock();
   // A constant is cheaper to repeat than to keep in a register across blocks.
-  bool reusable = known && known.getOpcode() == opcode &&
-                  known.getPayload() == payload && known.getFlags() == flags &&
-                  llvm::equal(known->getResultTypes(), results) &&
-                  llvm::equal(known->getOperands(), operands) &&
-                  (known->getBlock() == block ||
-                   (!operands.empty() &&
-                    dominance.dominates(known->getBlock(), block)));
+  bool reusable =
+      known && known.getOpcode() == opcode && known.getPayload() == payload &&
+      known.getFlags() == flags &&
+      llvm::equal(known->getResultTypes(), results) &&
+      llvm::equal(known->getOperands(), operands) &&
+      (known->getBlock() == block ||
+       (!operands.empty() && dominance.dominates(known->getBlock(), block)));
   if (!reusable)
     known = Expander::createOp(opcode, results, operands, payload, flags);
   return known;
@@ -133,7 +133,8 @@ LogicalResult Writer::rebuild(OpResult value) {
         return emitErrorAbout(value.getOwner(),
                               "write-out is faulty: it creates " +
                                   llvm::to_string(key) + ", which is illegal");
-  } else if (std::optional<Span> whole = bits.asOneSpan(); whole && whole->source.getType() == value.getType() &&
+  } else if (std::optional<Span> whole = bits.asOneSpan();
+             whole && whole->source.getType() == value.getType() &&
              !retired.contains(whole->source.getDefiningOp())) {
     replacement = whole->source;
   } else {

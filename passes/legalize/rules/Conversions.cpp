@@ -26,7 +26,8 @@ GMIR_RULE(truncateToBFloat) {
 }
 
 GMIR_RULE(convertBool) {
-  Term one = op.expander.fconstant(op.getType(), op.is(Opcode::SIToFP) ? -1 : 1);
+  Term one =
+      op.expander.fconstant(op.getType(), op.is(Opcode::SIToFP) ? -1 : 1);
   return select(op[0], one, 0.0);
 }
 

@@ -95,7 +95,8 @@ GMIR_RULE(lowerSinCos) {
 GMIR_RULE(lowerPowI) {
   Term x = op[0], power = op[1];
   if (unsigned length = getVectorLength(op.getType()))
-    power = join(VectorType::get(length, power.getType()), Terms(length, power));
+    power =
+        join(VectorType::get(length, power.getType()), Terms(length, power));
   Term magnitude = floatOp(
       Opcode::FPow, {fabs(x), intToFloat(power, op.bits(), /*isSigned=*/true)},
       op.getFlags());
@@ -120,7 +121,8 @@ GMIR_RULE(lowerMinimum) {
 GMIR_RULE(lowerFRem) {
   Term x = op[0], y = op[1];
   if (op.has(Flags::afn))
-    return fma(fneg(ftrunc(floatOp(Opcode::FDiv, {x, y}, op.getFlags()))), y, x);
+    return fma(fneg(ftrunc(floatOp(Opcode::FDiv, {x, y}, op.getFlags()))), y,
+               x);
 
   const llvm::fltSemantics &format = getFloatSemantics(x.getType());
   unsigned precision = APFloat::semanticsPrecision(format), wide = 2 * x.bits();

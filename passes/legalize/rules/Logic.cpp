@@ -72,7 +72,8 @@ GMIR_RULE(narrowCompare) {
     Term high = icmp(own, x[i], y[i]);
     if (isEquality(predicate))
       result = predicate == IntPredicate::eq ? result & high : result | high;
-    else if (llvm::is_contained({IntPredicate::uge, IntPredicate::ule}, getUnsigned(predicate)))
+    else if (llvm::is_contained({IntPredicate::uge, IntPredicate::ule},
+                                getUnsigned(predicate)))
       result = high & (ne(x[i], y[i]) | result);
     else
       result = high | (eq(x[i], y[i]) & result);
@@ -88,8 +89,8 @@ GMIR_RULE(lowerThreeWay) {
 }
 
 GMIR_RULE(lowerMinMax) {
-  Term isLess = op.is(Opcode::SMin, Opcode::SMax) ? slt(op[0], op[1])
-                                                  : ult(op[0], op[1]);
+  Term isLess =
+      op.is(Opcode::SMin, Opcode::SMax) ? slt(op[0], op[1]) : ult(op[0], op[1]);
   return op.is(Opcode::SMin, Opcode::UMin) ? select(isLess, op[0], op[1])
                                            : select(isLess, op[1], op[0]);
 }

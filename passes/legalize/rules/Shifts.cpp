@@ -32,7 +32,8 @@ static Term funnel(bool isLeft, Term high, Term low, Term amount) {
   }
   if (!isLeft)
     return expander.create(Opcode::FShr, word, {high, low, amount});
-  // Shifting right by 1 and then by 31 - n leaves the high half of a left shift.
+  // Shifting right by 1 and then by 31 - n leaves the high half of a left
+  // shift.
   Term middle = field(concat({low, high}), 1, wordBits);
   return expander.create(Opcode::FShr, word, {lshr(high, 1), middle, ~amount});
 }
@@ -43,9 +44,8 @@ GMIR_RULE(narrowShift) {
   Term amount = op[1];
   // Ordered so that bits move towards the front.
   Terms words = split(op[0]);
-  Term filler = op.is(Opcode::AShr)
-                    ? signMask(words.back())
-                    : op.expander.constant(amount.getType(), 0);
+  Term filler = op.is(Opcode::AShr) ? signMask(words.back())
+                                    : op.expander.constant(amount.getType(), 0);
   if (isLeft)
     std::reverse(words.begin(), words.end());
 

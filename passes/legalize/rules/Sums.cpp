@@ -99,10 +99,9 @@ GMIR_RULE(lowerDistance) {
 GMIR_RULE(lowerMean) {
   Term x = op[0], y = op[1];
   bool isSigned = op.is(Opcode::SAvgFloor, Opcode::SAvgCeil);
-  Term half =
-      trunc(shift(isSigned ? Opcode::AShr : Opcode::LShr,
-                  extend(x ^ y, std::max(op.bits(), 2U), isSigned), 1),
-            op.bits());
+  Term half = trunc(shift(isSigned ? Opcode::AShr : Opcode::LShr,
+                          extend(x ^ y, std::max(op.bits(), 2U), isSigned), 1),
+                    op.bits());
   return op.is(Opcode::UAvgFloor, Opcode::SAvgFloor) ? (x & y) + half
                                                      : (x | y) - half;
 }

@@ -41,8 +41,8 @@ GMIR_RULE(splitPieces) {
 }
 
 static Term reduce(const Root &op, Term x, Term y) {
-  return op.expander.create(getReductionStep(op.opcode).value_or(op.opcode), x.getType(), {x, y},
-                            {}, op.getFlags());
+  return op.expander.create(getReductionStep(op.opcode).value_or(op.opcode),
+                            x.getType(), {x, y}, {}, op.getFlags());
 }
 
 /// Folds the lanes beyond the last power of two onto the first ones, until one
@@ -145,9 +145,8 @@ GMIR_RULE(lowerLaneInsert) {
   for (auto [i, part] : llvm::enumerate(layout)) {
     Term word = op.expander.getPart(vector, part);
     Term updated = (word & keep) | moved;
-    words.push_back(layout.size() == 1
-                        ? updated
-                        : select(eq(wordIndex, i), updated, word));
+    words.push_back(
+        layout.size() == 1 ? updated : select(eq(wordIndex, i), updated, word));
   }
   return op.expander.joinParts(op.getType(), layout, words);
 }

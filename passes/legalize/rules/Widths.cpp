@@ -78,9 +78,8 @@ GMIR_RULE(widenReverse) {
 /// The op on the bits of its pointers or floats.
 GMIR_RULE(asIntegers) {
   unsigned index = op.action.typeIndex;
-  return op.retype(index,
-                   withLaneBits(op.key.types[index], op.key.getBits(index)),
-                   asInt);
+  return op.retype(
+      index, withLaneBits(op.key.types[index], op.key.getBits(index)), asInt);
 }
 
 GMIR_RULE(dropHint) { return op[0]; }

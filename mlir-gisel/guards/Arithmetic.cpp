@@ -1,0 +1,195 @@
+//===- Arithmetic.cpp - Guards for arithmetic that LLVM gets wrong --------===//
+//
+// The combiner after the legalizer creates some of these shapes, so the table
+// alone cannot keep them out.
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir-gisel/guards/Guards.h"
+#include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
+#include "llvm/CodeGen/GlobalISel/Utils.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+namespace guards = mlir::gmir::guards;
+
+constexpr LLT s32 = LLT::scalar(32), s64 = LLT::scalar(64);
+
+/// Returns whether it built a replacement for the 64-bit op `instr`.
+static bool splitBitField(MachineInstr &instr, MachineIRBuilder &builder) {
+  auto [result, source] = instr.getFirst2Regs();
+  if (instr.getOpcode() == TargetOpcode::G_SEXT_INREG) {
+    int64_t bits = instr.getOperand(2).getImm();
+    if (bits <= 32)
+      return false;
+    auto words = builder.buildUnmerge(s32, source);
+    auto high = builder.buildSExtInReg(s32, words.getReg(1), bits - 32);
+    builder.buildMergeLikeInstr(result, {words.getReg(0), high.getReg(0)});
+    return true;
+  }
+  if (getIConstantVRegSExtVal(instr.getOperand(3).getReg(),
+                              *builder.getMRI()) != 32)
+    return false;
+  auto field = builder.buildTrunc(
+      s32, builder.buildLShr(s64, source, instr.getOperand(2).getReg()));
+  builder.buildInstr(instr.getOpcode() == TargetOpcode::G_SBFX
+                         ? TargetOpcode::G_SEXT
+                         : TargetOpcode::G_ZEXT,
+                     {result}, {field});
+  return true;
+}
+
+bool guards::splitWideBitFields(MachineFunction &function) {
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : make_early_inc_range(block)) {
+      if (!is_contained({TargetOpcode::G_SEXT_INREG, TargetOpcode::G_UBFX,
+                         TargetOpcode::G_SBFX},
+                        instr.getOpcode()) ||
+          function.getRegInfo().getType(instr.getOperand(0).getReg()) != s64)
+        continue;
+      MachineIRBuilder builder(instr);
+      if (splitBitField(instr, builder)) {
+        instr.eraseFromParent();
+        changed = true;
+      }
+    }
+  }
+  return changed;
+}
+
+bool guards::narrowShiftAmounts(MachineFunction &function) {
+  constexpr LLT s16 = LLT::scalar(16);
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : block) {
+      if (instr.getOpcode() != TargetOpcode::G_SHL)
+        continue;
+      auto [result, value, amount] = instr.getFirst3LLTs();
+      if (result != s16 || amount == s16)
+        continue;
+      MachineOperand &operand = instr.getOperand(2);
+      operand.setReg(
+          MachineIRBuilder(instr).buildTrunc(s16, operand).getReg(0));
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+static bool isZeroOrOne(const MachineOperand &operand,
+                        const MachineRegisterInfo &registers) {
+  std::optional<FPValueAndVReg> known =
+      getFConstantVRegValWithLookThrough(operand.getReg(), registers);
+  return known &&
+         (known->Value.isPosZero() || known->Value.isExactlyValue(1.0));
+}
+
+static bool isIEEEMinMax(const MachineInstr &instr) {
+  return instr.getOpcode() == TargetOpcode::G_FMINNUM_IEEE ||
+         instr.getOpcode() == TargetOpcode::G_FMAXNUM_IEEE;
+}
+
+/// The operand that `instr` holds against 0 or 1, as part of a clamp; or null.
+static MachineOperand *getClampedOperand(MachineInstr &instr,
+                                         const MachineRegisterInfo &registers) {
+  auto findVariable = [&](MachineInstr &user) -> MachineOperand * {
+    auto isBound = [&](MachineOperand &use) {
+      return isZeroOrOne(use, registers);
+    };
+    auto uses = user.explicit_uses();
+    return count_if(uses, isBound) + 1 == size(uses)
+               ? &*find_if_not(uses, isBound)
+               : nullptr;
+  };
+  if (!isIEEEMinMax(instr))
+    return instr.isPreISelOpcode() && guards::getName(instr) == "G_AMDGPU_FMED3"
+               ? findVariable(instr)
+               : nullptr;
+  MachineOperand *outer = findVariable(instr);
+  MachineInstr *inner =
+      outer ? getDefIgnoringCopies(outer->getReg(), registers) : nullptr;
+  return inner && isIEEEMinMax(*inner) &&
+                 inner->getOpcode() != instr.getOpcode()
+             ? findVariable(*inner)
+             : nullptr;
+}
+
+bool guards::quietClampedValues(MachineFunction &function) {
+  MachineRegisterInfo &registers = function.getRegInfo();
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : block) {
+      MachineOperand *clamped = getClampedOperand(instr, registers);
+      if (!clamped || isKnownNeverSNaN(clamped->getReg(), registers))
+        continue;
+      MachineIRBuilder builder(*clamped->getParent());
+      Register value = clamped->getReg();
+      clamped->setReg(
+          builder.buildFCanonicalize(registers.getType(value), value)
+              .getReg(0));
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+/// Whether a selected operand is a constant word of ones.
+static bool isAllOnes(const MachineOperand &operand,
+                      const MachineRegisterInfo &registers) {
+  const TargetRegisterInfo &info = *registers.getTargetRegisterInfo();
+  const MachineOperand *source = &operand;
+  unsigned offset = 0;
+  while (source->isReg()) {
+    if (source->getSubReg())
+      offset += info.getSubRegIdxOffset(source->getSubReg());
+    const MachineInstr *def = source->getReg().isVirtual()
+                                  ? registers.getUniqueVRegDef(source->getReg())
+                                  : nullptr;
+    if (!def ||
+        !(def->isCopy() || def->isMoveImmediate() || def->isRegSequence()))
+      return false;
+    unsigned index = 1;
+    while (def->isRegSequence() &&
+           info.getSubRegIdxOffset(def->getOperand(index + 1).getImm()) !=
+               offset)
+      if ((index += 2) >= def->getNumOperands())
+        return false;
+    if (def->isRegSequence()) {
+      if (info.getSubRegIdxSize(def->getOperand(index + 1).getImm()) < 32)
+        return false;
+      offset = 0;
+    }
+    source = &def->getOperand(index);
+  }
+  return source->isImm() && offset < 64 &&
+         static_cast<int32_t>(source->getImm() >> offset) == -1;
+}
+
+bool guards::foldOrWithOnes(MachineFunction &function) {
+  MachineRegisterInfo &registers = function.getRegInfo();
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : block) {
+      StringRef name = getName(instr);
+      if (!is_contained({"V_OR_B32_e32", "V_OR_B32_e64", "S_OR_B32"}, name))
+        continue;
+      // The fault keeps the wrong operand, so both become the constant.
+      MachineOperand &x = instr.getOperand(1), &y = instr.getOperand(2);
+      bool isFirst = isAllOnes(x, registers);
+      if (isFirst == isAllOnes(y, registers))
+        continue;
+      const MachineOperand &ones = isFirst ? x : y;
+      MachineOperand &other = isFirst ? y : x;
+      if (ones.isImm()) {
+        other.ChangeToImmediate(-1);
+      } else {
+        other.ChangeToRegister(ones.getReg(), /*isDef=*/false);
+        other.setSubReg(ones.getSubReg());
+        registers.clearKillFlags(ones.getReg());
+      }
+      changed = true;
+    }
+  }
+  return changed;
+}

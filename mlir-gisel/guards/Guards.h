@@ -1,0 +1,47 @@
+//===- Guards.h - Keeps LLVM's other passes from known faults ---*- C++ -*-===//
+//
+// docs/stock-faults.md describes each fault and names its test.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GISEL_MLIR_GISEL_GUARDS_GUARDS_H
+#define GISEL_MLIR_GISEL_GUARDS_GUARDS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/CodeGen/MachineUniformityAnalysis.h"
+
+namespace mlir::gmir {
+
+/// Calls `add` on `pass`, and before and after that on its guards.
+void addWithGuards(llvm::Pass *pass,
+                   llvm::function_ref<void(llvm::Pass *)> add);
+
+/// Turns off, for the whole process, the combine rules that give wrong code.
+void disableFaultyCombines();
+
+/// Each returns whether it changed the function.
+namespace guards {
+
+// Before register bank selection.
+bool splitWideBitFields(llvm::MachineFunction &function);
+bool narrowShiftAmounts(llvm::MachineFunction &function);
+bool quietClampedValues(llvm::MachineFunction &function);
+bool bankDivergentPhis(llvm::MachineFunction &function,
+                       const llvm::MachineUniformityInfo &uniformity);
+
+// Before instruction selection.
+bool selectMaskPhis(llvm::MachineFunction &function);
+bool bypassHalfRegisters(llvm::MachineFunction &function);
+
+// Before each folding of operands.
+bool foldOrWithOnes(llvm::MachineFunction &function);
+
+/// The back end's opcodes and banks have no installed header, only names.
+llvm::StringRef getName(const llvm::MachineInstr &instr);
+bool isInBank(const llvm::MachineRegisterInfo &registers, llvm::Register reg,
+              llvm::StringRef bank);
+
+} // namespace guards
+} // namespace mlir::gmir
+
+#endif // GISEL_MLIR_GISEL_GUARDS_GUARDS_H

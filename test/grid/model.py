@@ -1,0 +1,71 @@
+"""Types and cases, the terms in which the grid is written."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+POINTER = "ptr addrspace(1)"
+FLOAT_BITS = {"half": 16, "float": 32, "double": 64}
+
+
+@dataclass(frozen=True)
+class Type:
+    element: str
+    length: int = 0  # 0 is a scalar
+
+    def __str__(self) -> str:
+        return f"<{self.length} x {self.element}>" if self.length else self.element
+
+    @property
+    def lanes(self) -> int:
+        return self.length or 1
+
+    @property
+    def is_float(self) -> bool:
+        return self.element in FLOAT_BITS
+
+    @property
+    def is_integer(self) -> bool:
+        return self.element.startswith("i")
+
+    @property
+    def bits(self) -> int:
+        """The width of one element."""
+        return int(self.element[1:]) if self.is_integer else FLOAT_BITS.get(self.element, 64)
+
+    @property
+    def size(self) -> int:
+        return self.bits * self.lanes
+
+    @property
+    def mangled(self) -> str:
+        names = {"half": "f16", "float": "f32", "double": "f64", POINTER: "p1"}
+        return (f"v{self.length}" if self.length else "") + names.get(self.element, self.element)
+
+    @property
+    def lane(self) -> Type:
+        return Type(self.element)
+
+    def of(self, element: str) -> Type:
+        return Type(element, self.length)
+
+    def splat(self, value: object) -> str:
+        return f"splat ({self.element} {value})" if self.length else str(value)
+
+
+@dataclass(frozen=True)
+class Case:
+    """LLVM IR that computes %r from %a0, %a1, ..., with no undefined behaviour and no poison."""
+
+    name: str
+    operands: Sequence[Type]
+    result: Type
+    body: str  # starts in the block %body
+    functions: str = ""  # definitions that the body calls
+    uniform: bool = False  # all invocations read the same operands, which then live in scalar registers
+    tolerance: int = 0  # how far a lane's bits may lie from the expected ones
+
+
+def mask(lanes: Sequence[int]) -> str:
+    return f"<{len(lanes)} x i32> <" + ", ".join(f"i32 {lane}" for lane in lanes) + ">"
