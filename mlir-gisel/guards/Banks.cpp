@@ -157,12 +157,24 @@ bool HalfRegisterBypass::replace(MachineInstr &instr) {
   Register high = instr.getOperand(2).getReg();
   std::optional<ValueAndVReg> known =
       getAnyConstantVRegValWithLookThrough(high, registers);
-  Register word =
-      known && known->Value.isZero() ? buildSource(low) : Register();
-  if (word)
+  if (Register word =
+          known && known->Value.isZero() ? buildSource(low) : Register()) {
     builder.buildBitcast(result,
                          builder.buildAnd(create(s32), word, constant(0xffff)));
-  return word.isValid();
+    return true;
+  }
+
+  // The patterns for 16-bit registers need both halves in the vector bank.
+  auto isVector = [&](Register reg) {
+    return registers.getRegBankOrNull(reg) == &vector;
+  };
+  if (isVector(low) == isVector(high) ||
+      !isa<GTrunc>(registers.getVRegDef(isVector(low) ? low : high)))
+    return false;
+  Register &scalar = isVector(low) ? high : low;
+  scalar = builder.buildCopy(create(lowType), scalar).getReg(0);
+  builder.buildBuildVector(result, {low, high});
+  return true;
 }
 
 bool guards::bypassHalfRegisters(MachineFunction &function) {

@@ -62,6 +62,7 @@ private:
   void exportOp(Operation *op);
   void placeBlocks(FuncOp func);
   void connect(Block &block);
+  void orderRegisters(FuncOp func);
 
   Vocabulary &vocabulary;
   const MachineRefs &refs;
@@ -469,6 +470,24 @@ void Exporter::connect(Block &block) {
     from->addSuccessorWithoutProb(to);
 }
 
+/// A function that still has the values it was imported with gets its registers
+/// in their old order. For any other, the order does not matter.
+void Exporter::orderRegisters(FuncOp func) {
+  SmallVector<Value, 0> values = getDefinedValues(func);
+  registersByValue.reserve(values.size());
+  if (values.size() != refs.registerNumbers.size())
+    return;
+  auto order = llvm::to_vector(llvm::seq(values.size()));
+  llvm::sort(order, [&](size_t x, size_t y) {
+    return std::pair(refs.registerNumbers[x], x) <
+           std::pair(refs.registerNumbers[y], y);
+  });
+  for (size_t index : order) {
+    current = &values[index].getParentBlock()->front();
+    getRegister(values[index]);
+  }
+}
+
 Status Exporter::run(FuncOp func) {
   if (func.isExternal() || func.getNumArguments()) {
     func.emitError("a function for export must have a body and no arguments");
@@ -477,6 +496,7 @@ Status Exporter::run(FuncOp func) {
   for (MachineBasicBlock &block : function)
     block.clear();
   placeBlocks(func);
+  orderRegisters(func);
   for (Block &block : func.getBody()) {
     currentBlock = blocks[&block];
     exportPhis(block);

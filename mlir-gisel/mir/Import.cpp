@@ -40,6 +40,16 @@ void gmir::emitErrorAbout(const MachineInstr &instr, Location loc,
   error.attachNote() << "the instruction is: " << text;
 }
 
+SmallVector<Value, 0> gmir::getDefinedValues(FuncOp func) {
+  SmallVector<Value, 0> values;
+  for (Block &block : func.getBody()) {
+    llvm::append_range(values, block.getArguments());
+    for (Operation &op : block)
+      llvm::append_range(values, op.getResults());
+  }
+  return values;
+}
+
 static FloatModes getFloatModes(const llvm::Function &function) {
   using llvm::DenormalMode;
   FloatModes modes = FloatModes::none;
@@ -542,6 +552,13 @@ Status Importer::run(FuncOp func) {
   for (MachineBasicBlock *block : order)
     if (status == Status::Success)
       importBlock(*block);
+
+  DenseMap<Value, unsigned> numbers(values.size());
+  for (auto [number, value] : llvm::enumerate(values))
+    if (value)
+      numbers[value] = number;
+  for (Value value : getDefinedValues(func))
+    refs.registerNumbers.push_back(numbers.lookup_or(value, values.size()));
   return status;
 }
 

@@ -32,6 +32,9 @@ Status importFunction(llvm::MachineFunction &function, Location loc,
 Status exportFunction(FuncOp func, Vocabulary &vocabulary,
                       const MachineRefs &refs, llvm::MachineFunction &function);
 
+/// The block arguments and results of `func`, top to bottom.
+SmallVector<Value, 0> getDefinedValues(FuncOp func);
+
 /// Reports an error that names the function of `instr` and shows it.
 void emitErrorAbout(const llvm::MachineInstr &instr, Location loc,
                     const Twine &message);

@@ -10,7 +10,12 @@ using llvm::MachineInstr;
 using mlir::gmir::MachineRefs;
 
 /// The first operand of a carrier. Stored files hold these numbers.
-enum CarrierKind : uint8_t { AccessCarrier, OperandCarrier, SiteCarrier };
+enum CarrierKind : uint8_t {
+  AccessCarrier,
+  OperandCarrier,
+  SiteCarrier,
+  NumberCarrier
+};
 
 void MachineRefs::saveInto(MachineFunction &function) const {
   for (llvm::MachineBasicBlock &block : function)
@@ -30,6 +35,13 @@ void MachineRefs::saveInto(MachineFunction &function) const {
     llvm::MachineInstrBuilder instr = add(SiteCarrier, site.debugLoc);
     for (llvm::MDNode *node : {site.mmra, site.pcSections})
       node ? instr.addMetadata(node) : instr.addImm(0);
+  }
+  // An instruction has room for only so many operands.
+  constexpr size_t numbersPerCarrier = 1024;
+  for (llvm::ArrayRef rest = registerNumbers; !rest.empty();) {
+    llvm::MachineInstrBuilder instr = add(NumberCarrier);
+    for (size_t i = 0; i < numbersPerCarrier && !rest.empty(); ++i)
+      instr.addImm(rest.consume_front());
   }
   // Keeps the machine verifier away from a function that is no program.
   function.getProperties().setFailedISel();
@@ -57,6 +69,10 @@ MachineRefs MachineRefs::takeFrom(MachineFunction &function) {
       refs.operands.back().clearParent();
     } else if (kind == SiteCarrier && instr.getNumOperands() == 3) {
       refs.sites.push_back({instr.getDebugLoc(), getNode(1), getNode(2)});
+    } else if (kind == NumberCarrier) {
+      for (const llvm::MachineOperand &number :
+           llvm::drop_begin(instr.operands()))
+        refs.registerNumbers.push_back(number.isImm() ? number.getImm() : 0);
     }
   }
   return refs;

@@ -32,6 +32,9 @@ struct MachineRefs {
   std::vector<llvm::MachineOperand> operands;
   /// Indexed by the metadata of a fused location.
   std::vector<Site> sites;
+  /// The virtual register that each value came from, in the order of
+  /// `getDefinedValues`. Register allocation breaks ties by these numbers.
+  std::vector<unsigned> registerNumbers;
 
   /// Replaces the instructions of `function` with one carrier for each entry,
   /// so that LLVM's MIR printer and parser can store them.

@@ -46,8 +46,7 @@ Vocabulary::Vocabulary(MLIRContext *context,
       opcodesByNumber(llvm::TargetOpcode::PRE_ISEL_GENERIC_OPCODE_END + 1),
       numbersByOpcode(getOpcodeInfos().size()) {
   llvm::StringMap<unsigned> generic = {{"g_copy", llvm::TargetOpcode::COPY}};
-  for (unsigned number = llvm::TargetOpcode::PRE_ISEL_GENERIC_OPCODE_START;
-       number < opcodesByNumber.size(); ++number)
+  for (unsigned number = 0; number < opcodesByNumber.size(); ++number)
     generic[subtarget.getInstrInfo()->getName(number).lower()] = number;
   for (const OpcodeInfo &info : getOpcodeInfos()) {
     auto found = generic.find(("g_" + info.mnemonic).str());

@@ -161,8 +161,7 @@ auto AMDGPUMachine::runStateful(Operation *op, InstrAttr instr,
       return Effect();
     }
     unsigned bits = getSizeInBits(op->getResult(0).getType());
-    return give(bits && bits < inputs[0].size() ? inputs[0].extract(0, bits)
-                                                : inputs[0]);
+    return give(bits ? resize(inputs[0], bits) : inputs[0]);
   }
   if (name == "G_AMDGPU_ATOMIC_CMPXCHG" && op->getNumOperands() == 2 &&
       isa<PointerType>(op->getOperand(0).getType())) {

@@ -51,9 +51,14 @@ Bits AMDGPUMachine::readRegister(StringRef name) {
   return bits;
 }
 
+Bits AMDGPUMachine::resize(const Bits &bits, unsigned size) {
+  Bits resized(evaluator.getGarbage(size));
+  resized.insert(0, bits.extract(0, std::min(bits.size(), size)));
+  return resized;
+}
+
 void AMDGPUMachine::writeRegister(StringRef name, const Bits &bits) {
-  Bits padded(evaluator.getGarbage(32 * getWords(name).size()));
-  padded.insert(0, bits.extract(0, std::min(bits.size(), padded.size())));
+  Bits padded = resize(bits, 32 * getWords(name).size());
   for (auto [index, word] : llvm::enumerate(getWords(name)))
     registers[word] = padded.extract(32 * index, 32);
 }

@@ -42,6 +42,8 @@ private:
   Bits allocate(uint64_t size, uint64_t align) override;
 
   Memory::Object createObject(const Twine &name, uint64_t size);
+  /// Cuts `bits`, or fills it up with garbage.
+  Bits resize(const Bits &bits, unsigned size);
   Bits readRegister(StringRef name);
   void writeRegister(StringRef name, const Bits &bits);
   void preload(const MachineState::Function &kernel, uint64_t kernelArguments,

@@ -86,7 +86,13 @@ void AMDGPUTarget::addMoveClauses() {
   // Halves are joined and split only as the lanes of a pair.
   table.on({MergeValues, UnmergeValues, BuildVector, ConcatVectors})
       .legalIf(both(allHoldable, hasWholeWords));
-  table.when(features.packed16, BuildVector).legalIf(typeIs(0, v2s16));
+  table.when(features.packed16, BuildVector).legalFor(v2s16);
+  table.when(features.packed16 && !features.true16, BuildVectorTrunc)
+      .legalIf(typesAre({{v2s16, s32}}));
+  table.on(Extract).legalIf([=](const Key &key) {
+    return allHoldable(key) && isScalarOp(key) && key.getBits(0) == wordBits &&
+           key.getBits(1) == 2 * wordBits && key.immediate % wordBits == 0;
+  });
 
   table.on({ExtractVectorElt, InsertVectorElt}).legalIf([=](const Key &key) {
     return !key.hasConstant && allHoldable(key) && s32.matches(key.types[2]) &&

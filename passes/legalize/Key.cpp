@@ -47,7 +47,7 @@ Key Key::of(GenericOp op) {
     key.memoryType = memory.getType();
     key.align = memory.getAlign();
     key.isAtomic = memory.isAtomic();
-  } else if (key.opcode == Opcode::SExtInReg) {
+  } else if (key.opcode == Opcode::SExtInReg || key.opcode == Opcode::Extract) {
     key.immediate = cast<IntegerAttr>(payload).getInt();
   }
   return key;

@@ -19,7 +19,7 @@ struct Key {
   uint64_t align = 0;
   bool isAtomic = false;
 
-  /// The width of a `sext_inreg`.
+  /// The width of a `sext_inreg`, or the start of an `extract`.
   unsigned immediate = 0;
   /// Whether a lane index, shift amount or byte count is a constant.
   bool hasConstant = false;

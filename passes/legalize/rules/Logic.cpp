@@ -124,9 +124,10 @@ GMIR_RULE(lowerToDefinedCount) {
 }
 
 GMIR_RULE(narrowReverse) {
-  Terms words;
-  for (Term word : llvm::reverse(split(op[0])))
-    words.push_back(intOp(op.opcode, word));
+  Terms words = split(op[0]);
+  std::reverse(words.begin(), words.end());
+  for (Term &word : words)
+    word = intOp(op.opcode, word);
   return concat(words);
 }
 

@@ -1,0 +1,6 @@
+gisel_add_tool(gisel-test-faults tools/gisel-test-faults.cpp LINK GMIRPasses)
+gisel_add_tool(gisel-test-rules tools/gisel-test-rules.cpp LINK MLIRGISel)
+set_target_properties(gisel-test-faults gisel-test-rules PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+
+configure_file(lit.site.cfg.in lit.site.cfg @ONLY)
