@@ -15,6 +15,7 @@ gisel_add_library(MLIRGISel
   Job.cpp
   guards/Arithmetic.cpp
   guards/Banks.cpp
+  guards/DebugValues.cpp
   guards/Guards.cpp
   mir/Export.cpp
   mir/Hooks.cpp

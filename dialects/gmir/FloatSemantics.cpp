@@ -213,8 +213,11 @@ void gmir::evaluateFloatLane(Lane &lane) {
     APInt exponent = last.getBitWidth() > 16 ? last.truncSSat(16) : last;
     return give(scalbn(x, static_cast<int>(exponent.getSExtValue()), nearest));
   }
-  case FPowI:
-    return give(APFloat(std::pow(toDouble(x), last.signedRoundToDouble())));
+  case FPowI: {
+    APFloat power(0.0);
+    power.convertFromAPInt(last, /*IsSigned=*/true, nearest);
+    return give(APFloat(std::pow(toDouble(x), toDouble(power))));
+  }
   case FFrexp: {
     int exponent = 0;
     give(frexp(x, exponent, nearest));

@@ -50,7 +50,7 @@ public:
 
 private:
   static inline char passID = 0;
-  SmallVector<Body, 3> bodies;
+  SmallVector<Body> bodies;
 };
 
 class PhiGuard : public MachineGuard {
@@ -126,11 +126,14 @@ void mlir::gmir::addWithGuards(llvm::Pass *pass,
     return add(new OddLaneGuard(/*isOpening=*/false));
   }
   if (name == "regbankselect") {
-    add(new MachineGuard({guards::splitWideBitFields,
-                          guards::narrowShiftAmounts,
-                          guards::quietClampedValues}));
+    add(new MachineGuard(
+        {guards::splitWideBitFields, guards::narrowShiftAmounts,
+         guards::quietClampedValues, guards::hideDebugRegisters}));
     add(new PhiGuard());
-  } else if (name == "instruction-select") {
+    add(pass);
+    return add(new MachineGuard({guards::restoreDebugRegisters}));
+  }
+  if (name == "instruction-select") {
     add(new MachineGuard(
         {guards::selectMaskPhis, guards::bypassHalfRegisters}));
   } else if (name == "si-fold-operands") {

@@ -29,6 +29,10 @@ bool quietClampedValues(llvm::MachineFunction &function);
 bool bankDivergentPhis(llvm::MachineFunction &function,
                        const llvm::MachineUniformityInfo &uniformity);
 
+// Around register bank selection.
+bool hideDebugRegisters(llvm::MachineFunction &function);
+bool restoreDebugRegisters(llvm::MachineFunction &function);
+
 // Before instruction selection.
 bool selectMaskPhis(llvm::MachineFunction &function);
 bool bypassHalfRegisters(llvm::MachineFunction &function);

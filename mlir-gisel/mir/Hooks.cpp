@@ -24,7 +24,7 @@ ALWAYS_ENABLED_STATISTIC(NumHookCalls,
 static bool needsHook(const MachineInstr &instr) {
   return isa<GIntrinsic>(instr) ||
          is_contained({TargetOpcode::G_GLOBAL_VALUE,
-                       TargetOpcode::G_ADDRSPACE_CAST, TargetOpcode::G_TRAP,
+                       TargetOpcode::G_ADDRSPACE_CAST,
                        TargetOpcode::G_DEBUGTRAP, TargetOpcode::G_STACKSAVE},
                       instr.getOpcode());
 }
@@ -99,6 +99,15 @@ static SmallVector<MachineInstr *> collect(MachineFunction &function,
   return pending;
 }
 
+static SmallVector<MachineInstr *> findTraps(MachineFunction &function) {
+  SmallVector<MachineInstr *> traps;
+  for (MachineBasicBlock &block : function)
+    for (MachineInstr &instr : block)
+      if (instr.getOpcode() == TargetOpcode::G_TRAP)
+        traps.push_back(&instr);
+  return traps;
+}
+
 Status mlir::gmir::runTargetHooks(MachineFunction &function, Location loc) {
   if (function.empty())
     return Status::Success;
@@ -111,18 +120,21 @@ Status mlir::gmir::runTargetHooks(MachineFunction &function, Location loc) {
   GISelValueTracking tracking(function);
   LegalizerHelper helper(function, info, observer, builder, &tracking);
 
-  for (MachineInstr *instr : collect(function, builder)) {
+  auto lower = [&](MachineInstr *instr) {
     builder.setInstrAndDebugLoc(*instr);
     bool isIntrinsic = isa<GIntrinsic>(instr);
     if (!isIntrinsic && info.getAction(*instr, function.getRegInfo()).Action !=
                             LegalizeActions::Custom)
-      continue;
+      return true;
     ++NumHookCalls;
     if (isIntrinsic ? info.legalizeIntrinsic(helper, *instr)
                     : info.legalizeCustom(helper, *instr, lostLocations))
-      continue;
+      return true;
     emitErrorAbout(*instr, loc, "the back end does not support this operation");
-    return Status::BadInput;
-  }
-  return Status::Success;
+    return false;
+  };
+  // Traps come last, because the other hooks leave one where they give up.
+  bool isLowered = all_of(collect(function, builder), lower) &&
+                   all_of(findTraps(function), lower);
+  return isLowered ? Status::Success : Status::BadInput;
 }

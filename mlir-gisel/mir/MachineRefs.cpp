@@ -28,8 +28,9 @@ void MachineRefs::saveInto(MachineFunction &function) const {
 
   for (llvm::MachineMemOperand *access : accesses)
     add(AccessCarrier).addMemOperand(access);
+  // The MIR parser reads past the end of a line that ends in a DIExpression.
   for (const llvm::MachineOperand &operand : operands)
-    add(OperandCarrier).add(operand);
+    add(OperandCarrier).add(operand).addImm(0);
   // As operands, because the MIR parser cannot read an instruction's MMRA.
   for (const Site &site : sites) {
     llvm::MachineInstrBuilder instr = add(SiteCarrier, site.debugLoc);
@@ -64,7 +65,7 @@ MachineRefs MachineRefs::takeFrom(MachineFunction &function) {
     };
     if (kind == AccessCarrier && instr.hasOneMemOperand()) {
       refs.accesses.push_back(instr.memoperands().front());
-    } else if (kind == OperandCarrier && instr.getNumOperands() == 2) {
+    } else if (kind == OperandCarrier && instr.getNumOperands() == 3) {
       refs.operands.push_back(instr.getOperand(1));
       refs.operands.back().clearParent();
     } else if (kind == SiteCarrier && instr.getNumOperands() == 3) {

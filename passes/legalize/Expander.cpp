@@ -14,17 +14,21 @@ void Expander::moveTo(Operation *op) {
   position = op;
   created.clear();
   constants.clear();
-  auto isFloat = [](Value value) {
-    return isa<FloatType>(getLaneType(value.getType()));
-  };
-  usesFloatTypes = (op->getNumOperands() && isFloat(op->getOperand(0))) ||
-                   (op->getNumResults() && isFloat(op->getResult(0)));
+  ownFloatType = {};
+  if (op->getNumOperands())
+    ownFloatType =
+        dyn_cast<FloatType>(getLaneType(op->getOperand(0).getType()));
+  if (!ownFloatType && op->getNumResults())
+    ownFloatType = dyn_cast<FloatType>(getLaneType(op->getResult(0).getType()));
 }
 
 Type Expander::getFloatType(Type like) const {
-  if (!usesFloatTypes || isa<FloatType>(getLaneType(like)))
+  if (!ownFloatType || isa<FloatType>(getLaneType(like)))
     return like;
-  return withLaneType(like, getIEEEType(getContext(), getLaneBits(like)));
+  unsigned bits = getLaneBits(like);
+  return withLaneType(like, bits == getSizeInBits(ownFloatType)
+                                ? ownFloatType
+                                : getIEEEType(getContext(), bits));
 }
 
 GenericOp Expander::createOp(Opcode opcode, TypeRange results,

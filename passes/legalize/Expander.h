@@ -41,8 +41,8 @@ public:
   IntegerType getIntType(unsigned bits) const {
     return IntegerType::get(getContext(), bits);
   }
-  /// The type that float ops compute in for lanes of `like`'s width: a float
-  /// type, unless the op under expansion has none either.
+  /// The type that float ops compute in for lanes of `like`'s width. It is of
+  /// the same kind as the op under expansion: bf16, IEEE, or untyped.
   Type getFloatType(Type like) const;
 
   virtual GenericOp createOp(Opcode opcode, TypeRange results,
@@ -91,7 +91,7 @@ private:
   const Target &target;
   GMIRDialect &dialect;
   Operation *position = nullptr;
-  bool usesFloatTypes = false;
+  FloatType ownFloatType;
   SmallVector<GenericOp> created;
   llvm::SmallDenseMap<std::pair<Type, Attribute>, Value, 8> constants;
 };

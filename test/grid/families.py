@@ -38,7 +38,7 @@ def moves(t: Type) -> Iterator[Case]:
     index = f"%i = urem i32 %a1, {t.length}"
     yield simple("extract", [t, I32], t.lane, index, f"%r = extractelement {t} %a0, i32 %i")
     yield simple("insert", [t, I32, t.lane], t, index, f"%r = insertelement {t} %a0, {t.lane} %a2, i32 %i")
-    if t.length >= 4:
+    if t.length >= 4 and t.bits % 8 == 0:  # the host is wrong on other lanes
         part = Type(t.element, t.length // 2)
         yield simple("subvector", [t, t], t,
                      "%p = " + call(part, "vector.extract", f"{t} %a1", f"i64 {part.length}"),

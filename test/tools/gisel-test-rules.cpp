@@ -42,7 +42,7 @@ private:
   void checkTypes(Opcode opcode, ArrayRef<Type> types);
   void checkOp(GenericOp op);
   FuncOp wrap(GenericOp op, ModuleOp module);
-  APInt pickLane(Type type, bool isFloat);
+  APInt pickLane(Opcode opcode, Type type, bool isFloat);
   bool agrees(GenericOp op, Type type, const Bits &wanted, const APInt &got);
 
   MLIRContext &context;
@@ -66,11 +66,15 @@ static bool readsFloats(Opcode opcode) {
   StringRef name = getInfo(opcode).mnemonic;
   return (name.starts_with("f") &&
           !llvm::is_contained({FShl, FShr, Freeze}, opcode)) ||
-         name.contains("_f") || name.starts_with("intrinsic_") ||
-         name.ends_with("round");
+         (name.contains("_f") && opcode != ConstantFoldBarrier) ||
+         name.starts_with("intrinsic_") || name.ends_with("round");
 }
 
-APInt Sweep::pickLane(Type type, bool isFloat) {
+APInt Sweep::pickLane(Opcode opcode, Type type, bool isFloat) {
+  // These may round in any order, so they get numbers that need no rounding.
+  if (opcode == VecReduceFAdd || opcode == VecReduceFMul)
+    return encodeFloat(APFloat(static_cast<double>(random() % 7)), type,
+                       FloatModes::none);
   unsigned bits = getSizeInBits(type), roll = random() % 8;
   APInt any = garbage.getGarbage(bits);
   if (isFloat && roll < 6) {
@@ -113,7 +117,7 @@ bool Sweep::agrees(GenericOp op, Type type, const Bits &wanted,
   Type lane = getLaneType(type);
   unsigned bits = getSizeInBits(lane);
   bool isFloat = isFloatLike(lane) && readsFloats(opcode) &&
-                 type == op->getOperand(0).getType() &&
+                 lane == getLaneType(op->getOperand(0).getType()) &&
                  !getInfo(opcode).mnemonic.starts_with("fpto");
   isFloat |= opcode == FPExt || opcode == FPTrunc;
   for (unsigned at = 0; at < wanted.size(); at += bits) {
@@ -199,7 +203,7 @@ void Sweep::checkOp(GenericOp op) {
           readsFloats(op.getOpcode()) &&
           getLaneType(type) == getLaneType(op->getOperand(0).getType());
       for (unsigned at = 0; at < bits.size(); at += getLaneBits(type))
-        bits.insert(at, pickLane(getLaneType(type), isFloat));
+        bits.insert(at, pickLane(op.getOpcode(), getLaneType(type), isFloat));
       for (const Part &part : target.getLayout(type))
         parts.emplace_back(garbage.getGarbage(getSizeInBits(part.type)))
             .insert(0, bits.extract(part.offset, part.length));

@@ -1,0 +1,71 @@
+; Stock llc -global-isel gets each of these wrong, or fails on it.
+; RUN: gisel-opt %s -mcpu=gfx1100 -verify-machineinstrs --emit=asm -stop-after=regbankselect | FileCheck %s --check-prefix=BANK
+; RUN: gisel-opt %s -mcpu=gfx1100 -verify-machineinstrs --emit=asm | FileCheck %s
+; RUN: gisel-opt %s -mcpu=gfx1030 -mattr=+wavefrontsize64 -verify-machineinstrs --emit=obj -o %t
+
+target triple = "amdgcn-amd-amdhsa"
+
+; Both values are uniform, but each lane picks its own.
+; BANK-LABEL: name: divergent_phi
+; BANK: :vgpr(s32) = G_PHI
+define i32 @divergent_phi(i32 %x, i32 inreg %uniform) {
+entry:
+  %c = icmp ult i32 %x, 5
+  br i1 %c, label %then, label %join
+then:
+  store volatile i32 1, ptr addrspace(3) null
+  br label %join
+join:
+  %r = phi i32 [ 7, %entry ], [ %uniform, %then ]
+  ret i32 %r
+}
+
+; The comparison is uniform, but only the vector unit can do it.
+; BANK-LABEL: name: uniform_bool_phi
+; BANK: :vcc(s1) = G_PHI
+; CHECK-LABEL: uniform_bool_phi:
+; CHECK-COUNT-2: v_cmp_{{.*}}_f32
+; CHECK: v_cndmask_b32
+define amdgpu_kernel void @uniform_bool_phi(i32 %n, float %f, float %g) {
+entry:
+  %first = fcmp olt float %f, 1.0
+  %c = icmp eq i32 %n, 0
+  br i1 %c, label %then, label %join
+then:
+  store volatile i32 1, ptr addrspace(3) null
+  %second = fcmp ogt float %g, 2.0
+  br label %join
+join:
+  %flag = phi i1 [ %first, %entry ], [ %second, %then ]
+  %r = select i1 %flag, i32 11, i32 13
+  store volatile i32 %r, ptr addrspace(3) null
+  ret void
+}
+
+; CHECK-LABEL: extended_bool:
+; CHECK: v_xor_b32
+; CHECK: v_bfe_i32 v0, v0, 0, 1
+define i32 @extended_bool(i32 %x, i32 %y) {
+  %a = trunc i32 %x to i1
+  %b = trunc i32 %y to i1
+  %c = xor i1 %a, %b
+  %r = sext i1 %c to i32
+  ret i32 %r
+}
+
+; CHECK-LABEL: half_beside_zero:
+; CHECK: v_and_b32_e32 v0, 0xffff, v0
+define <2 x i16> @half_beside_zero(i32 %x) {
+  %low = trunc i32 %x to i16
+  %r = insertelement <2 x i16> zeroinitializer, i16 %low, i32 0
+  ret <2 x i16> %r
+}
+
+; CHECK-LABEL: half_beside_scalar:
+; CHECK: v_mov_b16_e32 v0.h, s0
+define <2 x i16> @half_beside_scalar(i32 %x, i16 inreg %high) {
+  %low = trunc i32 %x to i16
+  %pair = insertelement <2 x i16> poison, i16 %low, i32 0
+  %r = insertelement <2 x i16> %pair, i16 %high, i32 1
+  ret <2 x i16> %r
+}

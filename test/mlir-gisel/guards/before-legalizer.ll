@@ -1,0 +1,40 @@
+; Stock passes in front of the legalizer fail on the loop, and lose the order of
+; the truncated lanes.
+; RUN: gisel-opt %s -mcpu=gfx1100 -verify-machineinstrs --emit=obj -o %t.o
+; RUN: gisel-opt %s -mcpu=gfx1100 --emit=legal -o %t.mlir
+; RUN: printf 'aaaaAAAAbbbbBBBB' > %t.in
+; RUN: gisel-run %t.mlir reorder 1 1 in:%t.in out:16:%t.out
+; RUN: FileCheck %s --check-prefix=ORDER < %t.out
+; RUN: gisel-run %t.mlir rotate 1 1 in:%t.in out:6:%t.out
+; RUN: FileCheck %s --check-prefix=LOOP < %t.out
+
+; ORDER: bbbbaaaaaaaabbbb
+; LOOP: aAAaaa
+
+target triple = "amdgcn-amd-amdhsa"
+
+define amdgpu_kernel void @reorder(ptr addrspace(1) %in, ptr addrspace(1) %out) {
+  %x = load <2 x i64>, ptr addrspace(1) %in
+  %lanes = shufflevector <2 x i64> %x, <2 x i64> poison, <4 x i32> <i32 1, i32 0, i32 0, i32 1>
+  %r = trunc <4 x i64> %lanes to <4 x i32>
+  store <4 x i32> %r, ptr addrspace(1) %out
+  ret void
+}
+
+; Swaps two lanes 0x61 times.
+define amdgpu_kernel void @rotate(ptr addrspace(1) %in, ptr addrspace(1) %out) {
+entry:
+  %start = load <2 x i24>, ptr addrspace(1) %in
+  %trips = load volatile i8, ptr addrspace(1) %in
+  br label %loop
+loop:
+  %n = phi i8 [ 0, %entry ], [ %next, %loop ]
+  %v = phi <2 x i24> [ %start, %entry ], [ %r, %loop ]
+  %r = shufflevector <2 x i24> %v, <2 x i24> poison, <2 x i32> <i32 1, i32 0>
+  %next = add i8 %n, 1
+  %more = icmp ult i8 %next, %trips
+  br i1 %more, label %loop, label %done
+done:
+  store <2 x i24> %r, ptr addrspace(1) %out
+  ret void
+}
