@@ -12,10 +12,10 @@ namespace guards = mlir::gmir::guards;
 
 constexpr LLT s1 = LLT::scalar(1), s32 = LLT::scalar(32);
 
-static const RegisterBank &getVectorBank(const MachineFunction &function) {
+static const RegisterBank &getBank(const MachineFunction &function, StringRef name) {
   const RegisterBankInfo &info = *function.getSubtarget().getRegBankInfo();
   unsigned id = 0;
-  while (StringRef(info.getRegBank(id).getName()) != "VGPR")
+  while (info.getRegBank(id).getName() != name)
     ++id;
   return info.getRegBank(id);
 }
@@ -48,24 +48,31 @@ static DenseSet<Register> findExecutionMasks(const MachineFunction &function) {
   return masks;
 }
 
-bool guards::bankDivergentPhis(MachineFunction &function,
+bool guards::bankPhis(MachineFunction &function,
                                const MachineUniformityInfo &uniformity) {
   if (function.size() == 1)
     return false;
   MachineRegisterInfo &registers = function.getRegInfo();
   DenseSet<Register> masks = findExecutionMasks(function);
-  const RegisterBank &vector = getVectorBank(function);
   bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &phi : block.phis()) {
-      Register reg = phi.getOperand(0).getReg();
-      if (registers.getRegClassOrRegBank(reg) || registers.getType(reg) == s1 ||
-          masks.contains(reg) || !uniformity.isDivergent(reg))
-        continue;
-      registers.setRegBank(reg, vector);
-      changed = true;
-    }
-  }
+  auto assign = [&](Register reg, const RegisterBank &bank) {
+    if (registers.getRegClassOrRegBank(reg) || registers.getType(reg) == s1)
+      return;
+    registers.setRegBank(reg, bank);
+    changed = true;
+  };
+
+  const RegisterBank &scalar = getBank(function, "SGPR");
+  for (Register mask : masks)
+    if (const MachineInstr *def = registers.getVRegDef(mask);
+        def && (def->isPHI() || def->isCopy() || isa<GImplicitDef>(def) ||
+                def->getOpcode() == TargetOpcode::G_CONSTANT))
+      assign(mask, scalar);
+  const RegisterBank &vector = getBank(function, "VGPR");
+  for (MachineBasicBlock &block : function)
+    for (MachineInstr &phi : block.phis())
+      if (Register reg = phi.getOperand(0).getReg(); uniformity.isDivergent(reg))
+        assign(reg, vector);
   return changed;
 }
 
@@ -98,7 +105,7 @@ namespace {
 class HalfRegisterBypass {
 public:
   explicit HalfRegisterBypass(MachineFunction &function)
-      : registers(function.getRegInfo()), vector(getVectorBank(function)),
+      : registers(function.getRegInfo()), vector(getBank(function, "VGPR")),
         builder(function) {}
 
   /// Returns whether it built a replacement for `instr`.

@@ -63,7 +63,7 @@ public:
   }
 
   bool runOnMachineFunction(MachineFunction &function) override {
-    return guards::bankDivergentPhis(
+    return guards::bankPhis(
         function,
         getAnalysis<MachineUniformityAnalysisPass>().getUniformityInfo());
   }

@@ -26,7 +26,7 @@ namespace guards {
 bool splitWideBitFields(llvm::MachineFunction &function);
 bool narrowShiftAmounts(llvm::MachineFunction &function);
 bool quietClampedValues(llvm::MachineFunction &function);
-bool bankDivergentPhis(llvm::MachineFunction &function,
+bool bankPhis(llvm::MachineFunction &function,
                        const llvm::MachineUniformityInfo &uniformity);
 
 // Around register bank selection.
