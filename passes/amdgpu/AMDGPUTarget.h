@@ -26,8 +26,10 @@ public:
   Value assemble(Expander &expander, Type type,
                  const BitMap &bits) const override;
 
-private:
+protected:
   void addPieces(Type type, unsigned offset, Layout &pieces) const override;
+
+private:
 
   /// Whether one load or store like `key` can move that many bytes.
   bool canAccess(const Key &key, uint64_t bytes, uint64_t align) const;

@@ -44,7 +44,7 @@ def check(case: Case, expected: bytes, folder: Path, args: argparse.Namespace) -
     operands.write_bytes(input_bytes(case))
     (folder / f"{case.name}.expected").write_bytes(expected)
     with tempfile.TemporaryDirectory() as scratch:
-        for stage in filter(None, args.stages.split(",")):
+        for stage in args.stages.split(","):
             compiled, result = Path(scratch, f"k.{stage}"), Path(scratch, "result")
             commands = [["gisel-opt", source, *args.flags, "-verify-machineinstrs", f"--emit={stage}", "-o", compiled]]
             if stage != "obj":

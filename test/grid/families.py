@@ -97,7 +97,7 @@ def integers(t: Type) -> Iterator[Case]:
         yield simple(name, [t], t, "%r = " + call(t, name, x, "i1 false"))
     for name in ("ctpop", "bitreverse", *(["bswap"] if t.bits % 16 == 0 else [])):
         yield simple(name, [t], t, "%r = " + call(t, name, x))
-    for name in ("fshl", "fshr") if t.bits <= 128 or not t.length else ():  # the host fails on the others
+    for name in ("fshl", "fshr") if t.bits <= 128 else ():  # the host fails on wider ones
         yield simple(name, [t, t, t], t, "%r = " + call(t, name, x, y, f"{t} %a2"))
     for name in ("add", "mul", "or", "smax", "umin") if t.length else ():
         yield simple(f"reduce-{name}", [t], t.lane, "%r = " + call(t.lane, f"vector.reduce.{name}", x))

@@ -73,3 +73,16 @@ gmir.func @odd_store(%x: i13, %p: !global) {
   gmir.store %x, %p <store i13 align 2> : i13, !global
   gmir.return
 }
+
+// LLVM's selector mishandles a merge or an unmerge of 16-bit pieces.
+// CHECK-LABEL: @halves
+// CHECK-NEXT: gmir.trunc
+// CHECK-NEXT: gmir.lshr
+// CHECK-NEXT: gmir.trunc
+// CHECK-NEXT: gmir.build_vector
+// CHECK-NEXT: gmir.return
+gmir.func @halves(%pair: vector<2xi16>, %x: i16, %y: i16) -> (i16, i16, i32) {
+  %halves:2 = gmir.unmerge_values %pair : vector<2xi16> to i16
+  %word = gmir.merge_values %x, %y : i16 to i32
+  gmir.return %halves#0, %halves#1, %word : i16, i16, i32
+}
