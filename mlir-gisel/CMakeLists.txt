@@ -17,6 +17,7 @@ gisel_add_library(MLIRGISel
   guards/Banks.cpp
   guards/DebugValues.cpp
   guards/Guards.cpp
+  guards/UserRegisters.cpp
   mir/Export.cpp
   mir/Hooks.cpp
   mir/Import.cpp

@@ -61,6 +61,8 @@ public:
       delete pass;
     if (plan.legalize)
       addUnchanged(new LegalizerPass(plan));
+    if (plan.handsOverMIR && !plan.keepsStockLegalizer)
+      addUnchanged(mlir::gmir::createPhiGuard());
   }
 
 private:
@@ -118,10 +120,11 @@ LogicalResult mlir::gmir::runCodeGen(LLVMInput &input, const CodeGenPlan &plan,
     context.emitError("the target cannot write this kind of file");
     return failure();
   }
-  if (!options.EnableGlobalISel ||
+  if (selector.get() == cl::BOU_FALSE || !options.EnableGlobalISel ||
       options.GlobalISelAbort != GlobalISelAbortMode::Enable) {
-    context.emitError("there is no fallback to another instruction selector; "
-                      "leave out -global-isel-abort and -fast-isel");
+    context.emitError(
+        "there is no fallback to another instruction selector; "
+        "leave out -global-isel, -global-isel-abort and -fast-isel");
     return failure();
   }
 

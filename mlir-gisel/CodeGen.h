@@ -18,6 +18,8 @@ struct CodeGenPlan {
   bool keepsStockLegalizer = false;
   /// If there is none, the pipeline stops after legalization and prints MIR.
   std::optional<llvm::CodeGenFileType> fileType;
+  /// Whether that MIR is for a tool that has none of our guards.
+  bool handsOverMIR = false;
 };
 
 /// Runs GlobalISel on `input`; MIR starts at legalization. Errors go to the

@@ -3,6 +3,7 @@
 #include "mlir-gisel/Compile.h"
 #include "mlir-gisel/CodeGen.h"
 #include "mlir-gisel/Job.h"
+#include "mlir-gisel/guards/Guards.h"
 #include "mlir-gisel/mir/MIR.h"
 #include "mlir/Parser/Parser.h"
 #include "passes/Legalizer.h"
@@ -61,6 +62,7 @@ Status Compiler::runPipeline(LLVMInput &input, const Step &step,
     plan.fileType = llvm::CodeGenFileType::AssemblyFile;
   if (options.stage == Stage::Object)
     plan.fileType = llvm::CodeGenFileType::ObjectFile;
+  plan.handsOverMIR = options.stage == Stage::MIR;
   if (step)
     plan.legalize = [&](llvm::MachineFunction &function) {
       job.blame(Status::FaultyRule);
@@ -68,10 +70,13 @@ Status Compiler::runPipeline(LLVMInput &input, const Step &step,
         job.abandon(status);
       job.blame(Status::LLVMFailure);
     };
-  return succeeded(runCodeGen(input, plan, stream,
-                              [&] { job.blame(Status::LLVMFailure); }))
-             ? Status::Success
-             : Status::BadInput;
+  SmallString<0> text;
+  llvm::raw_svector_ostream textStream(text);
+  if (failed(runCodeGen(input, plan, plan.fileType ? stream : textStream,
+                        [&] { job.blame(Status::LLVMFailure); })))
+    return Status::BadInput;
+  stream << recordUserRegisterPadding(text);
+  return Status::Success;
 }
 
 Status Compiler::import(llvm::MachineFunction &function, Location loc,
@@ -215,6 +220,7 @@ Status Compiler::compileMLIR() {
                       "exported; this has no gmir.machine_state");
   TargetFlags flags = getTargetFlags(*module);
   flags.optLevel = options.target.optLevel;
+  flags.verboseAssembly = options.target.verboseAssembly;
   FailureOr<LLVMInput> input =
       readLLVM(*state, InputKind::MIR, flags, job.llvmContext);
   if (failed(input))

@@ -1,6 +1,7 @@
 //===- Input.cpp - Reads the four kinds of input --------------------------===//
 
 #include "mlir-gisel/Input.h"
+#include "mlir-gisel/guards/Guards.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -50,8 +51,8 @@ createMachine(const llvm::Triple &triple, const TargetFlags &flags) {
 
   llvm::TargetOptions options =
       llvm::codegen::InitTargetOptionsFromCodeGenFlags(triple);
-  // The defaults of llc.
-  options.MCOptions.AsmVerbose = true;
+
+  options.MCOptions.AsmVerbose = flags.verboseAssembly;
   options.MCOptions.PreserveAsmComments = true;
   options.EnableGlobalISel = true;
   return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
@@ -93,8 +94,11 @@ FailureOr<LLVMInput> gmir::readLLVM(llvm::MemoryBufferRef buffer,
   };
 
   if (kind == InputKind::MIR) {
-    input.mirParser = llvm::createMIRParser(
-        llvm::MemoryBuffer::getMemBuffer(buffer), context, applyFlags);
+    input.mirParser =
+        llvm::createMIRParser(llvm::MemoryBuffer::getMemBufferCopy(
+                                  recordUserRegisterPadding(buffer.getBuffer()),
+                                  buffer.getBufferIdentifier()),
+                              context, applyFlags);
     input.module = input.mirParser->parseIRModule(chooseLayout);
     if (!input.module)
       return failure();

@@ -30,6 +30,7 @@ struct TargetFlags {
   std::string cpu;
   std::string features;
   llvm::CodeGenOptLevel optLevel = llvm::CodeGenOptLevel::Default;
+  bool verboseAssembly = true;
 };
 
 /// An LLVM module and its target. The rest of llc's flags are read from LLVM's
@@ -41,8 +42,7 @@ struct LLVMInput {
   std::unique_ptr<llvm::MIRParser> mirParser;
 };
 
-/// Reads IR or MIR from `buffer`, which must outlive the result. Errors go to
-/// `context`'s diagnostic handler.
+/// Reads IR or MIR from `buffer`. Errors go to `context`'s diagnostic handler.
 FailureOr<LLVMInput> readLLVM(llvm::MemoryBufferRef buffer, InputKind kind,
                               const TargetFlags &flags,
                               llvm::LLVMContext &context);

@@ -47,6 +47,9 @@ struct CompileFlags {
                               cl::cat(category)};
   cl::opt<char> optLevel{"O", cl::desc("-O0, -O1, -O2 (default) or -O3"),
                          cl::Prefix, cl::init('2'), cl::cat(category)};
+  cl::opt<bool> verboseAssembly{"asm-verbose",
+                                cl::desc("Add comments to assembly"),
+                                cl::init(true), cl::cat(category)};
   llvm::codegen::RegisterCodeGenFlags codeGen;
 };
 } // namespace
@@ -62,6 +65,8 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
       llvm::CodeGenOpt::parseLevel(flags.optLevel);
   if (!optLevel)
     return refuse("the optimization level must be 0, 1, 2 or 3");
+  if (llvm::codegen::getExplicitFileType())
+    return refuse("--emit takes the place of -filetype");
   CompileOptions options;
   options.inputKind =
       flags.kind.getNumOccurrences()
@@ -69,7 +74,8 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
           : getKindByExtension(inputPath).value_or(InputKind::IR);
   options.stage = flags.stage;
   options.target = {flags.triple, llvm::codegen::getCPUStr(),
-                    llvm::codegen::getFeaturesStr(), *optLevel};
+                    llvm::codegen::getFeaturesStr(), *optLevel,
+                    flags.verboseAssembly};
   options.useStockLegalizer = flags.legalizer == LegalizerChoice::LLVM;
 
   std::string error;

@@ -58,20 +58,44 @@ bool guards::splitWideBitFields(MachineFunction &function) {
   return changed;
 }
 
-bool guards::narrowShiftAmounts(MachineFunction &function) {
-  constexpr LLT s16 = LLT::scalar(16);
+/// Turns the scaling of a 64-bit index into a shift.
+static bool repairProduct(MachineInstr &instr, MachineIRBuilder &builder) {
+  std::optional<APInt> factor =
+      getIConstantVRegVal(instr.getOperand(2).getReg(), *builder.getMRI());
+  if (!factor || factor->getBitWidth() != 64 || !factor->isPowerOf2())
+    return false;
+  instr.getOperand(2).setReg(
+      builder.buildConstant(s32, factor->logBase2()).getReg(0));
+  instr.setDesc(builder.getTII().get(TargetOpcode::G_SHL));
+  instr.clearFlag(MachineInstr::NoSWrap);
+  return true;
+}
+
+static bool repairShift(MachineInstr &instr, MachineIRBuilder &builder) {
+  auto [result, value, amount] = instr.getFirst3LLTs();
+  LLT wanted = result.getScalarSizeInBits() == 16 ? result : s32;
+  if (result.isVector() || amount == wanted)
+    return false;
+  MachineOperand &operand = instr.getOperand(2);
+  operand.setReg(builder.buildZExtOrTrunc(wanted, operand).getReg(0));
+  return true;
+}
+
+bool guards::repairCombinedOps(MachineFunction &function) {
   bool changed = false;
   for (MachineBasicBlock &block : function) {
     for (MachineInstr &instr : block) {
-      if (instr.getOpcode() != TargetOpcode::G_SHL)
+      bool isProduct = instr.getOpcode() == TargetOpcode::G_MUL ||
+                       (isTargetSpecificOpcode(instr.getOpcode()) &&
+                        getName(instr).starts_with("G_AMDGPU_S_MUL_"));
+      if (!isProduct &&
+          !is_contained(
+              {TargetOpcode::G_SHL, TargetOpcode::G_LSHR, TargetOpcode::G_ASHR},
+              instr.getOpcode()))
         continue;
-      auto [result, value, amount] = instr.getFirst3LLTs();
-      if (result != s16 || amount == s16)
-        continue;
-      MachineOperand &operand = instr.getOperand(2);
-      operand.setReg(
-          MachineIRBuilder(instr).buildTrunc(s16, operand).getReg(0));
-      changed = true;
+      MachineIRBuilder builder(instr);
+      changed |= isProduct ? repairProduct(instr, builder)
+                           : repairShift(instr, builder);
     }
   }
   return changed;

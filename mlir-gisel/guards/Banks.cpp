@@ -12,7 +12,8 @@ namespace guards = mlir::gmir::guards;
 
 constexpr LLT s1 = LLT::scalar(1), s32 = LLT::scalar(32);
 
-static const RegisterBank &getBank(const MachineFunction &function, StringRef name) {
+static const RegisterBank &getBank(const MachineFunction &function,
+                                   StringRef name) {
   const RegisterBankInfo &info = *function.getSubtarget().getRegBankInfo();
   unsigned id = 0;
   while (info.getRegBank(id).getName() != name)
@@ -49,7 +50,7 @@ static DenseSet<Register> findExecutionMasks(const MachineFunction &function) {
 }
 
 bool guards::bankPhis(MachineFunction &function,
-                               const MachineUniformityInfo &uniformity) {
+                      const MachineUniformityInfo &uniformity) {
   if (function.size() == 1)
     return false;
   MachineRegisterInfo &registers = function.getRegInfo();
@@ -71,7 +72,8 @@ bool guards::bankPhis(MachineFunction &function,
   const RegisterBank &vector = getBank(function, "VGPR");
   for (MachineBasicBlock &block : function)
     for (MachineInstr &phi : block.phis())
-      if (Register reg = phi.getOperand(0).getReg(); uniformity.isDivergent(reg))
+      if (Register reg = phi.getOperand(0).getReg();
+          uniformity.isDivergent(reg))
         assign(reg, vector);
   return changed;
 }

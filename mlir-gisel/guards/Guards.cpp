@@ -108,6 +108,8 @@ private:
 };
 } // namespace
 
+llvm::Pass *mlir::gmir::createPhiGuard() { return new PhiGuard(); }
+
 void mlir::gmir::disableFaultyCombines() {
   for (StringRef name : {"amdgpuprelegalizercombiner-disable-rule",
                          "amdgpupostlegalizercombiner-disable-rule"})
@@ -126,9 +128,9 @@ void mlir::gmir::addWithGuards(llvm::Pass *pass,
     return add(new OddLaneGuard(/*isOpening=*/false));
   }
   if (name == "regbankselect") {
-    add(new MachineGuard(
-        {guards::splitWideBitFields, guards::narrowShiftAmounts,
-         guards::quietClampedValues, guards::hideDebugRegisters}));
+    add(new MachineGuard({guards::splitWideBitFields, guards::repairCombinedOps,
+                          guards::quietClampedValues,
+                          guards::hideDebugRegisters}));
     add(new PhiGuard());
     add(pass);
     return add(new MachineGuard({guards::restoreDebugRegisters}));

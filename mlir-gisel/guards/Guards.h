@@ -16,6 +16,12 @@ namespace mlir::gmir {
 void addWithGuards(llvm::Pass *pass,
                    llvm::function_ref<void(llvm::Pass *)> add);
 
+/// The guard whose work MIR text can carry to another tool.
+llvm::Pass *createPhiGuard();
+
+/// MIR text that keeps the user SGPR count of each kernel when it is read back.
+std::string recordUserRegisterPadding(llvm::StringRef text);
+
 /// Turns off, for the whole process, the combine rules that give wrong code.
 void disableFaultyCombines();
 
@@ -24,10 +30,10 @@ namespace guards {
 
 // Before register bank selection.
 bool splitWideBitFields(llvm::MachineFunction &function);
-bool narrowShiftAmounts(llvm::MachineFunction &function);
+bool repairCombinedOps(llvm::MachineFunction &function);
 bool quietClampedValues(llvm::MachineFunction &function);
 bool bankPhis(llvm::MachineFunction &function,
-                       const llvm::MachineUniformityInfo &uniformity);
+              const llvm::MachineUniformityInfo &uniformity);
 
 // Around register bank selection.
 bool hideDebugRegisters(llvm::MachineFunction &function);

@@ -126,6 +126,11 @@ Register Exporter::getRegister(Value value) {
     setClass(reg, type.getRegisterClass());
     return reg;
   }
+  if (auto pointer = dyn_cast<PointerType>(getLaneType(value.getType()));
+      pointer &&
+      pointer.getWidth() != function.getDataLayout().getPointerSizeInBits(
+                                pointer.getAddressSpace()))
+    fail("a pointer has the wrong width for its address space");
   if (!registers.getRegClassOrNull(reg))
     registers.setRegClassOrRegBank(reg,
                                    static_cast<llvm::RegisterBank *>(nullptr));
@@ -288,6 +293,14 @@ void Exporter::exportInstr(Opcode opcode, InstrAttr instr, Unplaced &values) {
   if (!number)
     return fail("the target has no instruction or intrinsic '" +
                 instr.getName().getValue() + "'");
+  const llvm::MCInstrDesc &description = instrInfo.get(*number);
+  if (instr.getOperands().size() + (opcode == Opcode::Intrinsic) <
+      description.getNumOperands())
+    return fail("the instruction needs " + Twine(description.getNumOperands()) +
+                " operands");
+  if (opcode == Opcode::Instr && llvm::isPreISelGenericOpcode(*number) &&
+      !description.isBranch())
+    return fail("a generic opcode must be written as its own op");
   // A variable's description is invalid without the location that scopes it.
   if (instr.is(Traits::debug) && !findSite(current->getLoc()))
     return;

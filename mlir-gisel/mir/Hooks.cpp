@@ -11,6 +11,7 @@
 #include "llvm/CodeGen/GlobalISel/LostDebugLocObserver.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
 #define DEBUG_TYPE "gmir-hooks"
@@ -62,10 +63,35 @@ static void scalarizeCast(MachineInstr &cast, MachineIRBuilder &builder,
   cast.eraseFromParent();
 }
 
+/// Turns an access to a named register into a copy.
+static void resolveRegisterName(MachineInstr &instr,
+                                MachineIRBuilder &builder) {
+  bool isRead = instr.getOpcode() == TargetOpcode::G_READ_REGISTER;
+  Register value = instr.getOperand(!isRead).getReg();
+  const auto *name =
+      cast<MDString>(instr.getOperand(isRead).getMetadata()->getOperand(0));
+  const MachineFunction &function = builder.getMF();
+  Register named =
+      function.getSubtarget().getTargetLowering()->getRegisterByName(
+          name->getString().data(), builder.getMRI()->getType(value), function);
+  if (!named)
+    return;
+  builder.setInstrAndDebugLoc(instr);
+  builder.buildCopy(isRead ? value : named, isRead ? named : value);
+  instr.eraseFromParent();
+}
+
+static bool readsThroughSecondOperand(const MachineInstr &instr) {
+  return isa<GAnyLoad>(instr) ||
+         is_contained({TargetOpcode::G_MEMCPY, TargetOpcode::G_MEMCPY_INLINE,
+                       TargetOpcode::G_MEMMOVE},
+                      instr.getOpcode());
+}
+
 /// Only the back end knows the high half of a 32-bit constant address.
-static void widenConstantAddress(GAnyLoad &load, MachineIRBuilder &builder,
+static void widenConstantAddress(MachineInstr &load, MachineIRBuilder &builder,
                                  SmallVectorImpl<MachineInstr *> &pending) {
-  Register address = load.getPointerReg();
+  Register address = load.getOperand(1).getReg();
   if (builder.getMRI()->getType(address).getAddressSpace() !=
       AMDGPUAS::CONSTANT_ADDRESS_32BIT)
     return;
@@ -86,8 +112,11 @@ static SmallVector<MachineInstr *> collect(MachineFunction &function,
       if (isTriviallyDead(instr, registers)) {
         salvageDebugInfo(registers, instr);
         instr.eraseFromParent();
-      } else if (auto *load = dyn_cast<GAnyLoad>(&instr)) {
-        widenConstantAddress(*load, builder, pending);
+      } else if (readsThroughSecondOperand(instr)) {
+        widenConstantAddress(instr, builder, pending);
+      } else if (instr.getOpcode() == TargetOpcode::G_READ_REGISTER ||
+                 instr.getOpcode() == TargetOpcode::G_WRITE_REGISTER) {
+        resolveRegisterName(instr, builder);
       } else if (instr.getOpcode() == TargetOpcode::G_ADDRSPACE_CAST &&
                  registers.getType(instr.getOperand(0).getReg()).isVector()) {
         scalarizeCast(instr, builder, pending);

@@ -49,14 +49,14 @@ static void readFunctionInfo(const TargetMachine &target,
   input >> function;
 }
 
-std::unique_ptr<MachineState>
-MachineState::parse(std::unique_ptr<MemoryBuffer> text,
-                    const TargetFlags &flags, LLVMContext &context) {
-  FailureOr<LLVMInput> input = readLLVM(*text, InputKind::MIR, flags, context);
+std::unique_ptr<MachineState> MachineState::parse(MemoryBufferRef text,
+                                                  const TargetFlags &flags,
+                                                  LLVMContext &context) {
+  FailureOr<LLVMInput> input = readLLVM(text, InputKind::MIR, flags, context);
   if (failed(input))
     return nullptr;
   auto state = std::make_unique<MachineState>();
-  state->text = std::move(text);
+
   state->input = std::move(*input);
   auto &[target, module, parser] = state->input;
   state->machineInfo = std::make_unique<MachineModuleInfo>(target.get());

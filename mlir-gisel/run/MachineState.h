@@ -22,9 +22,9 @@ public:
   };
 
   /// Errors go to `context`'s diagnostic handler.
-  static std::unique_ptr<MachineState>
-  parse(std::unique_ptr<llvm::MemoryBuffer> text, const TargetFlags &flags,
-        llvm::LLVMContext &context);
+  static std::unique_ptr<MachineState> parse(llvm::MemoryBufferRef text,
+                                             const TargetFlags &flags,
+                                             llvm::LLVMContext &context);
 
   const llvm::Module &getModule() const { return *input.module; }
   /// Null if there is none.
@@ -34,7 +34,6 @@ public:
   getInitializer(llvm::GlobalVariable &variable) const;
 
 private:
-  std::unique_ptr<llvm::MemoryBuffer> text;
   LLVMInput input;
   std::unique_ptr<llvm::MachineModuleInfo> machineInfo;
   llvm::StringMap<Function> functions;

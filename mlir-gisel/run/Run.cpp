@@ -20,8 +20,8 @@ static Status runGMIR(Job &job, const RunOptions &options,
     return job.refuse("there is no function '" + options.entry + "'");
   std::unique_ptr<MachineState> state;
   if (std::unique_ptr<llvm::MemoryBuffer> text = getMachineState(*module)) {
-    state = MachineState::parse(std::move(text), getTargetFlags(*module),
-                                job.llvmContext);
+    state =
+        MachineState::parse(*text, getTargetFlags(*module), job.llvmContext);
     if (!state)
       return Status::BadInput;
   }

@@ -126,9 +126,16 @@ bool AMDGPUTarget::isLegalAccess(const Key &key) const {
     return false;
   if (stored != size)
     return type.isInteger(wordBits);
+  if (isPointerLike(type) && isVector(type))
+    return false;
+  if (key.isAtomic && size <= 64 && (isPointerLike(type) || isVector(type)))
+    return false;
+  // A load that may turn out scalar cannot fill a 16-bit register.
   if (size == 16)
-    return features.true16;
+    return features.true16 && !key.isAtomic &&
+           (key.opcode == Opcode::Store ||
+            !llvm::AMDGPU::isExtendedGlobalAddrSpace(key.getAddressSpace()) ||
+            (key.align < 4 && !features.scalar64));
   // The selector knows only these types for the wider accesses.
-  return size <= 64 || (isa<VectorType>(type) && !isPointerLike(type) &&
-                        getLaneBits(type) >= wordBits);
+  return size <= 64 || (isa<VectorType>(type) && getLaneBits(type) >= wordBits);
 }

@@ -30,7 +30,6 @@ protected:
   void addPieces(Type type, unsigned offset, Layout &pieces) const override;
 
 private:
-
   /// Whether one load or store like `key` can move that many bytes.
   bool canAccess(const Key &key, uint64_t bytes, uint64_t align) const;
   bool isLegalAccess(const Key &key) const;

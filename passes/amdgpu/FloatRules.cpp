@@ -41,6 +41,8 @@ static Term readField(Expander &expander, int64_t field) {
 }
 
 static void writeField(int64_t field, Term value) {
+  // Only this instruction takes its field as a signed number.
+  field = llvm::SignExtend64<16>(field);
   value.getExpander().call({Opcode::Intrinsic, "llvm.amdgcn.s.setreg",
                             Traits::none, field, /*immediatesFirst=*/true},
                            {}, value);

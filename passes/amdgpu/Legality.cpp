@@ -57,8 +57,7 @@ void AMDGPUTarget::addMoveClauses() {
 
   table
       .on({Instr, Intrinsic, Constrain, TerminatorResult, FrameIndex,
-           GlobalValue, BlockAddr, StackRestore, Fence, Prefetch,
-           ReadCycleCounter, ReadSteadyCounter, GetRounding, SetRounding})
+           GlobalValue, Fence, Prefetch, ReadCycleCounter, ReadSteadyCounter})
       .legal();
   table.on({Constant, FConstant})
       .legalFor({s1, s16, s32, s64})
@@ -142,6 +141,9 @@ void AMDGPUTarget::addIntegerClauses() {
 
   table.on(ICmp).legalIf(typeIs(1, {s16, s32, s64})).legalIf(isPointer(1));
   table.on({PtrAdd, PtrMask}).legalIf(both(isPointer(0), hasEqualSizes));
+  table.on(PtrAdd).refuseIf([](const Key &key) {
+    return !isPlainPointer(getLaneType(key.types[0]));
+  });
 }
 
 void AMDGPUTarget::addFloatClauses() {
@@ -195,6 +197,11 @@ void AMDGPUTarget::addFloatClauses() {
 }
 
 void AMDGPUTarget::addMemoryClauses() {
+  // Buffers are reached through intrinsics, and import widens a 32-bit constant
+  // address.
+  table.on({Load, ZExtLoad, SExtLoad, Store}).refuseIf([](const Key &key) {
+    return key.getAddressSpace() > llvm::AMDGPUAS::PRIVATE_ADDRESS;
+  });
   table.on({Load, ZExtLoad, SExtLoad, Store}).legalIf([this](const Key &key) {
     return isLegalAccess(key);
   });

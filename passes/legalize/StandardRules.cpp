@@ -98,9 +98,11 @@ static void addMemoryRules(Table &table, const Target &target) {
            getSizeInBits(target.getAccessType(key, bytes, key.align)) ==
                8 * bytes;
   };
-  auto refuse = [](const Key &) { return Action{Action::Missing}; };
-  table.on({Load, ZExtLoad, SExtLoad}).applyIf(canSplit, splitLoad).add(refuse);
-  table.on(Store).applyIf(canSplit, splitStore).add(refuse);
+
+  table.on({Load, ZExtLoad, SExtLoad})
+      .applyIf(canSplit, splitLoad)
+      .refuseIf({});
+  table.on(Store).applyIf(canSplit, splitStore).refuseIf({});
 
   table.on({AtomicXchg, AtomicCmpXchg})
       .applyIf(lanesAre<PointerType, FloatType>(0), asIntegers);
@@ -112,7 +114,7 @@ static void addMemoryRules(Table &table, const Target &target) {
            AtomicFAdd,    AtomicUDecWrap, AtomicUSubCond, AtomicUSubSat,
            AtomicFSub,    AtomicFMax,     AtomicFMin,     AtomicFMaximum,
            AtomicFMinimum})
-      .add(refuse);
+      .refuseIf({});
   table.on({MemCpy, MemCpyInline, MemMove}).applyIf(hasConstant, lowerMemCopy);
   table.on(MemSet).applyIf(hasConstant, lowerMemSet);
 }

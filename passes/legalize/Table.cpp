@@ -41,6 +41,10 @@ RuleSet &RuleSet::legalIf(Predicate predicate) {
   return decideIf(std::move(predicate), {Action::Legal});
 }
 
+RuleSet &RuleSet::refuseIf(Predicate predicate) {
+  return decideIf(std::move(predicate), {Action::Missing});
+}
+
 RuleSet &RuleSet::applyIf(Predicate predicate, const Rule &rule,
                           unsigned typeIndex, unsigned size) {
   return decideIf(std::move(predicate), Action::rewrite(rule, typeIndex, size));

@@ -63,6 +63,7 @@ public:
   RuleSet &legalFor(ArrayRef<Shape> shapes) {
     return legalIf(typeIs(0, shapes));
   }
+  RuleSet &refuseIf(Predicate predicate);
   RuleSet &apply(const Rule &rule) { return applyIf({}, rule); }
   RuleSet &applyIf(Predicate predicate, const Rule &rule,
                    unsigned typeIndex = 0, unsigned size = 0);

@@ -88,6 +88,7 @@ static bool undoesItsSource(Operation *op) {
   if (!isa<UnmergeValuesOp, TruncOp, AnyExtOp, ZExtOp>(op))
     return false;
   Operation *source = op->getOperand(0).getDefiningOp();
+  // The limit keeps a long chain of casts from costing quadratic time.
   for (int depth = 0; depth < 4 && isa_and_present<CopyOp, BitcastOp>(source);
        ++depth) {
     if (isa<BitcastOp>(source) && !isa<UnmergeValuesOp>(op))

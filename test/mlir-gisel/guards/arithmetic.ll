@@ -64,3 +64,16 @@ define i16 @narrowed_shift(i24 %x, i16 %y) {
   %r = mul i16 %narrow, %y
   ret i16 %r
 }
+
+; CHECK-LABEL: lane_of_uniform_load:
+; CHECK: s_lshl_b64
+define amdgpu_kernel void @lane_of_uniform_load(ptr addrspace(1) noalias %in, ptr addrspace(1) noalias %out) {
+entry:
+  %x = load <4 x i32>, ptr addrspace(1) %in
+  %at = getelementptr i8, ptr addrspace(1) %in, i32 16
+  %any = load i32, ptr addrspace(1) %at
+  %index = and i32 %any, 3
+  %r = extractelement <4 x i32> %x, i32 %index
+  store i32 %r, ptr addrspace(1) %out
+  ret void
+}

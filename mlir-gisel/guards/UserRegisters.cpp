@@ -1,0 +1,60 @@
+//===- UserRegisters.cpp - Keeps a kernel's user SGPR count in MIR text ---===//
+//
+// On some processors LLVM pads a kernel's user SGPRs, and the hardware puts the
+// group's IDs after the padding. MIR text records where the IDs are but not the
+// padding, so a resumed compile would read them from the wrong registers. The
+// count of preloaded arguments is the one field that can carry it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir-gisel/guards/Guards.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+/// The number after the last "sgpr" in `line`.
+static std::optional<unsigned> getLastScalarRegister(StringRef line) {
+  StringRef digits = line.rsplit("sgpr").second;
+  unsigned number = 0;
+  return digits.consumeInteger(10, number) ? std::nullopt
+                                           : std::optional(number);
+}
+
+/// The first unused user SGPR, and how many lie between it and the first ID.
+static std::pair<unsigned, unsigned> findPadding(StringRef arguments) {
+  unsigned used = 0;
+  for (StringRef line : split(arguments, '\n')) {
+    std::optional<unsigned> last = getLastScalarRegister(line);
+    if (last && line.ltrim().starts_with("workGroup"))
+      return {used, *last - std::min(used, *last)};
+    if (last)
+      used = std::max(used, *last + 1);
+  }
+  return {};
+}
+
+std::string mlir::gmir::recordUserRegisterPadding(StringRef text) {
+  constexpr StringLiteral entry = "  isEntryFunction: true";
+  constexpr StringLiteral list = "  argumentInfo:";
+  constexpr StringLiteral count = "  numKernargPreloadSGPRs: ";
+  std::string result;
+  raw_string_ostream os(result);
+  while (true) {
+    // The rest of one kernel's function info.
+    size_t start = text.find(entry), end = text.find("\nbody:", start);
+    if (end == StringRef::npos)
+      return result.append(text);
+    StringRef info = text.slice(start, end);
+    os << text.take_front(start);
+    text = text.drop_front(end);
+
+    auto [head, arguments] = info.split(list);
+    auto [middle, tail] = arguments.split(count);
+    auto [first, padding] = findPadding(middle);
+    if (padding == 0 || !tail.consume_front("0"))
+      os << info;
+    else
+      os << head << list << "\n    firstKernArgPreloadReg: { reg: '$sgpr"
+         << first << "' }" << middle << count << padding << tail;
+  }
+}
