@@ -28,6 +28,7 @@ public:
 
   StringRef getPassName() const override { return "gmir Legalizer"; }
 
+protected:
   void getAnalysisUsage(AnalysisUsage &usage) const override {
     getSelectionDAGFallbackAnalysisUsage(usage);
     MachineFunctionPass::getAnalysisUsage(usage);

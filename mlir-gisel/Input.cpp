@@ -4,12 +4,14 @@
 #include "mlir-gisel/guards/Guards.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/Support/FileUtilities.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/TargetParser.h"
@@ -24,6 +26,23 @@ std::optional<InputKind> gmir::getKindByExtension(StringRef path) {
       .CaseLower(".mir", InputKind::MIR)
       .CasesLower({".mlir", ".mlirbc"}, InputKind::MLIR)
       .Default(std::nullopt);
+}
+
+llvm::Error gmir::openSource(StringRef path, llvm::SourceMgr &sources) {
+  std::string error;
+  std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(path, &error);
+  if (!file)
+    return llvm::createStringError(error);
+  StringRef text = file->getBuffer();
+  if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
+    return llvm::createStringError("'" + path +
+                                   "' is UTF-16; save it as UTF-8");
+  // None of the parsers skips a byte order mark.
+  if (text.consume_front("\xEF\xBB\xBF"))
+    file =
+        llvm::MemoryBuffer::getMemBufferCopy(text, file->getBufferIdentifier());
+  sources.AddNewSourceBuffer(std::move(file), SMLoc());
+  return llvm::Error::success();
 }
 
 static llvm::Expected<std::unique_ptr<llvm::TargetMachine>>

@@ -23,6 +23,10 @@ enum class InputKind : uint8_t {
 /// The kind that the extension of `path` stands for.
 std::optional<InputKind> getKindByExtension(StringRef path);
 
+/// Makes the file at `path`, or standard input for "-", the main file of
+/// `sources`.
+llvm::Error openSource(StringRef path, llvm::SourceMgr &sources);
+
 /// What llc's flags of the same names hold. An empty string leaves the choice
 /// to the input.
 struct TargetFlags {

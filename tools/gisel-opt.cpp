@@ -8,7 +8,7 @@
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
-#include "mlir/Support/FileUtilities.h"
+
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "passes/Passes.h"
 #include "llvm/CodeGen/CommandFlags.h"
@@ -78,12 +78,9 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
                     flags.verboseAssembly};
   options.useStockLegalizer = flags.legalizer == LegalizerChoice::LLVM;
 
-  std::string error;
-  std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, &error);
-  if (!input)
-    return refuse(error);
   llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(std::move(input), SMLoc());
+  if (llvm::Error error = openSource(inputPath, sources))
+    return refuse(llvm::toString(std::move(error)));
 
   // The file is written last, so that a failure leaves an old one untouched.
   SmallString<0> result;

@@ -88,18 +88,15 @@ int main(int argc, char **argv) {
                                         outputPaths.emplace_back()))
       return status;
 
-  std::string error;
-  std::unique_ptr<llvm::MemoryBuffer> file =
-      openInputFile(flags.module, &error);
-  if (!file)
-    return fail(ExitFailure, error);
+  llvm::SourceMgr sources;
+  if (llvm::Error error = openSource(flags.module, sources))
+    return fail(ExitFailure, llvm::toString(std::move(error)));
   // Test harnesses pass files without an extension. MIR is a YAML document.
+  StringRef text =
+      sources.getMemoryBuffer(sources.getMainFileID())->getBuffer();
   InputKind kind =
       getKindByExtension(flags.module)
-          .value_or(file->getBuffer().starts_with("---") ? InputKind::MIR
-                                                         : InputKind::MLIR);
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(std::move(file), SMLoc());
+          .value_or(text.starts_with("---") ? InputKind::MIR : InputKind::MLIR);
   TargetFlags target = {"", llvm::codegen::getCPUStr(),
                         llvm::codegen::getFeaturesStr()};
   if (failed(runKernel(sources,

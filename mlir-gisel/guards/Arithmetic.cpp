@@ -158,6 +158,19 @@ bool guards::quietClampedValues(MachineFunction &function) {
   return changed;
 }
 
+/// The operand of a REG_SEQUENCE that starts at bit `offset` and has a word.
+static const MachineOperand *findWord(const MachineInstr &sequence,
+                                      unsigned offset,
+                                      const TargetRegisterInfo &info) {
+  for (unsigned i = 1; i < sequence.getNumOperands(); i += 2) {
+    unsigned index = sequence.getOperand(i + 1).getImm();
+    if (info.getSubRegIdxOffset(index) == offset &&
+        info.getSubRegIdxSize(index) >= 32)
+      return &sequence.getOperand(i);
+  }
+  return nullptr;
+}
+
 /// Whether a selected operand is a constant word of ones.
 static bool isAllOnes(const MachineOperand &operand,
                       const MachineRegisterInfo &registers) {
@@ -173,18 +186,11 @@ static bool isAllOnes(const MachineOperand &operand,
     if (!def ||
         !(def->isCopy() || def->isMoveImmediate() || def->isRegSequence()))
       return false;
-    unsigned index = 1;
-    while (def->isRegSequence() &&
-           info.getSubRegIdxOffset(def->getOperand(index + 1).getImm()) !=
-               offset)
-      if ((index += 2) >= def->getNumOperands())
-        return false;
-    if (def->isRegSequence()) {
-      if (info.getSubRegIdxSize(def->getOperand(index + 1).getImm()) < 32)
-        return false;
-      offset = 0;
-    }
-    source = &def->getOperand(index);
+    source = def->isRegSequence()
+                 ? findWord(*def, std::exchange(offset, 0), info)
+                 : &def->getOperand(1);
+    if (!source)
+      return false;
   }
   return source->isImm() && offset < 64 &&
          static_cast<int32_t>(source->getImm() >> offset) == -1;

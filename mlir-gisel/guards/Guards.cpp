@@ -35,6 +35,7 @@ public:
 
   StringRef getPassName() const override { return "gmir guards"; }
 
+protected:
   void getAnalysisUsage(AnalysisUsage &usage) const override {
     usage.setPreservesCFG();
     getSelectionDAGFallbackAnalysisUsage(usage);
@@ -57,6 +58,7 @@ class PhiGuard : public MachineGuard {
 public:
   PhiGuard() : MachineGuard({}, phiPassID) {}
 
+protected:
   void getAnalysisUsage(AnalysisUsage &usage) const override {
     usage.addRequired<MachineUniformityAnalysisPass>();
     MachineGuard::getAnalysisUsage(usage);

@@ -19,7 +19,7 @@
 using namespace llvm;
 using mlir::gmir::Status;
 
-ALWAYS_ENABLED_STATISTIC(NumHookCalls,
+ALWAYS_ENABLED_STATISTIC(numHookCalls,
                          "Instructions handed to the back end's hooks");
 
 static bool needsHook(const MachineInstr &instr) {
@@ -73,7 +73,8 @@ static void resolveRegisterName(MachineInstr &instr,
   const MachineFunction &function = builder.getMF();
   Register named =
       function.getSubtarget().getTargetLowering()->getRegisterByName(
-          name->getString().data(), builder.getMRI()->getType(value), function);
+          name->getString().str().c_str(), builder.getMRI()->getType(value),
+          function);
   if (!named)
     return;
   builder.setInstrAndDebugLoc(instr);
@@ -155,7 +156,7 @@ Status mlir::gmir::runTargetHooks(MachineFunction &function, Location loc) {
     if (!isIntrinsic && info.getAction(*instr, function.getRegInfo()).Action !=
                             LegalizeActions::Custom)
       return true;
-    ++NumHookCalls;
+    ++numHookCalls;
     if (isIntrinsic ? info.legalizeIntrinsic(helper, *instr)
                     : info.legalizeCustom(helper, *instr, lostLocations))
       return true;

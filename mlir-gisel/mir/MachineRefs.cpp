@@ -9,6 +9,7 @@ using llvm::MachineFunction;
 using llvm::MachineInstr;
 using mlir::gmir::MachineRefs;
 
+namespace {
 /// The first operand of a carrier. Stored files hold these numbers.
 enum CarrierKind : uint8_t {
   AccessCarrier,
@@ -16,6 +17,7 @@ enum CarrierKind : uint8_t {
   SiteCarrier,
   NumberCarrier
 };
+} // namespace
 
 void MachineRefs::saveInto(MachineFunction &function) const {
   for (llvm::MachineBasicBlock &block : function)

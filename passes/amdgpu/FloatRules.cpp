@@ -23,7 +23,7 @@ static Term reciprocal(Term x) { return callIntrinsic("llvm.amdgcn.rcp", x); }
 //===----------------------------------------------------------------------===//
 
 /// Names `width` bits of a hardware register, from bit `offset` on.
-constexpr int64_t getField(int64_t id, int64_t offset, int64_t width) {
+static constexpr int64_t getField(int64_t id, int64_t offset, int64_t width) {
   return id | offset << 6 | (width - 1) << 11;
 }
 

@@ -10,7 +10,9 @@
 ; CHECK: <sum>:
 ; CHECK: v_add_co_u32
 
-; Standard input, CRLF line ends and each level work.
+; Standard input, a byte order mark, CRLF line ends and each level work.
+; RUN: sed '1s/^/\xef\xbb\xbf/' %s | gisel-opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 --emit=obj | cmp - %t.o
+; RUN: iconv -t UTF-16 %s | %exits 1 gisel-opt --emit=obj 2>&1 | grep 'is UTF-16; save it as UTF-8'
 ; RUN: sed 's/$/\r/' %s | gisel-opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 --emit=obj | cmp - %t.o
 ; RUN: gisel-opt %s -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 -O0 --emit=obj -o %t.O0.o && not cmp %t.O0.o %t.o
 ; RUN: gisel-opt %s -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 -O3 --emit=obj | cmp - %t.o
