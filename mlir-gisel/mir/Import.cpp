@@ -214,9 +214,16 @@ void Importer::defineGeneric(Register reg, Value value) {
 }
 
 MemoryAttr Importer::importAccess(llvm::MachineMemOperand *access) {
+  // Call lowering gives half of a pointer the pointer's address space, which
+  // MIR text would read back as a whole one.
+  llvm::LLT type = access->getMemoryType();
+  if (type.isPointer() &&
+      type.getSizeInBits() !=
+          function.getDataLayout().getPointerSizeInBits(type.getAddressSpace()))
+    type = llvm::LLT::scalar(type.getSizeInBits());
   refs.accesses.push_back(access);
   return MemoryAttr::get(context, importMemoryFlags(access->getFlags()),
-                         vocabulary.importType(access->getMemoryType()),
+                         vocabulary.importType(type),
                          access->getAlign().value(),
                          importOrdering(access->getSuccessOrdering()),
                          importOrdering(access->getFailureOrdering()),

@@ -278,7 +278,7 @@ GMIR_RULE(expandPow) {
   Term half = fmul(y, 0.5), isWhole = oeq(ftrunc(y), y);
   Term isOdd = isWhole & fcmp(FloatPredicate::one, ftrunc(half), half);
   result = select(isOdd, copysign(result, x), result);
-  Term isNegative = isClass(x, llvm::fcNegNormal | llvm::fcNegSubnormal);
+  Term isNegative = olt(x, 0.0) & ogt(x, -HUGE_VAL);
   return select(isNegative & ~isWhole, std::nan(""), result);
 }
 
