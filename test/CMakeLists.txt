@@ -3,4 +3,6 @@ gisel_add_tool(gisel-test-rules tools/gisel-test-rules.cpp LINK MLIRGISel)
 set_target_properties(gisel-test-faults gisel-test-rules PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
 
+add_subdirectory(runners)
+
 configure_file(lit.site.cfg.in lit.site.cfg @ONLY)

@@ -1,80 +1,78 @@
 #!/usr/bin/env python3
 """Generates kernels, and checks gisel-opt on them against LLVM's host back end.
 
-Each kernel must compile to an object under the machine verifier, and give the host's bytes under gisel-run.
+For amdgpu, each must compile to an object under the machine verifier, and give the host's bytes under gisel-run.
+For the others, each must pass spirv-val, and give the host's bytes on lavapipe or PoCL. opencl32 is only validated.
 """
 
 from __future__ import annotations
 
 import argparse
 import dataclasses
+import os
 import re
-import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import drivers
+from cfgs import cfg
+from checks import Checker
 from families import grid
-from kernels import INVOCATIONS, agrees, expected_bytes, input_bytes, module
 from model import Case
 from programs import program
+from targets import TARGETS
 
 BATCH = 50
 
 
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--programs", type=int, metavar="N", help="use N random programs in place of the type grid")
+    parser.add_argument("--target", choices=TARGETS, default="amdgpu")
+    kind = parser.add_mutually_exclusive_group()
+    kind.add_argument("--programs", type=positive, metavar="N", help="use N random programs in place of the type grid")
+    kind.add_argument("--cfgs", type=positive, metavar="N", help="use N random control-flow graphs in its place")
     parser.add_argument("--only", default="", metavar="REGEX", help="keep the cases whose name matches")
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="keep every Nth case")
+    parser.add_argument("--every", type=positive, default=1, metavar="N", help="keep every Nth case")
     parser.add_argument("--first", type=int, default=0, metavar="N", help="start at the Nth case")
     parser.add_argument("--uniform", action="store_true", help="give all invocations the same operands")
-    parser.add_argument("--stages", default="legal,obj", help="any of gmir, legal, mir (all run) and obj")
+    parser.add_argument("--stages", help="for amdgpu, any of gmir, legal, mir (all run) and obj; default: legal,obj")
+    parser.add_argument("--together", type=positive, default=BATCH, metavar="N",
+                        help=f"for opencl, run N cases in one kernel; default and limit: {BATCH}")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave NAME.ll, .in and .expected here")
-    parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("flags", nargs="+", help="for gisel-opt, after --")
-    return parser.parse_args()
-
-
-def check(case: Case, expected: bytes, folder: Path, args: argparse.Namespace) -> str | None:
-    """Says what went wrong, if anything did."""
-    source, operands = folder / f"{case.name}.ll", folder / f"{case.name}.in"
-    source.write_text(module(case))
-    operands.write_bytes(input_bytes(case))
-    (folder / f"{case.name}.expected").write_bytes(expected)
-    with tempfile.TemporaryDirectory() as scratch:
-        for stage in args.stages.split(","):
-            compiled, result = Path(scratch, f"k.{stage}"), Path(scratch, "result")
-            commands = [["gisel-opt", source, *args.flags, "-verify-machineinstrs", f"--emit={stage}", "-o", compiled]]
-            if stage != "obj":
-                commands.append(["gisel-run", compiled, "k", str(INVOCATIONS), str(INVOCATIONS), f"in:{operands}",
-                                 f"out:{len(expected)}:{result}"])
-            for command in commands:
-                done = subprocess.run(["timeout", "300", *command], capture_output=True, text=True, errors="replace")
-                if done.returncode:
-                    lines = [line for line in done.stderr.splitlines() if re.search("error|Bad machine", line)]
-                    return f"{stage}: {command[0]} exits with {done.returncode}: {''.join(lines[:1])[:300]}"
-            if stage != "obj" and not agrees(case, result.read_bytes(), expected):
-                return f"{stage}: wrong result"
-    return None
+    parser.add_argument("--jobs", type=positive, default=1)
+    parser.add_argument("flags", nargs="*", help="for gisel-opt, after --")
+    args = parser.parse_args()
+    if args.stages and TARGETS[args.target].is_spirv:
+        parser.error("--stages is for amdgpu")
+    return args
 
 
 def main() -> int:
     args = parse_arguments()
-    every = map(program, range(args.programs)) if args.programs else grid()
+    target = TARGETS[args.target]
+    every = map(program, range(args.programs)) if args.programs else map(cfg, range(args.cfgs)) if args.cfgs else grid()
     cases = [dataclasses.replace(case, uniform=case.uniform or args.uniform)
-             for case in every if re.search(args.only, case.name)][args.first::args.every]
+             for case in every if target.takes(case) and re.search(args.only, case.name)][args.first::args.every]
+    stages = ["obj"] if target.is_spirv else (args.stages or "legal,obj").split(",")
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
-        folder = args.keep or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
+        for name, value in (drivers.vulkan() | drivers.opencl(Path(scratch, "pocl"))).items():
+            os.environ.setdefault(name, value)
+        checker = Checker(target, args.flags, stages, args.together, args.keep or Path(scratch))
+        checker.folder.mkdir(parents=True, exist_ok=True)
 
         def check_batch(batch: list[Case]) -> int:
             failures = 0
-            for case, expected in zip(batch, expected_bytes(batch)):
-                if problem := check(case, expected, folder, args):
-                    print(f"{case.name}: {problem}", flush=True)
-                    failures += 1
+            for case, problem in checker.check(batch):
+                print(f"{case.name}: {problem}", flush=True)
+                failures += 1
             return failures
 
         failed = sum(pool.map(check_batch, (cases[at:at + BATCH] for at in range(0, len(cases), BATCH))))

@@ -124,11 +124,11 @@ def shifts_and_divisions(t: Type) -> Iterator[Case]:
         yield simple(f"{op}-constant", [t], t, f"%r = {op} {x}, {t.splat(3)}")
 
 
-def float_case(name: str, operands: list[Type], result: Type, instruction: str, tolerance: int = 0) -> Case:
+def float_case(name: str, operands: list[Type], result: Type, instruction: str) -> Case:
     """Machines differ in which NaN they give, so each becomes one number."""
     return Case(f"{name}-{operands[0].mangled}", operands, result, f"""%v = {instruction}
 %nan = fcmp uno {result} %v, %v
-%r = select {result.of('i1')} %nan, {result} {result.splat(42.0)}, {result} %v""", tolerance=tolerance)
+%r = select {result.of('i1')} %nan, {result} {result.splat(42.0)}, {result} %v""", float_op=name)
 
 
 def floats(t: Type) -> Iterator[Case]:
@@ -143,19 +143,19 @@ def floats(t: Type) -> Iterator[Case]:
     for name in ("copysign", "minimum", "maximum", "minimumnum", "maximumnum"):
         yield float_case(name, [t, t], t, call(t, name, x, y))
     for name in ("exp", "exp2", "exp10", "log", "log2", "log10") if t.bits < 64 else ():
-        yield float_case(name, [t], t, call(t, name, x), tolerance=2)
+        yield float_case(name, [t], t, call(t, name, x))
     yield float_case("ldexp", [t, t.of("i32")], t, call(t, "ldexp", x, f"{t.of('i32')} %a1"))
     for predicate in ("olt", "une", "uge"):
-        yield simple(f"fcmp-{predicate}", [t, t], bools, f"%r = fcmp {predicate} {x}, %a1")
+        yield Case(f"fcmp-{predicate}-{t.mangled}", [t, t], bools, f"%r = fcmp {predicate} {x}, %a1", float_op="fcmp")
     yield simple("fpclass", [t], bools, "%r = " + call(bools, "is.fpclass", x, "i32 666"))
     for element, bits in FLOAT_BITS.items():
         if bits != t.bits:
             op = "fpext" if bits > t.bits else "fptrunc"
-            yield float_case(f"{op}-f{bits}", [t], t.of(element), f"{op} {x} to {t.of(element)}")
+            yield float_case(f"{op}-{Type(element).mangled}", [t], t.of(element), f"{op} {x} to {t.of(element)}")
     for bits in (1, 8, 24, 32, 48, 64, 128):
         number = t.of(f"i{bits}")
         for sign in "su":
-            yield simple(f"{sign}itofp-f{t.bits}", [number], t, f"%r = {sign}itofp {number} %a0 to {t}")
+            yield simple(f"{sign}itofp-{t.lane.mangled}", [number], t, f"%r = {sign}itofp {number} %a0 to {t}")
             if bits > 1:
                 yield simple(f"fpto{sign}i-sat-i{bits}", [t], number, "%r = " + call(number, f"fpto{sign}i.sat", x))
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 POINTER = "ptr addrspace(1)"
-FLOAT_BITS = {"half": 16, "float": 32, "double": 64}
+FLOAT_BITS = {"half": 16, "float": 32, "double": 64, "bfloat": 16}
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Type:
 
     @property
     def mangled(self) -> str:
-        names = {"half": "f16", "float": "f32", "double": "f64", POINTER: "p1"}
+        names = {"half": "f16", "float": "f32", "double": "f64", "bfloat": "bf16", POINTER: "p1"}
         return (f"v{self.length}" if self.length else "") + names.get(self.element, self.element)
 
     @property
@@ -61,10 +61,10 @@ class Case:
     name: str
     operands: Sequence[Type]
     result: Type
-    body: str  # starts in the block %body
-    functions: str = ""  # definitions that the body calls
+    body: str  # starts in the block %body; the stack is address space 5, and %slot points to the result's place
+    functions: str = ""  # the definition of @helper, if the body calls it
     uniform: bool = False  # all invocations read the same operands, which then live in scalar registers
-    tolerance: int = 0  # how far a lane's bits may lie from the expected ones
+    float_op: str = ""  # the lane-wise operation on floats, if any, whose accuracy depends on the target
 
 
 def mask(lanes: Sequence[int]) -> str:

@@ -1,0 +1,128 @@
+//===- gisel-run-opencl.cpp - Runs SPIR-V on OpenCL -----------------------===//
+//
+// Runs a kernel on the first OpenCL device that takes SPIR-V. The arguments are
+// the kernel's, in order. OCL_ICD_VENDORS chooses the driver.
+//
+//===----------------------------------------------------------------------===//
+
+#include "test/runners/Job.h"
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl.h>
+
+using namespace runner;
+
+static void check(cl_int status, const std::string &what) {
+  if (status != CL_SUCCESS)
+    die(Exit::Failure, what + " failed with status " + std::to_string(status));
+}
+
+static cl_device_id findDevice() {
+  cl_uint count = 0;
+  clGetPlatformIDs(0, nullptr, &count);
+  std::vector<cl_platform_id> platforms(count);
+  clGetPlatformIDs(count, platforms.data(), nullptr);
+  for (cl_platform_id platform : platforms) {
+    cl_device_id device;
+    std::string languages(1024, '\0');
+    if (!clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr) &&
+        !clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, languages.size(),
+                         languages.data(), nullptr) &&
+        languages.find("SPIR-V") != std::string::npos)
+      return device;
+  }
+  die(Exit::NoDevice, "no OpenCL device takes SPIR-V");
+}
+
+static cl_program buildProgram(cl_context context, cl_device_id device,
+                               const Job &job) {
+  cl_int status;
+  cl_program program = clCreateProgramWithIL(context, job.module.data(),
+                                             4 * job.module.size(), &status);
+  check(status, "clCreateProgramWithIL");
+  status = clBuildProgram(program, 1, &device, "", nullptr, nullptr);
+  if (status == CL_SUCCESS)
+    return program;
+  size_t size = 0;
+  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, nullptr,
+                        &size);
+  std::vector<char> log(size + 1);
+  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log.data(),
+                        nullptr);
+  // One line, so that a script that quotes the error has its cause.
+  for (char &c : log)
+    c = c == '\n' ? ' ' : c;
+  die(Exit::Failure, "clBuildProgram failed with status " +
+                         std::to_string(status) + ": " + log.data());
+}
+
+/// Returns the argument's buffer, or null if it needs none.
+static cl_mem setArgument(cl_context context, cl_kernel kernel, cl_uint index,
+                          Argument &argument) {
+  std::string what = "setting argument " + std::to_string(index);
+  std::vector<char> &bytes = argument.bytes;
+  if (argument.kind == Kind::Value || argument.kind == Kind::Local) {
+    const char *value = argument.kind == Kind::Value ? bytes.data() : nullptr;
+    check(clSetKernelArg(kernel, index, bytes.size(), value), what);
+    return nullptr;
+  }
+  cl_int status;
+  cl_mem buffer =
+      clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                     bytes.size(), bytes.data(), &status);
+  check(status, "clCreateBuffer");
+  check(clSetKernelArg(kernel, index, sizeof(cl_mem),
+                       static_cast<const void *>(&buffer)),
+        what);
+  return buffer;
+}
+
+static void launch(cl_command_queue queue, cl_kernel kernel, const Job &job) {
+  size_t global = job.invocations, local = job.localSize;
+  cl_event done;
+  check(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &global, &local, 0,
+                               nullptr, &done),
+        "clEnqueueNDRangeKernel");
+  // PoCL generates code at launch, and reports failure only through the event.
+  check(clWaitForEvents(1, &done), "the kernel");
+  clReleaseEvent(done);
+}
+
+int main(int argc, char **argv) {
+  Job job = parseJob(
+      argc, argv, {Kind::In, Kind::Out, Kind::InOut, Kind::Value, Kind::Local});
+  cl_device_id device = findDevice();
+
+  cl_int status;
+  cl_context context =
+      clCreateContext(nullptr, 1, &device, nullptr, nullptr, &status);
+  check(status, "clCreateContext");
+  cl_command_queue queue =
+      clCreateCommandQueueWithProperties(context, device, nullptr, &status);
+  check(status, "clCreateCommandQueueWithProperties");
+  cl_program program = buildProgram(context, device, job);
+  cl_kernel kernel = clCreateKernel(program, job.entry.c_str(), &status);
+  check(status, "clCreateKernel");
+
+  std::vector<cl_mem> buffers(job.arguments.size());
+  for (cl_uint i = 0; i < buffers.size(); ++i)
+    buffers[i] = setArgument(context, kernel, i, job.arguments[i]);
+  launch(queue, kernel, job);
+
+  for (cl_uint i = 0; i < buffers.size(); ++i) {
+    if (!buffers[i])
+      continue;
+    std::vector<char> &bytes = job.arguments[i].bytes;
+    check(clEnqueueReadBuffer(queue, buffers[i], CL_TRUE, 0, bytes.size(),
+                              bytes.data(), 0, nullptr, nullptr),
+          "clEnqueueReadBuffer");
+    clReleaseMemObject(buffers[i]);
+  }
+  writeOutputs(job);
+
+  clReleaseKernel(kernel);
+  clReleaseProgram(program);
+  clReleaseCommandQueue(queue);
+  clReleaseContext(context);
+  return 0;
+}
