@@ -1,3 +1,5 @@
+find_package(SPIRV-Tools REQUIRED CONFIG)
+
 execute_process(
   COMMAND ${LLVM_TABLEGEN_EXE} -I${LLVM_INCLUDE_DIR} -gen-global-isel-combiner
           -combiners=Numbering ${CMAKE_CURRENT_SOURCE_DIR}/guards/CombineRules.td
@@ -31,4 +33,15 @@ gisel_add_library(MLIRGISel
   run/MachineState.cpp
   run/Memory.cpp
   run/Run.cpp
-  LINK GMIRPasses)
+  spirv/Binary.cpp
+  spirv/MemoryOps.cpp
+  spirv/Pipeline.cpp
+  spirv/Prepare.cpp
+  spirv/Resources.cpp
+  translate/FunctionTranslator.cpp
+  translate/Instructions.cpp
+  translate/Intrinsics.cpp
+  translate/SourceMap.cpp
+  translate/Symbols.cpp
+  translate/Values.cpp
+  LINK GMIRPasses SPIRV-Tools-static)

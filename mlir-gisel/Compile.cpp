@@ -5,6 +5,7 @@
 #include "mlir-gisel/Job.h"
 #include "mlir-gisel/guards/Guards.h"
 #include "mlir-gisel/mir/MIR.h"
+#include "mlir-gisel/spirv/Pipeline.h"
 #include "mlir/Parser/Parser.h"
 #include "passes/Legalizer.h"
 #include "llvm/CodeGen/MachineFunction.h"
@@ -159,10 +160,15 @@ Status Compiler::importModule(LLVMInput &input,
 Status Compiler::compileLLVM() {
   llvm::MemoryBufferRef buffer =
       *job.sources.getMemoryBuffer(job.sources.getMainFileID());
-  FailureOr<LLVMInput> input =
-      readLLVM(buffer, options.inputKind, options.target, job.llvmContext);
+  llvm::AsmParserContext positions;
+  FailureOr<LLVMInput> input = readLLVM(
+      buffer, options.inputKind, options.target, job.llvmContext, &positions);
   if (failed(input))
     return Status::BadInput;
+  if (!input->machine)
+    return spv::compileIR(
+        job, options, *input->module,
+        SourceMap(&job.context, buffer, *input->module, positions), output);
   // MIR text and symbol tables find a function by its name.
   if (options.stage <= Stage::MIR)
     for (llvm::Function &function : *input->module)
@@ -192,6 +198,7 @@ Status Compiler::compileLLVM() {
 Status Compiler::compileMLIR() {
   if (options.useStockLegalizer)
     return job.refuse("--legalizer=llvm needs LLVM IR or MIR as input");
+  job.context.appendDialectRegistry(spv::getRegistry());
   OwningOpRef<ModuleOp> module =
       parseSourceFile<ModuleOp>(job.sources, &job.context);
   if (!module)
@@ -206,6 +213,8 @@ Status Compiler::compileMLIR() {
         "its machine state was made for another target; leave out "
         "-mtriple, -mcpu and -mattr");
 
+  if (spv::isForSPIRV(*module))
+    return spv::compileModule(job, options, *module, output);
   if (emitsGMIR()) {
     job.blame(Status::FaultyRule);
     Status status = options.stage == Stage::Legal ? legalizer.run(*module)

@@ -5,6 +5,7 @@
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Support/FileUtilities.h"
+#include "passes/Legalizer.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -50,9 +51,11 @@ createMachine(const llvm::Triple &triple, const TargetFlags &flags) {
   if (triple.empty())
     return llvm::createStringError(
         "the input has no target triple; name one with -mtriple");
-  if (!triple.isAMDGCN())
-    return llvm::createStringError("the target '" + triple.str() +
-                                   "' is not supported; amdgcn is");
+  if (llvm::Error error = checkSupported(triple))
+    return error;
+  // LLVM's back end takes no part.
+  if (triple.isSPIRV())
+    return nullptr;
   if (!flags.cpu.empty() && !llvm::AMDGPU::getIsaVersion(flags.cpu).Major)
     return llvm::createStringError("'" + flags.cpu +
                                    "' is not an AMDGPU processor");
@@ -82,7 +85,8 @@ createMachine(const llvm::Triple &triple, const TargetFlags &flags) {
 
 FailureOr<LLVMInput> gmir::readLLVM(llvm::MemoryBufferRef buffer,
                                     InputKind kind, const TargetFlags &flags,
-                                    llvm::LLVMContext &context) {
+                                    llvm::LLVMContext &context,
+                                    llvm::AsmParserContext *positions) {
   auto report = [&](const llvm::SMDiagnostic &diagnostic) {
     context.diagnose(llvm::DiagnosticInfoMIRParser(llvm::DS_Error, diagnostic));
     return failure();
@@ -94,18 +98,21 @@ FailureOr<LLVMInput> gmir::readLLVM(llvm::MemoryBufferRef buffer,
 
   // The target decides the data layout, which the parser needs.
   LLVMInput input;
+  llvm::Triple triple;
   std::string targetError;
   auto chooseLayout = [&](StringRef own,
                           StringRef) -> std::optional<std::string> {
-    llvm::Triple triple(flags.triple.empty()
-                            ? own.str()
-                            : llvm::Triple::normalize(flags.triple));
+    triple = llvm::Triple(flags.triple.empty()
+                              ? own.str()
+                              : llvm::Triple::normalize(flags.triple));
     if (llvm::Error error =
             createMachine(triple, flags).moveInto(input.machine)) {
       targetError = llvm::toString(std::move(error));
       return std::nullopt;
     }
-    return input.machine->createDataLayout().getStringRepresentation();
+    return input.machine
+               ? input.machine->createDataLayout().getStringRepresentation()
+               : triple.computeDataLayout();
   };
   auto applyFlags = [cpu = flags.cpu,
                      features = flags.features](llvm::Function &function) {
@@ -123,14 +130,18 @@ FailureOr<LLVMInput> gmir::readLLVM(llvm::MemoryBufferRef buffer,
       return failure();
   } else {
     llvm::SMDiagnostic diagnostic;
-    input.module = llvm::parseIR(buffer, diagnostic, context,
-                                 llvm::ParserCallbacks(chooseLayout));
+    input.module =
+        llvm::parseIR(buffer, diagnostic, context,
+                      llvm::ParserCallbacks(chooseLayout), positions);
     if (!input.module)
       return report(diagnostic);
   }
-  if (!input.machine)
+  if (!targetError.empty())
     return reportOnFile(targetError);
-  input.module->setTargetTriple(input.machine->getTargetTriple());
+  if (triple.isSPIRV() && kind == InputKind::MIR)
+    return reportOnFile(
+        "SPIR-V is compiled from LLVM IR or gmir, not from MIR");
+  input.module->setTargetTriple(triple);
 
   std::string problems;
   llvm::raw_string_ostream os(problems);
@@ -175,8 +186,10 @@ FunctionLocator::FunctionLocator(llvm::MemoryBufferRef buffer)
   StringRef rest = buffer.getBuffer(), line;
   for (unsigned number = 1; !rest.empty(); ++number) {
     std::tie(line, rest) = rest.split('\n');
-    if (line.starts_with("define "))
+    if (line.starts_with("define ") || line.starts_with("declare "))
       lines[line.split('@').second.split('(').first.trim('"')] = number;
+    else if (line.consume_front("@"))
+      lines[line.split(" =").first.trim('"')] = number;
     else if (line.consume_front("name:"))
       lines[line.trim().trim('\'')] = number;
   }

@@ -5,6 +5,7 @@
 
 #include "dialects/gmir/Ops.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/AsmParser/AsmParserContext.h"
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SourceMgr.h"
@@ -40,6 +41,7 @@ struct TargetFlags {
 /// An LLVM module and its target. The rest of llc's flags are read from LLVM's
 /// command line, so `llvm::codegen::RegisterCodeGenFlags` must have run.
 struct LLVMInput {
+  /// Null for SPIR-V.
   std::unique_ptr<llvm::TargetMachine> machine;
   std::unique_ptr<llvm::Module> module;
   /// For MIR, the parser that has yet to read the machine functions.
@@ -47,9 +49,11 @@ struct LLVMInput {
 };
 
 /// Reads IR or MIR from `buffer`. Errors go to `context`'s diagnostic handler.
+/// `positions` learns where the instructions of IR text stand.
 FailureOr<LLVMInput> readLLVM(llvm::MemoryBufferRef buffer, InputKind kind,
                               const TargetFlags &flags,
-                              llvm::LLVMContext &context);
+                              llvm::LLVMContext &context,
+                              llvm::AsmParserContext *positions = nullptr);
 
 /// The MIR text in a module's `gmir.machine_state`, or null.
 std::unique_ptr<llvm::MemoryBuffer> getMachineState(ModuleOp module);
@@ -58,7 +62,7 @@ void setMachineState(ModuleOp module, StringRef text);
 /// The triple, processor and features of a module's `gmir.target`.
 TargetFlags getTargetFlags(ModuleOp module);
 
-/// Finds the functions of IR or MIR text, for errors that have no debug info.
+/// Finds the symbols of IR or MIR text, for errors that have no debug info.
 class FunctionLocator {
 public:
   explicit FunctionLocator(llvm::MemoryBufferRef buffer);

@@ -37,8 +37,11 @@ gisel_add_library(GMIRAMDGPU
   amdgpu/Legality.cpp
   LINK GMIRLegalize)
 
+add_subdirectory(spirv)
+
 gisel_add_library(GMIRPasses
+  ConvertToSPIRVPass.cpp
   LegalizePass.cpp
   Legalizer.cpp
-  LINK GMIRAMDGPU)
+  LINK GMIRAMDGPU GMIRToSPIRV)
 add_dependencies(GMIRPasses GMIRPassesIncGen)

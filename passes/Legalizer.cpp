@@ -2,19 +2,34 @@
 
 #include "passes/Legalizer.h"
 #include "passes/amdgpu/AMDGPUTarget.h"
-#include "llvm/TargetParser/Triple.h"
+#include "passes/spirv/SPIRVTarget.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
+
+llvm::Error gmir::checkSupported(const llvm::Triple &triple) {
+  if (triple.isAMDGCN() || triple.isSPIRV())
+    return llvm::Error::success();
+  return llvm::createStringError(
+      "the target '" + triple.str() +
+      "' is not supported; amdgcn is, and so are spirv, spirv32 and spirv64");
+}
 
 static llvm::Expected<std::unique_ptr<Target>> createTarget(TargetAttr attr,
                                                             FloatModes modes) {
   if (!attr)
     return llvm::createStringError(
         "it has no target; give its module a gmir.target attribute");
-  if (!llvm::Triple(attr.getTriple()).isAMDGCN())
-    return llvm::createStringError("the target '" + attr.getTriple() +
-                                   "' is not supported; amdgcn is");
+  llvm::Triple triple(attr.getTriple());
+  if (llvm::Error error = checkSupported(triple))
+    return error;
+  if (triple.isSPIRV()) {
+    llvm::Expected<spv::Features> features = spv::Features::of(attr);
+    if (!features)
+      return features.takeError();
+    return std::make_unique<spv::SPIRVTarget>(attr.getContext(), *features,
+                                              modes);
+  }
   llvm::Expected<amdgpu::Features> features = amdgpu::Features::of(attr);
   if (!features)
     return features.takeError();
@@ -39,9 +54,18 @@ Status Legalizer::run(FuncOp func) {
 }
 
 Status Legalizer::run(ModuleOp module) {
+  auto functions = module.getOps<FuncOp>();
+  if (!functions.empty()) {
+    Target *target = getTarget(*functions.begin());
+    if (!target || failed(target->prepare(module)))
+      return Status::BadInput;
+  }
   Status status = Status::Success;
-  module.walk<WalkOrder::PreOrder>([&](FuncOp func) {
-    status = run(func);
+  module.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!isa<FuncOp, ModuleOp>(op))
+      return WalkResult::advance();
+    auto func = dyn_cast<FuncOp>(op);
+    status = func ? run(func) : run(cast<ModuleOp>(op));
     return status == Status::Success ? WalkResult::skip()
                                      : WalkResult::interrupt();
   });

@@ -5,8 +5,12 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "passes/legalize/Legalize.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace mlir::gmir {
+
+/// Fails for a triple that has no table.
+llvm::Error checkSupported(const llvm::Triple &triple);
 
 /// Builds the table of each target once, and legalizes functions with it.
 class Legalizer {
@@ -15,7 +19,8 @@ public:
   Target *getTarget(FuncOp func);
 
   Status run(FuncOp func);
-  /// Stops at the first function that fails.
+  /// Prepares the module for the target of its first function. Stops at the
+  /// first function that fails.
   Status run(ModuleOp module);
 
   uint64_t getNumRewrites() const { return numRewrites; }

@@ -19,3 +19,12 @@ def GMIRLegalize : Pass<"gmir-legalize", "::mlir::ModuleOp"> {
   ];
   let dependentDialects = ["::mlir::gmir::GMIRDialect"];
 }
+
+def ConvertGMIRToSPIRV : Pass<"convert-gmir-to-spirv", "::mlir::ModuleOp"> {
+  let summary = "Replace legal gmir with a spirv.module";
+  let description = [{
+    The module's `gmir.target` names a SPIR-V triple, and `gmir-legalize` has
+    run. An instruction that the spirv dialect lacks becomes a call of a
+    `gmir.raw` function, which `gisel-opt --emit=obj` replaces.
+  }];
+}

@@ -26,8 +26,8 @@ LogicalResult MemoryAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                  Ordering, Ordering, int32_t, int64_t) {
   if (!bitEnumContainsAny(flags, MemoryFlags::load | MemoryFlags::store))
     return emitError() << "a memory access must load or store";
-  if (type && !isScalar(type) && !isVector(type))
-    return emitError() << "the type in memory must be a scalar or a vector";
+  if (type && !isData(type))
+    return emitError() << type << " cannot lie in memory";
   if (!llvm::isPowerOf2_64(align))
     return emitError() << "alignment must be a power of two";
   return success();
@@ -53,4 +53,20 @@ InstrAttr gmir::withFlags(InstrAttr instr, Flags flags) {
   return InstrAttr::get(instr.getContext(), instr.getTraits(), flags,
                         instr.getName(), instr.getOperands(),
                         instr.getMemory());
+}
+
+InstrAttr gmir::getPlainInstr(MLIRContext *context, Traits traits,
+                              StringRef name, unsigned numResults,
+                              unsigned numUses, ArrayRef<int64_t> immediates) {
+  SmallVector<OperandAttr> operands(
+      numResults,
+      OperandAttr::get(context, OperandKind::value, OperandFlags::def));
+  operands.append(numUses, OperandAttr::get(context, OperandKind::value));
+  for (int64_t immediate : immediates)
+    operands.push_back(OperandAttr::get(context, OperandKind::imm,
+                                        OperandFlags::none, {}, immediate));
+  return InstrAttr::get(context, traits, Flags::none,
+                        name.empty() ? StringAttr()
+                                     : StringAttr::get(context, name),
+                        operands, {});
 }

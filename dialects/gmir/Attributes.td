@@ -101,6 +101,16 @@ def MemoryAttr : GMIRAttr<"Memory", "memory"> {
   }];
 }
 
+def ObjectAttr : GMIRAttr<"Object", "object"> {
+  let summary = "the type and alignment of something in memory";
+  let description = [{
+    `<!gmir.array<0 x f32> align 4>` is an array whose length the host decides.
+  }];
+  let parameters = (ins "Type":$type, "uint64_t":$align);
+  let assemblyFormat = "`<` $type `align` $align `>`";
+  let genVerifyDecl = 1;
+}
+
 def OperandAttr : GMIRAttr<"Operand", "operand"> {
   let summary = "one operand of an opaque instruction";
   let description = [{

@@ -39,8 +39,10 @@ gisel_add_library(GMIRDialect
   Opcodes.cpp
   Runs.cpp
   Semantics.cpp
+  Storage.cpp
   Syntax.cpp
   Types.cpp
+  VariableOps.cpp
   Verifiers.cpp
   ${shard_sources}
   LINK MLIR LLVM)

@@ -20,6 +20,11 @@ def FuncOp : GMIROp<"func", [FunctionOpInterface, IsolatedFromAbove]> {
     `dynamic_denormals` promises nothing about them, and under `no_ieee` the
     minimum and maximum instructions treat a signalling NaN as a quiet one.
 
+    `gmir.kernel` marks an entry point, `gmir.workgroup_size` gives its three
+    dimensions, and `gmir.noinline` asks to keep calls. An argument with
+    `gmir.byval = #gmir.object<...>` points to the callee's own copy of that
+    object. `gmir.signext` and `gmir.zeroext` are LLVM's attributes.
+
     ```mlir
     gmir.func @twice(%x: i48) -> i48 attributes {modes = "flush_f32"} {
       %r = gmir.add %x, %x : i48

@@ -26,7 +26,13 @@ LogicalResult GMIRDialect::verifyOperationAttribute(Operation *op,
   } else if (attribute.getName() == machineStateAttrName) {
     if (!isa<DenseUI8ResourceElementsAttr>(value))
       return op->emitError("gmir.machine_state must be a resource of ui8");
-  } else {
+  } else if (attribute.getName() == workgroupSizeAttrName) {
+    auto sizes = dyn_cast<DenseI32ArrayAttr>(value);
+    if (!sizes || sizes.size() != 3 ||
+        *llvm::min_element(sizes.asArrayRef()) < 1)
+      return op->emitError("gmir.workgroup_size must be three positive i32");
+  } else if (attribute.getName() != kernelAttrName &&
+             attribute.getName() != noInlineAttrName) {
     return op->emitError("unknown attribute ") << attribute.getName();
   }
   return success();

@@ -88,6 +88,12 @@ constexpr Flags widthDependentFlags = Flags::nuw | Flags::nsw | Flags::exact |
 
 InstrAttr withFlags(InstrAttr instr, Flags flags);
 
+/// An instruction whose operands are results, values and immediates, in that
+/// order. `name` is empty for an op that has none.
+InstrAttr getPlainInstr(MLIRContext *context, Traits traits, StringRef name,
+                        unsigned numResults, unsigned numUses,
+                        ArrayRef<int64_t> immediates = {});
+
 inline bool isSigned(IntPredicate predicate) {
   return predicate >= IntPredicate::sgt;
 }

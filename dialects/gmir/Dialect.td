@@ -36,6 +36,15 @@ def GMIRDialect : Dialect {
     /// The module attribute that holds what `origin` and `ref` numbers index.
     static constexpr StringLiteral machineStateAttrName = "gmir.machine_state";
 
+    /// Attributes of a function; see `gmir.func`.
+    static constexpr StringLiteral kernelAttrName = "gmir.kernel";
+    static constexpr StringLiteral noInlineAttrName = "gmir.noinline";
+    static constexpr StringLiteral workgroupSizeAttrName = "gmir.workgroup_size";
+    /// Attributes of an argument or a result.
+    static constexpr StringLiteral byValAttrName = "gmir.byval";
+    static constexpr StringLiteral signExtAttrName = "gmir.signext";
+    static constexpr StringLiteral zeroExtAttrName = "gmir.zeroext";
+
     OperationName getOperationName(Opcode opcode) const {
       return namesByOpcode[static_cast<unsigned>(opcode)];
     }
@@ -83,6 +92,16 @@ def ArrayType : GMIRType<"Array", "array"> {
   let parameters = (ins "unsigned":$length, "Type":$elementType);
   let assemblyFormat = "`<` $length `x` $elementType `>`";
   let genVerifyDecl = 1;
+}
+
+def PaddingType : GMIRType<"Padding", "padding"> {
+  let summary = "gap between members in memory";
+  let description = [{
+    `!gmir.struct<i8, !gmir.padding<3>, i32>` takes eight bytes in memory, where
+    members follow each other with no other gaps. Padding has no bits.
+  }];
+  let parameters = (ins "uint64_t":$bytes);
+  let assemblyFormat = "`<` $bytes `>`";
 }
 
 def RegisterType : GMIRType<"Register", "reg"> {

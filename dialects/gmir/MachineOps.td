@@ -56,6 +56,22 @@ def IntrinsicOp : MachineOp<"intrinsic", "A call of a target intrinsic"> {
   }];
 }
 
+def LanewiseOp : GenericOp<"lanewise",
+    "A function of the target that treats each lane alike", "0=12",
+    (outs Lanes:$result), (ins Variadic<Lanes>:$operands, StrAttr:$function),
+    [Pure], "function"> {
+  let description = [{
+    Unlike an intrinsic, it may have vectors of any length, and floats that the
+    target computes in a wider type.
+
+    ```mlir
+    %r = gmir.lanewise "GL.Fract"(%x) : (vector<9xf32>) -> vector<9xf32>
+    ```
+  }];
+  let assemblyFormat = flags # "$function `(` $operands `)`" # functionType;
+  let hasVerifier = 1;
+}
+
 def FrameIndexOp : MachineOp<"frame_index", "Address of a stack object", "dx">;
 def GlobalValueOp : MachineOp<"global_value", "Address of a global", "dx">;
 def BlockAddrOp : MachineOp<"block_addr", "Address of an IR block", "dx">;

@@ -27,17 +27,18 @@ class LoadingOp<string mnemonic, string doc, Type type>
     "$address $memory attr-dict `:` qualified(type($address)) `to` type($value)";
 }
 
-def LoadOp : LoadingOp<"load", "Load", Lanes> {
+def LoadOp : LoadingOp<"load", "Load", Data> {
   let description = [{
     If the type in memory is narrower, the other bits of each lane are
-    undefined. Lanes lie in memory with no padding between them.
+    undefined. Lanes lie in memory with no padding between them. For an aggregate,
+    the type in memory has the same scalars and vectors, and spells out padding.
   }];
 }
 def ZExtLoadOp : LoadingOp<"zextload", "Load and zero-extend", Lanes>;
 def SExtLoadOp : LoadingOp<"sextload", "Load and sign-extend", Lanes>;
 
 def StoreOp : AccessOp<"store", "Store", "=01", (outs),
-                       (ins Lanes:$value, PointerType:$address)> {
+                       (ins Data:$value, PointerType:$address)> {
   let description = [{
     If the type in memory is narrower, each lane is truncated. The last byte is
     filled up with zeros.

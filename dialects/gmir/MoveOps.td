@@ -143,6 +143,12 @@ def VectorCompressOp : GenericOp<"vector_compress",
     flags # "$vector `,` $mask `,` $rest attr-dict `:` type($vector)";
 }
 
+def BuildAggregateOp : GenericOp<"build_aggregate", "An aggregate of members",
+    "0=1", (outs Aggregate:$result), (ins Variadic<Data>:$members), [Pure]> {
+  let assemblyFormat = flags # "` ` `(` $members `)`" # functionType;
+  let hasVerifier = 1;
+}
+
 def ExtractValueOp : GenericOp<"extractvalue",
     "The member that a path of indices leads to", "0=1", (outs Data:$result),
     (ins Aggregate:$aggregate, DenseI64ArrayAttr:$path), [Pure], "path"> {

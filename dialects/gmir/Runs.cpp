@@ -26,6 +26,7 @@ bool gmir::onlyMovesBits(Opcode opcode) {
   switch (opcode) {
   case Opcode::AnyExt:
   case Opcode::Bitcast:
+  case Opcode::BuildAggregate:
   case Opcode::BuildVector:
   case Opcode::BuildVectorTrunc:
   case Opcode::ConcatVectors:
@@ -81,6 +82,13 @@ public:
   Runs join() && {
     for (unsigned i = 0, count = op->getNumOperands(); i < count; ++i)
       add(i, 0, size / count);
+    return take();
+  }
+
+  /// All the bits of each operand.
+  Runs concatenate() && {
+    for (auto [index, type] : llvm::enumerate(op->getOperandTypes()))
+      add(static_cast<int32_t>(index), 0, getSizeInBits(type));
     return take();
   }
 
@@ -162,6 +170,8 @@ Runs gmir::getRuns(GenericOp op, unsigned result, uint64_t index) {
   case Opcode::ConcatVectors:
   case Opcode::MergeValues:
     return list().join();
+  case Opcode::BuildAggregate:
+    return list().concatenate();
   case Opcode::AnyExt:
     return list().resizeLanes(Run::undef);
   case Opcode::IntToPtr:

@@ -29,7 +29,7 @@ LogicalResult PointerType::verify(function_ref<InFlightDiagnostic()> emitError,
 LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  ArrayRef<Type> members) {
   for (Type member : members)
-    if (!isData(member))
+    if (!isData(member) && !isa<PaddingType>(member))
       return emitError() << member << " cannot be a member of an aggregate";
   return success();
 }

@@ -80,6 +80,11 @@ LogicalResult gmir::verifyAccess(Operation *op, MemoryAttr memory, Type value) {
   Type stored = memory.getType();
   if (!stored)
     return op->emitOpError("needs a type in memory");
+  if (isAggregate(stored) || isAggregate(value)) {
+    if (isAggregate(stored) != isAggregate(value) || memory.isAtomic())
+      return op->emitOpError("needs a plain access to an aggregate in memory");
+    return verifySameSize(op, stored, value);
+  }
   if (loads && stores) {
     if (!memory.isAtomic())
       return op->emitOpError("needs an atomic ordering");
@@ -137,6 +142,24 @@ LogicalResult BuildVectorTruncOp::verify() {
   if (getParts().size() != getVectorLength(getType()))
     return emitOpError("needs one operand for each lane");
   return verifyWider(*this, getParts().front().getType(), getType());
+}
+
+LogicalResult BuildAggregateOp::verify() {
+  if (getMembers().size() != getNumMembers(getType()))
+    return emitOpError("needs one operand for each member");
+  for (auto [index, member] : llvm::enumerate(getMembers()))
+    if (member.getType() != getMemberType(getType(), index))
+      return emitOpError("has the wrong type for member ") << index;
+  return success();
+}
+
+LogicalResult LanewiseOp::verify() {
+  auto hasOtherLength = [this](Type type) {
+    return getVectorLength(type) != getVectorLength(getType());
+  };
+  if (getNumOperands() == 0 || llvm::any_of(getOperandTypes(), hasOtherLength))
+    return emitOpError("needs operands with as many lanes as the result");
+  return success();
 }
 
 LogicalResult ShuffleVectorOp::verify() {

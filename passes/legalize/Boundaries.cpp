@@ -25,6 +25,9 @@ private:
                         [&](Type type) { return !target.isHoldable(type); });
   }
   SmallVector<Type> getPartTypes(TypeRange types) const;
+  /// Only a value that stays whole keeps its attributes.
+  SmallVector<DictionaryAttr>
+  getPartAttrs(TypeRange types, ArrayRef<DictionaryAttr> attrs) const;
   /// The parts of `values`, taken in front of `user`.
   SmallVector<Value> split(ValueRange values, Operation *user);
   /// Replaces `wholes` with `parts`, joined in front of `position`.
@@ -44,6 +47,16 @@ SmallVector<Type> BoundarySplitter::getPartTypes(TypeRange types) const {
   for (Type type : types)
     for (const Part &part : target.getLayout(type))
       parts.push_back(part.type);
+  return parts;
+}
+
+SmallVector<DictionaryAttr>
+BoundarySplitter::getPartAttrs(TypeRange types,
+                               ArrayRef<DictionaryAttr> attrs) const {
+  SmallVector<DictionaryAttr> parts;
+  for (auto [type, own] : llvm::zip_equal(types, attrs))
+    parts.append(target.getLayout(type).size(),
+                 target.isHoldable(type) ? own : DictionaryAttr());
   return parts;
 }
 
@@ -114,11 +127,16 @@ void BoundarySplitter::splitCall(CallOp call) {
 void BoundarySplitter::run(FuncOp func) {
   if (needsSplit(func.getArgumentTypes()) ||
       needsSplit(func.getResultTypes())) {
-    func.removeArgAttrsAttr();
-    func.removeResAttrsAttr();
+    SmallVector<DictionaryAttr> ofArguments, ofResults;
+    func.getAllArgAttrs(ofArguments);
+    func.getAllResultAttrs(ofResults);
+    ofArguments = getPartAttrs(func.getArgumentTypes(), ofArguments);
+    ofResults = getPartAttrs(func.getResultTypes(), ofResults);
     func.setFunctionType(FunctionType::get(
         func.getContext(), getPartTypes(func.getArgumentTypes()),
         getPartTypes(func.getResultTypes())));
+    func.setAllArgAttrs(ofArguments);
+    func.setAllResultAttrs(ofResults);
   }
   for (Block &block : func.getBody()) {
     splitArguments(block);

@@ -1,5 +1,4 @@
-//===- Expander.cpp - Creates the ops of an expansion
-//----------------------===//
+//===- Expander.cpp - Creates the ops of an expansion ---------------------===//
 
 #include "passes/legalize/Expander.h"
 
@@ -85,19 +84,16 @@ Term Expander::fconstant(Type type, double number) {
 
 Terms Expander::call(const Call &call, ArrayRef<Type> results,
                      ArrayRef<Value> operands) {
-  MLIRContext *context = getContext();
-  SmallVector<OperandAttr> list(
-      results.size(),
-      OperandAttr::get(context, OperandKind::value, OperandFlags::def));
-  for (int64_t immediate : call.immediates)
-    list.push_back(OperandAttr::get(context, OperandKind::imm,
-                                    OperandFlags::none, {}, immediate));
-  list.insert(call.immediatesFirst ? list.end() : list.begin() + results.size(),
-              operands.size(), OperandAttr::get(context, OperandKind::value));
+  InstrAttr plain =
+      getPlainInstr(getContext(), call.traits, call.name, results.size(),
+                    operands.size(), call.immediates);
+  SmallVector<OperandAttr> list(plain.getOperands());
+  if (call.immediatesFirst)
+    std::rotate(list.begin() + results.size(),
+                list.end() - call.immediates.size(), list.end());
   return createAll(call.opcode, results, operands,
-                   InstrAttr::get(context, call.traits, Flags::none,
-                                  StringAttr::get(context, call.name), list,
-                                  call.memory));
+                   InstrAttr::get(getContext(), call.traits, Flags::none,
+                                  plain.getName(), list, call.memory));
 }
 
 Term Expander::repack(Type type, ArrayRef<Value> sources, ArrayRef<Run> runs) {
@@ -130,14 +126,19 @@ Term Expander::getPart(Value whole, const Part &part) {
   if (isScalar(part.type))
     if (std::optional<APInt> bits = findConstant(whole, part))
       return constant(part.type, bits->sext(size));
-  return repack(
-      part.type, whole,
-      {{0, part.offset, part.length}, {Run::undef, 0, size - part.length}});
+  Runs runs;
+  unsigned shares = part.getNumShares(), share = part.length / shares;
+  for (unsigned i = 0; i < shares; ++i)
+    runs.append({{0, part.offset + i * share, share},
+                 {Run::undef, 0, size / shares - share}});
+  return repack(part.type, whole, runs);
 }
 
 Term Expander::joinParts(Type type, ArrayRef<Part> layout, ValueRange parts) {
   Runs runs;
   for (auto [index, part] : llvm::enumerate(layout))
-    runs.push_back({static_cast<int32_t>(index), 0, part.length});
+    for (unsigned i = 0, shares = part.getNumShares(); i < shares; ++i)
+      runs.push_back({static_cast<int32_t>(index), i * getLaneBits(part.type),
+                      part.length / shares});
   return repack(type, llvm::to_vector(parts), runs);
 }

@@ -1,5 +1,4 @@
-//===- Expander.h - Creates the ops of an expansion --------------*- C++
-//-*-===//
+//===- Expander.h - Creates the ops of an expansion -------------*- C++ -*-===//
 
 #ifndef GISEL_PASSES_LEGALIZE_EXPANDER_H
 #define GISEL_PASSES_LEGALIZE_EXPANDER_H

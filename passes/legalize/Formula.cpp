@@ -142,6 +142,13 @@ Term gmir::join(Type type, ArrayRef<Term> parts) {
                                             runs);
 }
 
+Term gmir::splat(Term x, Type like) {
+  unsigned length = getVectorLength(like);
+  if (!length || isa<VectorType>(x.getType()))
+    return x;
+  return join(VectorType::get(length, x.getType()), Terms(length, x));
+}
+
 Term gmir::select(Term condition, const Arg &ifTrue, const Arg &ifFalse) {
   Term like = ifTrue.getTermOr(ifFalse);
   return like.getExpander().create(

@@ -69,6 +69,9 @@ Term getLanes(Term vector, unsigned first, unsigned count = 1);
 /// A value of `type` made of all the bits of `parts`, low first.
 Term join(Type type, ArrayRef<Term> parts);
 
+/// The scalar `x` in each lane of the shape of `like`; any other `x` itself.
+Term splat(Term x, Type like);
+
 Term select(Term condition, const Arg &ifTrue, const Arg &ifFalse);
 
 //===----------------------------------------------------------------------===//

@@ -19,38 +19,42 @@ InFlightDiagnostic gmir::emitErrorAbout(Operation *op, const Twine &message) {
   return error;
 }
 
-/// Refuses values that are too large, and types that an opaque instruction pins
-/// but the target cannot hold.
-static LogicalResult checkTypes(FuncOp func, const Target &target) {
+LogicalResult gmir::checkSizes(FuncOp func) {
   auto isTooLarge = [](Type type) {
     return getSizeInBits(type) > maxValueBits;
   };
-  auto cannotPin = [&](Type type) { return !target.canPin(type); };
   const std::string tooLarge =
       "a value has more than " + std::to_string(maxValueBits) + " bits";
-
   for (Block &block : func.getBody()) {
     if (llvm::any_of(block.getArgumentTypes(), isTooLarge))
       return emitErrorAbout(&block.front(), tooLarge);
-    for (Operation &op : block) {
-      if (op.getDialect() != func->getDialect())
-        return emitErrorAbout(&op, "only gmir ops can be legalized");
+    for (Operation &op : block)
       if (llvm::any_of(op.getResultTypes(), isTooLarge))
         return emitErrorAbout(&op, tooLarge);
-      if (!isa<InstrOp, IntrinsicOp, TerminatorOp, ConstrainOp>(op) ||
-          isDebugInstr(&op))
-        continue;
-      auto last = dyn_cast<TerminatorOp>(op);
-      OperandRange pinned = last ? last.getUses() : op.getOperands();
-      if (llvm::any_of(pinned.getTypes(), cannotPin) ||
-          llvm::any_of(op.getResultTypes(), cannotPin))
-        return emitErrorAbout(&op, "an opaque instruction uses a type that no "
-                                   "register of the target holds");
-    }
   }
   if (llvm::any_of(func.getArgumentTypes(), isTooLarge) ||
       llvm::any_of(func.getResultTypes(), isTooLarge))
     return func.emitError(tooLarge);
+  return success();
+}
+
+/// Refuses foreign ops, and types that an opaque instruction pins but the
+/// target cannot hold.
+static LogicalResult checkOps(FuncOp func, const Target &target) {
+  auto cannotPin = [&](Type type) { return !target.canPin(type); };
+  for (Operation &op : func.getOps()) {
+    if (op.getDialect() != func->getDialect())
+      return emitErrorAbout(&op, "only gmir ops can be legalized");
+    if (!isa<InstrOp, IntrinsicOp, TerminatorOp, ConstrainOp>(op) ||
+        isDebugInstr(&op))
+      continue;
+    auto last = dyn_cast<TerminatorOp>(op);
+    OperandRange pinned = last ? last.getUses() : op.getOperands();
+    if (llvm::any_of(pinned.getTypes(), cannotPin) ||
+        llvm::any_of(op.getResultTypes(), cannotPin))
+      return emitErrorAbout(&op, "an opaque instruction uses a type that no "
+                                 "register of the target holds");
+  }
   return success();
 }
 
@@ -59,7 +63,7 @@ Status gmir::legalize(FuncOp func, const Target &target,
   // MLIR allows cyclic definitions in blocks that cannot be reached.
   IRRewriter rewriter(func.getContext());
   (void)eraseUnreachableBlocks(rewriter, func.getBody());
-  if (failed(checkTypes(func, target)))
+  if (failed(checkSizes(func)) || failed(checkOps(func, target)))
     return Status::BadInput;
 
   layOutBoundaries(func, target);

@@ -63,8 +63,8 @@ OpcodeOrder::OpcodeOrder() : positions(getOpcodeInfos().size()) {
             FMaximumNum, FMinimum, FMaximum});
   addTiers({UIToFP, SIToFP, FPToUI, FPToSI, FPToUISat, FPToSISat, LRound,
             LLRound, LRint, LLRint});
-  addTiers({FDiv, FSqrt, FRem, FExp2, FLog2, FExp, FExp10, FLog, FLog10, FPow,
-            FPowI});
+  addTiers({Lanewise, FDiv, FSqrt, FRem, FExp2, FLog2, FExp, FExp10, FLog,
+            FLog10, FPow, FPowI});
   addTiers({FSin, FCos, FSinCos, FTan, FASin, FACos, FATan, FATan2, FSinh,
             FCosh, FTanh});
   addTiers({StrictFAdd, StrictFMul, StrictFMA, StrictFSub, StrictFLdexp,

@@ -99,6 +99,8 @@ static void addMemoryRules(Table &table, const Target &target) {
                8 * bytes;
   };
 
+  table.on({Load, Store})
+      .applyIf(lanesAre<StructType, ArrayType>(0), splitAggregateAccess);
   table.on({Load, ZExtLoad, SExtLoad})
       .applyIf(canSplit, splitLoad)
       .refuseIf({});
@@ -134,6 +136,9 @@ static void addLaneRules(Table &table, const Target &target) {
 }
 
 static void addBitRules(Table &table, const Target &target) {
+  // Few enough lanes are left for the value to be one piece.
+  table.on(Select).applyIf(
+      [](const Key &key) { return isVector(key.types[1]); }, splitPieces);
   table.on(SExt).apply(lowerSExt);
   table.on(SExtInReg).apply(lowerSExtInReg);
 
@@ -201,6 +206,7 @@ static void addArithmeticRules(Table &table) {
   table.on({UAddSat, USubSat, SAddSat, SSubSat}).apply(lowerSaturatingSum);
   table.on({UShlSat, SShlSat}).apply(lowerSaturatingShift);
   table.on({TruncSSatS, TruncSSatU, TruncUSatU}).apply(lowerSaturatingTrunc);
+  table.on(UMulH).apply(lowerMulHigh);
   table.on(SMulH).apply(lowerSignedMulHigh);
   table.on({UMulO, SMulO}).apply(lowerMulOverflow);
   table.on({SDiv, SRem, SDivRem}).apply(lowerSignedDivision);
@@ -209,9 +215,10 @@ static void addArithmeticRules(Table &table) {
            UDivFixSat, SDivFixSat})
       .apply(lowerFixedPoint);
 
-  table.on(PtrAdd).applyIf(
-      [](const Key &key) { return key.getBits(0) != key.getBits(1); },
-      resizePointerOffset);
+  table.on(PtrAdd)
+      .applyIf([](const Key &key) { return key.getBits(0) != key.getBits(1); },
+               resizePointerOffset)
+      .apply(lowerPtrAdd);
   table.on(PtrMask).apply(lowerPtrMask);
 }
 
@@ -243,15 +250,24 @@ static void addFloatRules(Table &table) {
   table.on(FCmp).applyIf(bitsAre(1, 16), promoteFloat, 1);
   table.on(FRem).apply(lowerFRem);
   table.on(FPowI).apply(lowerPowI);
+  table.on(FLdexp).apply(lowerLdexp);
+  table.on(FFrexp).apply(lowerFrexp);
+  table.on(FCanonicalize).apply(lowerCanonicalize);
+  table.on({FMinimumNum, FMaximumNum}).apply(lowerMinimumNum);
+  table.on(Lanewise)
+      .applyIf(lanesAre<Float16Type, BFloat16Type>(0), promoteLanewise)
+      .applyIf(lanesAre<Float16Type, BFloat16Type>(1), promoteLanewise);
 }
 
 static void addConversionRules(Table &table) {
   table.on(FPExt)
       .applyIf(both(bitsAre(0, 64), bitsAre(1, 16)), extendThroughFloat)
-      .applyIf(lanesAre<BFloat16Type>(1), extendBFloat);
+      .applyIf(lanesAre<BFloat16Type>(1), extendBFloat)
+      .applyIf(bitsAre(1, 16), extendHalf);
   table.on(FPTrunc)
       .applyIf(both(bitsAre(0, 16), bitsAre(1, 64)), truncateThroughFloat)
-      .applyIf(lanesAre<BFloat16Type>(0), truncateToBFloat);
+      .applyIf(lanesAre<BFloat16Type>(0), truncateToBFloat)
+      .applyIf(bitsAre(0, 16), truncateToHalf);
 
   table.on({UIToFP, SIToFP})
       .applyIf(bitsAre(1, 1), convertBool)

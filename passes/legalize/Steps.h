@@ -7,6 +7,9 @@
 
 namespace mlir::gmir {
 
+/// Refuses values of more than `maxValueBits`.
+LogicalResult checkSizes(FuncOp func);
+
 /// Step 1: splits block arguments, signatures, calls and returns into the parts
 /// of their layouts.
 void layOutBoundaries(FuncOp func, const Target &target);

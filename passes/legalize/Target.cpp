@@ -28,6 +28,11 @@ bool Target::isLegal(const Key &key) const {
   return entry->second;
 }
 
+Type Target::getAccessRegister(Type stored) const {
+  return getSizeInBits(stored) < wordBits ? IntegerType::get(context, wordBits)
+                                          : stored;
+}
+
 Layout Target::getLayout(Type type) const {
   if (isHoldable(type))
     return {{type, 0, static_cast<unsigned>(getSizeInBits(type))}};
@@ -41,10 +46,10 @@ Layout Target::getPieces(Type type) const {
 }
 
 void Target::addMemberPieces(Type type, unsigned offset, Layout &pieces) const {
-  if (!isAggregate(type))
-    return addPieces(type, offset, pieces);
   if (getSizeInBits(type) == 0)
     return;
+  if (!isAggregate(type))
+    return addPieces(type, offset, pieces);
   for (unsigned i = 0, count = getNumMembers(type); i < count; ++i) {
     Type member = getMemberType(type, i);
     addMemberPieces(member, offset, pieces);

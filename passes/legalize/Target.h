@@ -3,6 +3,7 @@
 #ifndef GISEL_PASSES_LEGALIZE_TARGET_H
 #define GISEL_PASSES_LEGALIZE_TARGET_H
 
+#include "mlir/IR/BuiltinOps.h"
 #include "passes/legalize/Table.h"
 
 namespace mlir::gmir {
@@ -19,6 +20,10 @@ struct Part {
   Type type;
   unsigned offset;
   unsigned length;
+  /// Whether each lane holds an equal share of the bits, in its low bits.
+  bool isSpread = false;
+
+  unsigned getNumShares() const { return isSpread ? getNumLanes(type) : 1; }
 };
 
 using Layout = SmallVector<Part, 4>;
@@ -63,6 +68,13 @@ public:
   /// address with this alignment, for the load or store `key`.
   virtual Type getAccessType(const Key &key, uint64_t bytes,
                              uint64_t align) const = 0;
+
+  /// The type of the value that a legal access to `stored` loads or stores.
+  virtual Type getAccessRegister(Type stored) const;
+
+  /// Rewrites what cannot be decided op by op, before any function of `module`
+  /// is legalized. A failure is the input's, and comes with a diagnostic.
+  virtual LogicalResult prepare(ModuleOp module) const { return success(); }
 
   /// Builds a value of a holdable type from `bits`, with legal ops only.
   virtual Value assemble(Expander &expander, Type type,

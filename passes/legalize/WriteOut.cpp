@@ -85,6 +85,13 @@ GenericOp SharingExpander::createOp(Opcode opcode, TypeRange results,
 /// Whether `op` takes apart what another artifact has put together, or extends
 /// what one has cut.
 static bool undoesItsSource(Operation *op) {
+  if (isa<ExtractVectorEltOp, InsertVectorEltOp, ExtractValueOp, InsertValueOp>(
+          op)) {
+    auto source = op->getOperand(0).getDefiningOp<GenericOp>();
+    return isArtifact(source) &&
+           isa<BuildVectorOp, InsertVectorEltOp, ShuffleVectorOp,
+               BuildAggregateOp, InsertValueOp>(source);
+  }
   if (!isa<UnmergeValuesOp, TruncOp, AnyExtOp, ZExtOp>(op))
     return false;
   Operation *source = op->getOperand(0).getDefiningOp();

@@ -292,7 +292,8 @@ void Sweep::checkOpcode(Opcode opcode) {
       info.mnemonic.starts_with("assert") ||
       llvm::is_contained({Load, ZExtLoad, SExtLoad, Store, DynStackAlloc,
                           Constrain, Repack, ShuffleVector, ExtractValue,
-                          InsertValue, FPTruncRound, AddrSpaceCast},
+                          InsertValue, Lanewise, ElementPtr, FPTruncRound,
+                          AddrSpaceCast},
                          opcode))
     return;
 

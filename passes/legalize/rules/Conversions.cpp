@@ -25,6 +25,36 @@ GMIR_RULE(truncateToBFloat) {
   return field(select(unordered(x, x), x | quietBit, rounded), 16, 16);
 }
 
+/// Where an f16 has its fields in an f32, and how far their biases lie apart.
+constexpr int halfShift = 13, halfRebias = (127 - 15) << 23;
+constexpr int halfInfinity = 0x7c00, halfQuietNaN = 0x7e00,
+              leastNormalHalf = 0x400;
+
+GMIR_RULE(extendHalf) {
+  Term magnitude = zext(trunc(op[0], 15), 32);
+  Term normal = shl(magnitude, halfShift) + halfRebias;
+  Term tiny = fmul(intToFloat(magnitude, 32, /*isSigned=*/false), 0x1p-24);
+  Term result =
+      select(ult(magnitude, halfInfinity), normal, normal + halfRebias);
+  result = select(ult(magnitude, leastNormalHalf), tiny, result);
+  return concat({trunc(result, 31), field(op[0], 15, 1)});
+}
+
+GMIR_RULE(truncateToHalf) {
+  constexpr int belowHalf = (1 << (halfShift - 1)) - 1;
+  Term x = op[0], magnitude = zext(trunc(x, 31), 32);
+  Term rounded =
+      magnitude + (belowHalf - halfRebias) + zext(field(x, halfShift, 1), 32);
+  Term normal = umin(lshr(rounded, halfShift), halfInfinity);
+  // The last place of 0.5 is that of a denormal f16, so the sum rounds for us.
+  Term tiny = asInt(fadd(magnitude, 0.5));
+  Term result =
+      select(ult(magnitude, (leastNormalHalf << halfShift) + halfRebias), tiny,
+             normal);
+  result = select(unordered(x, x), halfQuietNaN, result);
+  return concat({trunc(result, 15), field(x, 31, 1)});
+}
+
 GMIR_RULE(convertBool) {
   Term one =
       op.expander.fconstant(op.getType(), op.is(Opcode::SIToFP) ? -1 : 1);

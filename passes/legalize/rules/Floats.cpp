@@ -93,10 +93,7 @@ GMIR_RULE(lowerSinCos) {
 }
 
 GMIR_RULE(lowerPowI) {
-  Term x = op[0], power = op[1];
-  if (unsigned length = getVectorLength(op.getType()))
-    power =
-        join(VectorType::get(length, power.getType()), Terms(length, power));
+  Term x = op[0], power = splat(op[1], op.getType());
   Term magnitude = floatOp(
       Opcode::FPow, {fabs(x), intToFloat(power, op.bits(), /*isSigned=*/true)},
       op.getFlags());
@@ -166,6 +163,74 @@ GMIR_RULE(resizeLdexpExponent) {
 GMIR_RULE(resizeFrexpExponent) {
   Terms results = op.retype(1, withLaneBits(op.getType(), wordBits), {});
   return {results[0], sext(results[1], op.key.getBits(1))};
+}
+
+/// Computes a function's 16-bit floats in f32.
+GMIR_RULE(promoteLanewise) {
+  auto promote = [](Type type) {
+    bool isNarrow = isa<Float16Type, BFloat16Type>(getLaneType(type));
+    return isNarrow ? withLaneType(type, Float32Type::get(type.getContext()))
+                    : type;
+  };
+  SmallVector<Value> operands;
+  for (unsigned i = 0; i < op.getNumOperands(); ++i)
+    operands.push_back(fpcast(op[i], promote(op[i].getType())));
+  return fpcast(op.expander.create(op.opcode, promote(op.getType()), operands,
+                                   op.getPayload(), op.getFlags()),
+                op.getType());
+}
+
+GMIR_RULE(lowerCanonicalize) { return fmul(op[0], 1.0); }
+
+GMIR_RULE(lowerMinimumNum) {
+  bool isMin = op.is(Opcode::FMinimumNum);
+  Term x = op[0], y = op[1];
+  Term result =
+      floatOp(isMin ? Opcode::FMinNum : Opcode::FMaxNum, {x, y}, op.getFlags());
+  if (op.has(Flags::nsz))
+    return result;
+  return select(oeq(x, y), isMin ? x | y : x & y, result);
+}
+
+/// Three products by normal powers of two span the whole range. A step down
+/// stops short by the precision, so that only the last one can round.
+GMIR_RULE(lowerLdexp) {
+  const llvm::fltSemantics &format = getFloatSemantics(op.getType());
+  int precision = static_cast<int>(APFloat::semanticsPrecision(format));
+  int highest = APFloat::semanticsMaxExponent(format), lowest = 1 - highest;
+  Term x = op[0], rest = op[1];
+  auto scale = [&](Term exponent) {
+    x = fmul(x,
+             appendZeros(trunc(exponent + highest, op.bits() - precision + 1),
+                         precision - 1));
+    rest = rest - exponent;
+  };
+  for (int step = 0; step < 2; ++step) {
+    Term down = select(slt(rest, lowest), Arg(lowest + precision).as(rest), 0);
+    scale(select(slt(highest, rest), highest, down));
+  }
+  scale(smin(smax(rest, lowest), highest));
+  return x;
+}
+
+GMIR_RULE(lowerFrexp) {
+  const llvm::fltSemantics &format = getFloatSemantics(op.getType());
+  int precision = static_cast<int>(APFloat::semanticsPrecision(format));
+  int highest = APFloat::semanticsMaxExponent(format);
+  unsigned exponentBits = op.bits() - precision;
+  auto getStored = [&](Term number) {
+    return zext(field(number, precision - 1, exponentBits), wordBits);
+  };
+  Term x = op[0], isTiny = eq(getStored(x), 0);
+  Term normal = select(isTiny, fmul(x, std::ldexp(1.0, precision)), x);
+  Term stored = getStored(normal);
+  Term isOrdinary = ult(stored - 1, 2 * highest);
+  Term half = op.expander.constant(withLaneBits(x.getType(), exponentBits),
+                                   highest - 1);
+  Term fraction =
+      concat({trunc(normal, precision - 1), half, field(x, op.bits() - 1, 1)});
+  Term exponent = select(isTiny, stored - precision, stored) - (highest - 1);
+  return {select(isOrdinary, fraction, x), select(isOrdinary, exponent, 0)};
 }
 
 } // namespace mlir::gmir::rules

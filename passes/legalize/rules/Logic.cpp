@@ -145,4 +145,14 @@ GMIR_RULE(lowerBitField) {
                 op.is(Opcode::SBfx) ? ashr(atTop, rest) : lshr(atTop, rest));
 }
 
+/// Swaps neighbouring bits, pairs and nibbles, and then the bytes.
+GMIR_RULE(reverseBySwaps) {
+  Term x = op[0];
+  for (auto [distance, pattern] : {std::pair(1, 0x55), {2, 0x33}, {4, 0x0f}}) {
+    APInt mask = APInt::getSplat(op.bits(), APInt(8, pattern));
+    x = shl(x & mask, distance) | (lshr(x, distance) & mask);
+  }
+  return intOp(Opcode::BSwap, x);
+}
+
 } // namespace mlir::gmir::rules

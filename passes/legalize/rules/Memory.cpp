@@ -1,10 +1,11 @@
 //===- Memory.cpp - Rules for loads, stores and atomics -------------------===//
 
+#include "dialects/gmir/Storage.h"
 #include "passes/legalize/rules/Rules.h"
 
 namespace mlir::gmir::rules {
 
-static Term offsetBy(Term address, uint64_t bytes) {
+Term offsetBy(Term address, uint64_t bytes) {
   if (bytes == 0)
     return address;
   Expander &expander = address.getExpander();
@@ -32,7 +33,7 @@ static SmallVector<Access> planAccesses(const Root &op) {
     Type stored = op.getTarget().getAccessType(
         op.key, size - done, llvm::MinAlign(whole.getAlign(), done));
     unsigned bits = getSizeInBits(stored);
-    Type held = bits < wordBits ? op.expander.getIntType(wordBits) : stored;
+    Type held = op.getTarget().getAccessRegister(stored);
     accesses.push_back({whole.getPiece(stored, done), {held, 8 * done, bits}});
     done += bits / 8;
   }
@@ -49,10 +50,10 @@ GMIR_RULE(splitLoad) {
   Layout layout;
   SmallVector<Value> values;
   for (auto [memory, part] : planAccesses(op)) {
-    Opcode opcode = part.length < wordBits ? Opcode::ZExtLoad : Opcode::Load;
+    bool extends = part.type != memory.getType();
+    Opcode opcode = extends ? Opcode::ZExtLoad : Opcode::Load;
     Term address = offsetBy(op[0], part.offset / 8);
-    if (part.length < wordBits && part.offset + part.length == size &&
-        extendsLast) {
+    if (extends && part.offset + part.length == size && extendsLast) {
       opcode = Opcode::SExtLoad;
       size += wordBits - part.length;
       part.length = wordBits;
@@ -90,6 +91,30 @@ GMIR_RULE(splitStore) {
                           {piece, offsetBy(op[1], part.offset / 8)}, memory);
   }
   return {};
+}
+
+/// Leaves the padding alone.
+GMIR_RULE(splitAggregateAccess) {
+  auto whole = op.getPayload<MemoryAttr>();
+  Layout layout;
+  SmallVector<Value> loaded;
+  unsigned done = 0;
+  for (auto [type, offset] : getStoredLeaves(whole.getType())) {
+    Part part = {type, done, static_cast<unsigned>(getSizeInBits(type))};
+    done += part.length;
+    layout.push_back(part);
+    MemoryAttr memory = whole.getPiece(type, offset);
+    if (op.is(Opcode::Load))
+      loaded.push_back(op.expander.create(Opcode::Load, type,
+                                          offsetBy(op[0], offset), memory));
+    else
+      op.expander.createAll(
+          Opcode::Store, {},
+          {op.expander.getPart(op[0], part), offsetBy(op[1], offset)}, memory);
+  }
+  if (op.is(Opcode::Store))
+    return {};
+  return op.expander.joinParts(op.getType(), layout, loaded);
 }
 
 GMIR_RULE(lowerCmpXchgWithSuccess) {

@@ -125,4 +125,26 @@ GMIR_RULE(narrowDivision) {
   return pickDivisionResults(op, concat(digits), lshr(remainder, scale));
 }
 
+GMIR_RULE(splitDivRem) {
+  bool isSigned = op.is(Opcode::SDivRem);
+  return {intOp(isSigned ? Opcode::SDiv : Opcode::UDiv, op[0], op[1]),
+          intOp(isSigned ? Opcode::SRem : Opcode::URem, op[0], op[1])};
+}
+
+GMIR_RULE(lowerSignedRemainder) {
+  return op[0] - intOp(Opcode::SDiv, op[0], op[1]) * op[1];
+}
+
+/// A word's `umulh`, by one wider product or else by four of half words.
+GMIR_RULE(lowerMulHigh) {
+  constexpr unsigned wide = 2 * wordBits, half = wordBits / 2;
+  if (op.getTarget().isLegal({Opcode::Mul, {withLaneBits(op.getType(), wide)}}))
+    return field(zext(op[0], wide) * zext(op[1], wide), wordBits, wordBits);
+  auto low = [](Term x) { return zext(trunc(x, half), wordBits); };
+  auto high = [](Term x) { return lshr(x, half); };
+  Term x0 = low(op[0]), x1 = high(op[0]), y0 = low(op[1]), y1 = high(op[1]);
+  Term first = x1 * y0 + high(x0 * y0), second = x0 * y1 + low(first);
+  return x1 * y1 + high(first) + high(second);
+}
+
 } // namespace mlir::gmir::rules

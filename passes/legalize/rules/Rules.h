@@ -15,7 +15,7 @@ namespace mlir::gmir::rules {
 // Vectors.cpp
 extern const Rule splitLanes, splitPieces, lowerReduction,
     lowerOrderedReduction, lowerLaneExtract, lowerLaneInsert, resizeLaneIndex,
-    lowerCompress;
+    extractFromPieces, insertBySelect, lowerCompress;
 
 // Widths.cpp
 extern const Rule widenAny, widenUnsigned, widenSigned, widenCompare,
@@ -25,7 +25,8 @@ extern const Rule widenAny, widenUnsigned, widenSigned, widenCompare,
 // Logic.cpp
 extern const Rule lowerBoolSelect, lowerBoolArithmetic, lowerSExt,
     lowerSExtInReg, narrowCompare, lowerThreeWay, lowerMinMax, narrowCount,
-    lowerToDefinedCount, narrowReverse, lowerReverse, lowerBitField;
+    lowerToDefinedCount, narrowReverse, lowerReverse, reverseBySwaps,
+    lowerBitField;
 
 // Shifts.cpp
 extern const Rule resizeShiftAmount, lowerConstantShift, narrowShift,
@@ -34,11 +35,12 @@ extern const Rule resizeShiftAmount, lowerConstantShift, narrowShift,
 // Sums.cpp
 extern const Rule narrowSum, lowerCarry, lowerSignedOverflow,
     lowerSaturatingSum, lowerSaturatingShift, lowerSaturatingTrunc, lowerAbs,
-    lowerDistance, lowerMean, resizePointerOffset, lowerPtrMask;
+    lowerDistance, lowerMean, resizePointerOffset, lowerPtrAdd, lowerPtrMask;
 
 // Products.cpp
 extern const Rule narrowProduct, lowerSignedMulHigh, lowerMulOverflow,
-    lowerFixedPoint, lowerSignedDivision, narrowDivision;
+    lowerFixedPoint, lowerSignedDivision, narrowDivision, splitDivRem,
+    lowerSignedRemainder, lowerMulHigh;
 
 /// `a * b + c + d` as its low and high word. `c` and `d` may be null.
 using WordMultiplier =
@@ -53,17 +55,21 @@ Results pickDivisionResults(const Root &op, Term quotient, Term remainder);
 // Floats.cpp
 extern const Rule promoteFloat, lowerSignBit, lowerIsFPClass, lowerFSub,
     lowerFMAD, lowerRound, lowerRint, lowerModf, lowerSinCos, lowerPowI,
-    lowerMinimum, lowerFRem, resizeLdexpExponent, resizeFrexpExponent;
+    lowerMinimum, lowerFRem, resizeLdexpExponent, resizeFrexpExponent,
+    promoteLanewise, lowerCanonicalize, lowerMinimumNum, lowerLdexp, lowerFrexp;
 
 // Conversions.cpp
 extern const Rule extendThroughFloat, extendBFloat, truncateThroughFloat,
-    truncateToBFloat, convertBool, convertThroughFloat, convertTwoWords,
-    convertWideInteger, narrowFloatToInt, lowerSaturatingFloatToInt,
-    lowerRoundToInt;
+    truncateToBFloat, extendHalf, truncateToHalf, convertBool,
+    convertThroughFloat, convertTwoWords, convertWideInteger, narrowFloatToInt,
+    lowerSaturatingFloatToInt, lowerRoundToInt;
 
 // Memory.cpp
-extern const Rule splitLoad, splitStore, lowerCmpXchgWithSuccess, lowerMemCopy,
-    lowerMemSet;
+extern const Rule splitLoad, splitStore, splitAggregateAccess,
+    lowerCmpXchgWithSuccess, lowerMemCopy, lowerMemSet;
+
+/// An address in the same object.
+Term offsetBy(Term address, uint64_t bytes);
 
 } // namespace mlir::gmir::rules
 

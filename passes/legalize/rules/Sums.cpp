@@ -118,4 +118,6 @@ GMIR_RULE(lowerPtrMask) {
   return concat(fields);
 }
 
+GMIR_RULE(lowerPtrAdd) { return op[0] + op[1]; }
+
 } // namespace mlir::gmir::rules

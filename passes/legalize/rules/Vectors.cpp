@@ -151,6 +151,41 @@ GMIR_RULE(lowerLaneInsert) {
   return op.expander.joinParts(op.getType(), layout, words);
 }
 
+/// For a target that indexes vectors of up to `action.size` lanes, which is a
+/// power of two: picks one such piece, and then a lane of it.
+GMIR_RULE(extractFromPieces) {
+  Term vector = op[0], index = op[1];
+  unsigned length = op.key.getLength(), bits = vector.bits();
+  unsigned lanes = std::min(op.action.size, llvm::bit_ceil(length));
+  Type lane = op.getTarget().getPieces(op.getType()).front().type;
+  Terms pieces;
+  for (unsigned first = 0; first < length; first += lanes) {
+    Runs runs;
+    for (unsigned i = first; i < first + lanes; ++i) {
+      unsigned kept = i < length ? bits : 0;
+      runs.append(
+          {{0, i * bits, kept}, {Run::undef, 0, getLaneBits(lane) - kept}});
+    }
+    pieces.push_back(
+        op.expander.repack(VectorType::get(lanes, lane), vector, runs));
+  }
+  Term piece = pick(pieces, index, llvm::Log2_32(lanes));
+  return trunc(
+      op.expander.create(op.opcode, lane, {piece, index & (lanes - 1)}), bits);
+}
+
+GMIR_RULE(insertBySelect) {
+  Term index = op[2];
+  SmallVector<Value> numbers;
+  for (unsigned i = 0; i < op.key.getLength(); ++i)
+    numbers.push_back(op.expander.constant(index.getType(), i));
+  Term lanes =
+      op.expander.create(Opcode::BuildVector,
+                         withLaneType(op.getType(), index.getType()), numbers);
+  return select(eq(splat(index, op.getType()), lanes),
+                splat(op[1], op.getType()), op[0]);
+}
+
 GMIR_RULE(lowerCompress) {
   Term result = op[2];
   Term next = op.expander.constant(op.expander.getIntType(wordBits), 0);

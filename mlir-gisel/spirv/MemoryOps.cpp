@@ -1,0 +1,170 @@
+//===- MemoryOps.cpp - Expands the accesses that need blocks --------------===//
+
+#include "mlir-gisel/spirv/Prepare.h"
+#include "passes/spirv/Features.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/KnownBits.h"
+#include "llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+#include "llvm/Transforms/Utils/LowerMemIntrinsics.h"
+
+using namespace llvm;
+namespace spv = mlir::gmir::spv;
+
+/// Moves or sets one `type` at `offset`, which is a multiple of `step`.
+static void moveOnce(IRBuilder<> &builder, MemIntrinsic &call, Type *type,
+                     Value *offset, uint64_t step) {
+  auto getAlign = [&](MaybeAlign own) {
+    return commonAlignment(own.valueOrOne(), step);
+  };
+  Value *value = nullptr;
+  if (auto *copy = dyn_cast<MemTransferInst>(&call)) {
+    value = builder.CreateAlignedLoad(
+        type, builder.CreateInBoundsPtrAdd(copy->getRawSource(), offset),
+        getAlign(copy->getSourceAlign()), call.isVolatile());
+  } else {
+    unsigned bytes = type->getPrimitiveSizeInBits() / 8;
+    value = builder.CreateBitCast(
+        builder.CreateVectorSplat(bytes, cast<MemSetInst>(call).getValue()),
+        type);
+  }
+  builder.CreateAlignedStore(
+      value, builder.CreateInBoundsPtrAdd(call.getRawDest(), offset),
+      getAlign(call.getDestAlign()), call.isVolatile());
+}
+
+/// Works in words where it can, which keeps a shader's variables out of bytes.
+static void expandBlockMove(MemIntrinsic &call) {
+  constexpr uint64_t mostBytesAtOnce = 256;
+  const DataLayout &layout = call.getDataLayout();
+  IRBuilder<> builder(&call);
+  Value *length = call.getLength();
+  uint64_t step =
+      computeKnownBits(length, layout).countMinTrailingZeros() >= 2 ? 4 : 1;
+  Type *unit = builder.getIntNTy(8 * step);
+  if (auto *known = dyn_cast<ConstantInt>(length);
+      known && known->getValue().ule(mostBytesAtOnce)) {
+    if (!known->isZero())
+      moveOnce(builder, call,
+               FixedVectorType::get(unit, known->getZExtValue() / step),
+               builder.getInt32(0), /*step=*/0);
+    call.eraseFromParent();
+    return;
+  }
+  if (auto *move = dyn_cast<MemMoveInst>(&call);
+      move && move->getDestAddressSpace() == move->getSourceAddressSpace()) {
+    if (expandMemMoveAsLoop(move, TargetTransformInfo(layout)))
+      call.eraseFromParent();
+    return;
+  }
+  // A generic pointer may overlap with one of another address space.
+  if (auto *move = dyn_cast<MemMoveInst>(&call);
+      move &&
+      is_contained({move->getDestAddressSpace(), move->getSourceAddressSpace()},
+                   spv::Generic) &&
+      !is_contained(
+          {move->getDestAddressSpace(), move->getSourceAddressSpace()},
+          spv::UniformConstant)) {
+    Type *generic = builder.getPtrTy(spv::Generic);
+    CallInst *same = builder.CreateMemMove(
+        builder.CreateAddrSpaceCast(move->getRawDest(), generic),
+        move->getDestAlign(),
+        builder.CreateAddrSpaceCast(move->getRawSource(), generic),
+        move->getSourceAlign(), length, call.isVolatile());
+    call.eraseFromParent();
+    return expandBlockMove(*cast<MemIntrinsic>(same));
+  }
+
+  if (call.getModule()->getTargetTriple().isSPIRVLogical())
+    length = builder.CreateZExtOrTrunc(length, builder.getInt32Ty());
+  Value *count = builder.CreateLShr(length, Log2_64(step));
+  Instruction *start =
+      isa<Constant>(count)
+          ? &call
+          : SplitBlockAndInsertIfThen(builder.CreateIsNotNull(count), &call,
+                                      /*Unreachable=*/false);
+  auto [position, index] =
+      SplitBlockAndInsertSimpleForLoop(count, start->getIterator());
+  builder.SetInsertPoint(position);
+  Value *wide = builder.CreateZExtOrTrunc(
+      index, layout.getIndexType(call.getRawDest()->getType()));
+  moveOnce(builder, call, unit,
+           builder.CreateMul(wide, ConstantInt::get(wide->getType(), step)),
+           step);
+  call.eraseFromParent();
+}
+
+static bool isNative(const AtomicRMWInst &update) {
+  return update.getOperation() <= AtomicRMWInst::UMin &&
+         update.getOperation() != AtomicRMWInst::Nand;
+}
+
+static void expandToExchangeLoop(AtomicRMWInst &update) {
+  BasicBlock *before = update.getParent(),
+             *after = before->splitBasicBlock(&update);
+  BasicBlock *loop =
+      BasicBlock::Create(update.getContext(), "", update.getFunction(), after);
+  before->getTerminator()->setSuccessor(0, loop);
+
+  IRBuilder<> builder(before->getTerminator());
+  Type *bits = builder.getIntNTy(
+      update.getDataLayout().getTypeSizeInBits(update.getType()));
+  LoadInst *first = builder.CreateAlignedLoad(bits, update.getPointerOperand(),
+                                              update.getAlign());
+  first->setAtomic(AtomicOrdering::Monotonic);
+  builder.SetInsertPoint(loop);
+  PHINode *seen = builder.CreatePHI(bits, 2);
+  Value *old = builder.CreateBitCast(seen, update.getType());
+  Value *wanted = buildAtomicRMWValue(update.getOperation(), builder, old,
+                                      update.getValOperand());
+  Value *exchange = builder.CreateAtomicCmpXchg(
+      update.getPointerOperand(), seen, builder.CreateBitCast(wanted, bits),
+      update.getAlign(), update.getOrdering(),
+      AtomicCmpXchgInst::getStrongestFailureOrdering(update.getOrdering()));
+  seen->addIncoming(first, before);
+  seen->addIncoming(builder.CreateExtractValue(exchange, 0), loop);
+  builder.CreateCondBr(builder.CreateExtractValue(exchange, 1), after, loop);
+  update.replaceAllUsesWith(old);
+  update.eraseFromParent();
+}
+
+/// No other invocation sees such memory, and Vulkan has no atomics for it.
+static bool isOwnMemory(unsigned addressSpace) {
+  return addressSpace == spv::Function || addressSpace == spv::Private;
+}
+
+void spv::expandMemoryOps(llvm::Function &function,
+                          FunctionAnalysisManager &analyses) {
+  bool hasMaskedAccess = false;
+  for (Instruction *instruction :
+       to_vector(make_pointer_range(instructions(function)))) {
+    if (auto *move = dyn_cast<MemIntrinsic>(instruction)) {
+      expandBlockMove(*move);
+    } else if (auto *update = dyn_cast<AtomicRMWInst>(instruction)) {
+      if (isOwnMemory(update->getPointerAddressSpace()))
+        lowerAtomicRMWInst(update);
+      else if (!isNative(*update))
+        expandToExchangeLoop(*update);
+    } else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(instruction)) {
+      if (isOwnMemory(exchange->getPointerAddressSpace()))
+        lowerAtomicCmpXchgInst(exchange);
+    } else if (auto *call = dyn_cast<IntrinsicInst>(instruction)) {
+      hasMaskedAccess |=
+          call->getCalledFunction()->getName().starts_with("llvm.masked.");
+      // SPIR-V cannot stop an invocation; what follows a trap is unreachable.
+      if (is_contained(
+              {Intrinsic::trap, Intrinsic::debugtrap, Intrinsic::ubsantrap},
+              call->getIntrinsicID()))
+        call->eraseFromParent();
+    }
+  }
+  if (!hasMaskedAccess)
+    return;
+  analyses.clear();
+  ScalarizeMaskedMemIntrinPass().run(function, analyses);
+}

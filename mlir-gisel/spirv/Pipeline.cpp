@@ -1,0 +1,81 @@
+//===- Pipeline.cpp - From LLVM IR or gmir to SPIR-V ----------------------===//
+
+#include "mlir-gisel/spirv/Pipeline.h"
+#include "mlir-gisel/spirv/Binary.h"
+#include "mlir-gisel/spirv/Prepare.h"
+#include "mlir-gisel/translate/Translate.h"
+#include "passes/Legalizer.h"
+#include "passes/spirv/Features.h"
+#include "passes/spirv/convert/Convert.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+DialectRegistry spv::getRegistry() {
+  DialectRegistry registry;
+  registerConversionDialects(registry);
+  return registry;
+}
+
+bool spv::isForSPIRV(ModuleOp module) {
+  return llvm::Triple(getTargetFlags(module).triple).isSPIRV() ||
+         !module.getOps<spirv::ModuleOp>().empty();
+}
+
+Status spv::compileIR(Job &job, const CompileOptions &options,
+                      llvm::Module &input, const SourceMap &sources,
+                      raw_ostream &output) {
+  if (options.useStockLegalizer)
+    return job.refuse("--legalizer=llvm is not available for SPIR-V");
+  auto target = TargetAttr::get(&job.context, input.getTargetTriple().str(),
+                                options.target.cpu, options.target.features);
+  if (llvm::Error error = Features::of(target).takeError())
+    return job.refuse(llvm::toString(std::move(error)));
+
+  job.blame(Status::LLVMFailure);
+  if (failed(prepareModule(input, sources)))
+    return Status::BadInput;
+  job.blame(Status::FaultyRule);
+  OwningOpRef<ModuleOp> module = translateModule(input, &job.context, sources);
+  if (!module)
+    return Status::BadInput;
+  (*module)->setAttr(GMIRDialect::targetAttrName, target);
+  return compileModule(job, options, *module, output);
+}
+
+Status spv::compileModule(Job &job, const CompileOptions &options,
+                          ModuleOp module, raw_ostream &output) {
+  if (options.stage == Stage::MIR)
+    return job.refuse(
+        "SPIR-V does not go through MIR; use --emit=gmir|legal|asm|obj");
+  job.blame(Status::FaultyRule);
+  if (options.stage >= Stage::Legal)
+    if (Status status = Legalizer().run(module); status != Status::Success)
+      return status;
+  if (options.stage <= Stage::Legal) {
+    module.print(output);
+    output << '\n';
+    return Status::Success;
+  }
+
+  if (module.getOps<spirv::ModuleOp>().empty()) {
+    job.context.appendDialectRegistry(getRegistry());
+    job.context.loadAllAvailableDialects();
+    if (failed(convertToSPIRV(module)))
+      return Status::BadInput;
+  }
+  if (!llvm::hasSingleElement(*module.getBody()))
+    return job.refuse("a spirv.module must be all that the file holds");
+  job.blame(Status::LLVMFailure);
+  SmallVector<uint32_t, 0> binary;
+  if (failed(
+          serialize(cast<spirv::ModuleOp>(module.getBody()->front()), binary)))
+    return Status::BadInput;
+  if (options.stage == Stage::Assembly)
+    return failed(disassemble(binary, module.getLoc(), output))
+               ? Status::LLVMFailure
+               : Status::Success;
+  output.write(reinterpret_cast<const char *>(binary.data()),
+               binary.size_in_bytes());
+  return Status::Success;
+}

@@ -1,0 +1,301 @@
+//===- Resources.cpp - Turns a shader's buffers into globals --------------===//
+
+#include "mlir-gisel/spirv/Prepare.h"
+#include "mlir-gisel/translate/Translate.h"
+#include "passes/spirv/Features.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Frontend/HLSL/CBuffer.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsSPIRV.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+#include <map>
+#include <set>
+
+using namespace llvm;
+using mlir::gmir::SourceMap;
+namespace spv = mlir::gmir::spv;
+
+namespace {
+struct Binding {
+  uint32_t set = 0;
+  uint32_t number = 0;
+  /// Zero for an open array.
+  uint32_t count = 1;
+};
+
+class ResourceLowering {
+public:
+  ResourceLowering(Module &module, const SourceMap &sources)
+      : module(module), sources(sources) {}
+
+  LogicalResult run();
+
+private:
+  /// Reports the first refusal, and gives null.
+  std::nullptr_t refuse(Instruction &culprit, const Twine &reason);
+  void assignImplicitBindings();
+  GlobalVariable *getBuffer(IntrinsicInst &creation);
+  /// The start of the buffer, for `user`.
+  Value *getPointer(Value *handle, Instruction &user);
+  void lowerConstantBuffers();
+  void lowerUse(IntrinsicInst &call);
+
+  Module &module;
+  const SourceMap &sources;
+  SmallVector<IntrinsicInst *> creations, uses;
+  /// From a set and a place in the order of declaration to a binding.
+  std::map<std::pair<uint32_t, uint32_t>, uint32_t> implicitBindings;
+  DenseMap<std::tuple<uint32_t, uint32_t, Type *>, GlobalVariable *> buffers;
+  DenseMap<Value *, Value *> pointers;
+  bool hasFailed = false;
+};
+} // namespace
+
+static bool isBuffer(Type *type) {
+  auto *handle = dyn_cast<TargetExtType>(type);
+  return handle && handle->getName() == "spirv.VulkanBuffer" &&
+         handle->getNumTypeParameters() == 1 &&
+         handle->getNumIntParameters() == 2;
+}
+
+static unsigned getAddressSpace(Type *handle) {
+  constexpr unsigned uniformClass = 2;
+  return cast<TargetExtType>(handle)->getIntParameter(0) == uniformClass
+             ? spv::Uniform
+             : spv::StorageBuffer;
+}
+
+static bool isCounter(IntrinsicInst &creation) {
+  return creation.arg_size() == 3;
+}
+
+static bool isImplicit(IntrinsicInst &creation) {
+  return creation.getCalledFunction()->getName().contains(
+      "fromimplicitbinding");
+}
+
+/// The binding as the call spells it, with the order in place of the number if
+/// that is implicit.
+static std::optional<Binding> readBinding(IntrinsicInst &creation) {
+  SmallVector<uint32_t, 3> numbers;
+  for (unsigned i = isCounter(creation); i < 3; ++i) {
+    auto *number = dyn_cast<ConstantInt>(creation.getArgOperand(i));
+    if (!number)
+      return std::nullopt;
+    numbers.push_back(std::max<int64_t>(number->getSExtValue(), 0));
+  }
+  if (isImplicit(creation))
+    std::swap(numbers[0], numbers[1]);
+  return Binding{numbers[0], numbers[1], isCounter(creation) ? 1 : numbers[2]};
+}
+
+std::nullptr_t ResourceLowering::refuse(Instruction &culprit,
+                                        const Twine &reason) {
+  if (!std::exchange(hasFailed, true))
+    sources.emitError(culprit) << reason.str();
+  return nullptr;
+}
+
+/// In the order of declaration, each takes the lowest free number of its set.
+void ResourceLowering::assignImplicitBindings() {
+  std::set<std::pair<uint32_t, uint32_t>> taken;
+  for (IntrinsicInst *creation : creations)
+    if (std::optional<Binding> binding = readBinding(*creation)) {
+      if (isImplicit(*creation))
+        implicitBindings[{binding->set, binding->number}] = 0;
+      else
+        taken.emplace(binding->set, binding->number);
+    }
+  for (auto &[place, number] : implicitBindings)
+    while (!taken.emplace(place.first, number).second)
+      ++number;
+}
+
+GlobalVariable *ResourceLowering::getBuffer(IntrinsicInst &creation) {
+  std::optional<Binding> binding = readBinding(creation);
+  if (!binding)
+    return refuse(creation,
+                  "the set, binding and count of a resource must be constants");
+  if (isImplicit(creation))
+    binding->number = implicitBindings[{binding->set, binding->number}];
+  if (auto *owner = isCounter(creation)
+                        ? dyn_cast<IntrinsicInst>(creation.getArgOperand(0))
+                        : nullptr;
+      owner && readBinding(*owner).value_or(Binding()).count != 1)
+    return refuse(creation,
+                  "the counters of an array of buffers are not supported");
+
+  auto *type = cast<TargetExtType>(creation.getType());
+  GlobalVariable *&buffer = buffers[{binding->set, binding->number, type}];
+  if (buffer)
+    return buffer;
+  StringRef name = "counter";
+  if (!isCounter(creation) &&
+      !getConstantStringInfo(creation.getArgOperand(4), name))
+    name = "buffer";
+  buffer = new GlobalVariable(
+      module, type->getTypeParameter(0),
+      /*isConstant=*/!type->getIntParameter(1), GlobalValue::ExternalLinkage,
+      /*Initializer=*/nullptr, name, /*InsertBefore=*/nullptr,
+      GlobalValue::NotThreadLocal, getAddressSpace(type));
+  SmallVector<Metadata *, 3> numbers;
+  for (uint32_t number : {binding->set, binding->number, binding->count})
+    numbers.push_back(ConstantAsMetadata::get(
+        ConstantInt::get(Type::getInt32Ty(module.getContext()), number)));
+  buffer->setMetadata(mlir::gmir::bindingMetadata,
+                      MDNode::get(module.getContext(), numbers));
+  return buffer;
+}
+
+Value *ResourceLowering::getPointer(Value *handle, Instruction &user) {
+  if (Value *known = pointers.lookup(handle))
+    return known;
+  Type *type =
+      PointerType::get(module.getContext(), getAddressSpace(handle->getType()));
+  Value *pointer = nullptr;
+  if (auto *creation = dyn_cast<IntrinsicInst>(handle);
+      creation && is_contained(creations, creation)) {
+    IRBuilder<> builder(creation);
+    pointer = getBuffer(*creation);
+    if (pointer && !isCounter(*creation) &&
+        readBinding(*creation).value_or(Binding()).count != 1)
+      pointer = builder.CreatePtrAdd(
+          pointer,
+          builder.CreateShl(builder.CreateZExt(creation->getArgOperand(3),
+                                               builder.getInt64Ty()),
+                            32));
+  } else if (auto *phi = dyn_cast<PHINode>(handle)) {
+    PHINode *own =
+        IRBuilder<>(phi).CreatePHI(type, phi->getNumIncomingValues());
+    pointer = pointers[handle] = own;
+    for (auto [input, block] : zip_equal(phi->incoming_values(), phi->blocks()))
+      own->addIncoming(getPointer(input, user), block);
+  } else if (auto *select = dyn_cast<SelectInst>(handle)) {
+    Value *ifTrue = getPointer(select->getTrueValue(), user);
+    pointer = IRBuilder<>(select).CreateSelect(
+        select->getCondition(), ifTrue,
+        getPointer(select->getFalseValue(), user));
+  } else if (!isa<UndefValue>(handle)) {
+    refuse(user, "cannot tell which resource this handle names");
+  }
+  return pointers[handle] = pointer ? pointer : PoisonValue::get(type);
+}
+
+/// clang gives each member a global of its own.
+void ResourceLowering::lowerConstantBuffers() {
+  std::optional<hlsl::CBufferMetadata> all =
+      hlsl::CBufferMetadata::get(module, [](Type *type) {
+        return type->isTargetExtTy() &&
+               type->getTargetExtName() == "spirv.Padding";
+      });
+  if (!all)
+    return;
+  for (hlsl::CBufferMapping &mapping : *all) {
+    for (User *user : to_vector(mapping.Handle->users())) {
+      auto *store = dyn_cast<StoreInst>(user);
+      auto *creation =
+          store ? dyn_cast<IntrinsicInst>(store->getValueOperand()) : nullptr;
+      GlobalVariable *buffer =
+          is_contained(creations, creation) ? getBuffer(*creation) : nullptr;
+      if (!buffer)
+        continue;
+      IRBuilder<> builder(store);
+      for (auto [member, offset] : mapping.Members)
+        member->replaceAllUsesWith(builder.CreateAddrSpaceCast(
+            builder.CreateInBoundsPtrAdd(buffer, builder.getInt32(offset)),
+            member->getType()));
+      mapping.Members.clear();
+      store->eraseFromParent();
+    }
+  }
+  all->eraseFromModule();
+}
+
+void ResourceLowering::lowerUse(IntrinsicInst &call) {
+  IRBuilder<> builder(&call);
+  Value *start = getPointer(call.getArgOperand(0), call), *result = nullptr;
+  Type *contents = cast<TargetExtType>(call.getArgOperand(0)->getType())
+                       ->getTypeParameter(0);
+  Value *number = call.getArgOperand(1);
+  if (call.getIntrinsicID() == Intrinsic::spv_resource_updatecounter) {
+    // A decrement gives the new value.
+    Value *step = builder.CreateSExt(number, call.getType());
+    result = builder.CreateAtomicRMW(AtomicRMWInst::Add, start, step, Align(4),
+                                     AtomicOrdering::Monotonic);
+    result = builder.CreateAdd(result,
+                               builder.CreateSelect(builder.CreateIsNeg(step),
+                                                    step, builder.getInt32(0)));
+  } else if (contents->isArrayTy()) {
+    result =
+        builder.CreateGEP(contents->getArrayElementType(), start,
+                          builder.CreateZExt(number, builder.getInt64Ty()));
+  } else if (auto *member = dyn_cast<ConstantInt>(number);
+             member && contents->isStructTy() &&
+             member->getValue().ult(contents->getStructNumElements())) {
+    result = builder.CreateStructGEP(contents, start, member->getZExtValue());
+  } else {
+    refuse(call, "this index names no member of the buffer");
+    return;
+  }
+  call.replaceAllUsesWith(
+      result->getType() == call.getType()
+          ? result
+          : builder.CreateAddrSpaceCast(result, call.getType()));
+  call.eraseFromParent();
+}
+
+/// Erases what makes or passes on handles that nothing reads.
+static void eraseUnusedHandles(Function &function) {
+  SmallVector<WeakTrackingVH> handles;
+  for (Instruction &instruction : instructions(function))
+    if (instruction.getType()->isTargetExtTy() ||
+        isa<InsertValueInst>(instruction))
+      handles.emplace_back(&instruction);
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(handles);
+}
+
+LogicalResult ResourceLowering::run() {
+  for (Function &function : module) {
+    // An unused counter must not take a binding.
+    eraseUnusedHandles(function);
+    for (Instruction &instruction : instructions(function)) {
+      auto *call = dyn_cast<IntrinsicInst>(&instruction);
+      switch (call ? call->getIntrinsicID() : Intrinsic::not_intrinsic) {
+      case Intrinsic::spv_resource_handlefrombinding:
+      case Intrinsic::spv_resource_handlefromimplicitbinding:
+      case Intrinsic::spv_resource_counterhandlefrombinding:
+      case Intrinsic::spv_resource_counterhandlefromimplicitbinding:
+        if (isBuffer(call->getType()))
+          creations.push_back(call);
+        break;
+      case Intrinsic::spv_resource_getpointer:
+      case Intrinsic::spv_resource_updatecounter:
+        if (isBuffer(call->getArgOperand(0)->getType()))
+          uses.push_back(call);
+        break;
+      default:
+        if (call && call->arg_size() &&
+            isBuffer(call->getArgOperand(0)->getType()))
+          refuse(*call, Intrinsic::getBaseName(call->getIntrinsicID()) +
+                            " is not supported for SPIR-V");
+      }
+    }
+  }
+  assignImplicitBindings();
+  lowerConstantBuffers();
+  for (IntrinsicInst *use : uses)
+    lowerUse(*use);
+  // Phis of handles may keep each other alive.
+  for (Value *handle : make_first_range(pointers))
+    if (isa<PHINode>(handle))
+      handle->replaceAllUsesWith(PoisonValue::get(handle->getType()));
+  for_each(module, eraseUnusedHandles);
+  return failure(hasFailed);
+}
+
+LogicalResult spv::lowerResources(Module &module, const SourceMap &sources) {
+  return ResourceLowering(module, sources).run();
+}

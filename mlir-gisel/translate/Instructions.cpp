@@ -1,0 +1,281 @@
+//===- Instructions.cpp - Translates instructions -------------------------===//
+
+#include "mlir-gisel/translate/FunctionTranslator.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/Operator.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+using namespace mlir::gmir::opcodes;
+using IR = llvm::Instruction;
+
+Flags FunctionTranslator::getFlags(llvm::Instruction &instruction) {
+  Flags flags = Flags::none;
+  auto add = [&](Flags flag, bool holds) {
+    flags = bitEnumSet(flags, flag, holds);
+  };
+  if (isa<llvm::OverflowingBinaryOperator>(instruction)) {
+    add(Flags::nuw, instruction.hasNoUnsignedWrap());
+    add(Flags::nsw, instruction.hasNoSignedWrap());
+  }
+  add(Flags::exact,
+      isa<llvm::PossiblyExactOperator>(instruction) && instruction.isExact());
+  add(Flags::nneg,
+      isa<llvm::PossiblyNonNegInst>(instruction) && instruction.hasNonNeg());
+  if (auto *disjoint = dyn_cast<llvm::PossiblyDisjointInst>(&instruction))
+    add(Flags::disjoint, disjoint->isDisjoint());
+  if (auto *compare = dyn_cast<llvm::ICmpInst>(&instruction))
+    add(Flags::samesign, compare->hasSameSign());
+  if (isa<llvm::FPMathOperator>(instruction)) {
+    llvm::FastMathFlags fast = instruction.getFastMathFlags();
+    add(Flags::nnan, fast.noNaNs());
+    add(Flags::ninf, fast.noInfs());
+    add(Flags::nsz, fast.noSignedZeros());
+    add(Flags::arcp, fast.allowReciprocal());
+    add(Flags::contract, fast.allowContract());
+    add(Flags::afn, fast.approxFunc());
+    add(Flags::reassoc, fast.allowReassoc());
+  }
+  return flags;
+}
+
+/// The op with the same operands and result.
+static std::optional<Opcode> getPlainOpcode(unsigned opcode) {
+  static const llvm::SmallDenseMap<unsigned, Opcode, 64> opcodes = {
+      {IR::FNeg, FNeg},
+      {IR::Add, Add},
+      {IR::FAdd, FAdd},
+      {IR::Sub, Sub},
+      {IR::FSub, FSub},
+      {IR::Mul, Mul},
+      {IR::FMul, FMul},
+      {IR::UDiv, UDiv},
+      {IR::SDiv, SDiv},
+      {IR::FDiv, FDiv},
+      {IR::URem, URem},
+      {IR::SRem, SRem},
+      {IR::FRem, FRem},
+      {IR::Shl, Shl},
+      {IR::LShr, LShr},
+      {IR::AShr, AShr},
+      {IR::And, And},
+      {IR::Or, Or},
+      {IR::Xor, Xor},
+      {IR::Trunc, Trunc},
+      {IR::ZExt, ZExt},
+      {IR::SExt, SExt},
+      {IR::FPToUI, FPToUI},
+      {IR::FPToSI, FPToSI},
+      {IR::UIToFP, UIToFP},
+      {IR::SIToFP, SIToFP},
+      {IR::FPTrunc, FPTrunc},
+      {IR::FPExt, FPExt},
+      {IR::PtrToInt, PtrToInt},
+      {IR::PtrToAddr, PtrToInt},
+      {IR::IntToPtr, IntToPtr},
+      {IR::BitCast, Bitcast},
+      {IR::AddrSpaceCast, AddrSpaceCast},
+      {IR::Select, Select},
+      {IR::Freeze, Freeze},
+      {IR::ExtractElement, ExtractVectorElt},
+      {IR::InsertElement, InsertVectorElt}};
+  auto found = opcodes.find(opcode);
+  return found == opcodes.end() ? std::nullopt : std::optional(found->second);
+}
+
+static Opcode getAtomicOpcode(llvm::AtomicRMWInst::BinOp operation) {
+  // The two share their names.
+  std::string mnemonic =
+      ("atomicrmw_" + llvm::AtomicRMWInst::getOperationName(operation)).str();
+  return llvm::find_if(
+             getOpcodeInfos(),
+             [&](const OpcodeInfo &info) { return info.mnemonic == mnemonic; })
+      ->opcode;
+}
+
+MemoryAttr FunctionTranslator::getAccess(MemoryFlags flags, llvm::Type *type,
+                                         llvm::Align align, bool isVolatile,
+                                         llvm::AtomicOrdering ordering,
+                                         llvm::AtomicOrdering onFailure) {
+  auto convert = [](llvm::AtomicOrdering own) {
+    return symbolizeOrdering(llvm::toIRString(own))
+        .value_or(Ordering::not_atomic);
+  };
+  return builder.getAttr<MemoryAttr>(
+      bitEnumSet(flags, MemoryFlags::is_volatile, isVolatile),
+      symbols.getStoredType(type), align.value(), convert(ordering),
+      convert(onFailure), /*origin=*/-1, /*offset=*/0);
+}
+
+Value FunctionTranslator::addScaled(Value address, Value index, uint64_t scale,
+                                    Flags flags) {
+  unsigned space =
+      cast<PointerType>(getLaneType(address.getType())).getAddressSpace();
+  unsigned bits = symbols.layout.getIndexSizeInBits(space),
+           own = getLaneBits(index.getType());
+  Type type = withLaneBits(index.getType(), bits);
+  APInt factor(bits, scale, /*isSigned=*/false, /*implicitTrunc=*/true);
+  if (std::optional<APInt> known = getConstantBits(index)) {
+    factor *= known->sextOrTrunc(bits);
+    if (factor.isZero())
+      return address;
+    index = getInteger(type, factor);
+  } else {
+    if (own != bits)
+      index = create(own < bits ? SExt : Trunc, type, index);
+    if (scale != 1)
+      index = create(Mul, type, {index, getInteger(type, factor)});
+  }
+  return create(PtrAdd, address.getType(),
+                {address, splat(index, address.getType())}, {}, flags);
+}
+
+Value FunctionTranslator::translateAddress(
+    llvm::GetElementPtrInst &instruction) {
+  if (instruction.getSourceElementType()->isScalableTy())
+    return refuse("a scalable vector", getType(instruction.getType()));
+  Value address = splat(get(instruction.getPointerOperand()),
+                        getType(instruction.getType()));
+  Flags flags = instruction.isInBounds() ? Flags::inbounds : Flags::none;
+  for (auto step = llvm::gep_type_begin(instruction);
+       step != llvm::gep_type_end(instruction); ++step) {
+    llvm::StructType *structure = step.getStructTypeOrNull();
+    if (!structure) {
+      address =
+          addScaled(address, get(step.getOperand()),
+                    step.getSequentialElementStride(symbols.layout), flags);
+      continue;
+    }
+    uint64_t member = cast<llvm::Constant>(step.getOperand())
+                          ->getUniqueInteger()
+                          .getZExtValue();
+    address = addScaled(
+        address,
+        get(llvm::ConstantInt::get(
+            llvm::Type::getInt32Ty(instruction.getContext()), 1)),
+        symbols.layout.getStructLayout(structure)->getElementOffset(member),
+        flags);
+  }
+  return address;
+}
+
+Value FunctionTranslator::translateAccess(llvm::Instruction &instruction,
+                                          Type type) {
+  constexpr MemoryFlags both = MemoryFlags::load | MemoryFlags::store;
+  SmallVector<Value> operands = get(instruction.operands());
+  bool isVolatile = instruction.isVolatile();
+  if (auto *load = dyn_cast<llvm::LoadInst>(&instruction))
+    return create(Load, type, operands,
+                  getAccess(MemoryFlags::load, load->getType(),
+                            load->getAlign(), isVolatile, load->getOrdering()));
+  if (auto *update = dyn_cast<llvm::AtomicRMWInst>(&instruction))
+    return create(getAtomicOpcode(update->getOperation()), type, operands,
+                  getAccess(both, update->getType(), update->getAlign(),
+                            isVolatile, update->getOrdering()));
+  if (auto *exchange = dyn_cast<llvm::AtomicCmpXchgInst>(&instruction))
+    return createPacked(AtomicCmpXchgWithSuccess, type, operands,
+                        getAccess(both, exchange->getNewValOperand()->getType(),
+                                  exchange->getAlign(), isVolatile,
+                                  exchange->getSuccessOrdering(),
+                                  exchange->getFailureOrdering()));
+  auto &store = cast<llvm::StoreInst>(instruction);
+  createOp(Store, {}, operands,
+           getAccess(MemoryFlags::store, store.getAccessType(),
+                     store.getAlign(), isVolatile, store.getOrdering()));
+  return {};
+}
+
+Value FunctionTranslator::translateCall(llvm::CallInst &call, Type type) {
+  if (auto *intrinsic = dyn_cast<llvm::IntrinsicInst>(&call))
+    return translateIntrinsic(*intrinsic, type);
+  if (call.isInlineAsm())
+    return refuse("inline assembly");
+  auto *callee = dyn_cast<llvm::Function>(
+      call.getCalledOperand()->stripPointerCastsAndAliases());
+  if (!callee)
+    return refuse("an indirect call");
+  if (callee->isVarArg() || callee->getFunctionType() != call.getFunctionType())
+    return refuse("a call of '" + callee->getName() +
+                  "' with other arguments than it declares");
+  FuncOp target = symbols.getFunction(*callee);
+  if (!target) {
+    hasFailed = true;
+    return {};
+  }
+  auto op = CallOp::create(builder, target.getResultTypes(), callee->getName(),
+                           get(call.args()));
+  return type ? op.getResult(0) : Value();
+}
+
+Value FunctionTranslator::translate(llvm::Instruction &instruction) {
+  llvm::Type *own = instruction.getType();
+  Type type = own->isVoidTy() || own->isTokenTy() ? Type() : getType(own);
+  Flags flags = getFlags(instruction);
+  auto getPath = [&](ArrayRef<unsigned> indices) {
+    return builder.getDenseI64ArrayAttr(SmallVector<int64_t>(indices));
+  };
+  if (std::optional<Opcode> opcode = getPlainOpcode(instruction.getOpcode()))
+    return create(*opcode, type, get(instruction.operands()), {}, flags);
+
+  switch (instruction.getOpcode()) {
+  case IR::ICmp: {
+    // Both list their predicates in one order.
+    auto predicate =
+        IntPredicate(cast<llvm::CmpInst>(instruction).getPredicate() -
+                     llvm::CmpInst::FIRST_ICMP_PREDICATE);
+    return create(ICmp, type, get(instruction.operands()),
+                  builder.getAttr<IntPredicateAttr>(predicate), flags);
+  }
+  case IR::FCmp: {
+    auto predicate =
+        FloatPredicate(cast<llvm::CmpInst>(instruction).getPredicate());
+    return create(FCmp, type, get(instruction.operands()),
+                  builder.getAttr<FloatPredicateAttr>(predicate), flags);
+  }
+  case IR::ShuffleVector:
+    return create(
+        ShuffleVector, type, get(instruction.operands()),
+        builder.getDenseI32ArrayAttr(
+            cast<llvm::ShuffleVectorInst>(instruction).getShuffleMask()));
+  case IR::ExtractValue:
+    return create(
+        ExtractValue, type, get(instruction.operands()),
+        getPath(cast<llvm::ExtractValueInst>(instruction).getIndices()));
+  case IR::InsertValue:
+    return create(
+        InsertValue, type, get(instruction.operands()),
+        getPath(cast<llvm::InsertValueInst>(instruction).getIndices()));
+  case IR::GetElementPtr:
+    return translateAddress(cast<llvm::GetElementPtrInst>(instruction));
+  case IR::Alloca: {
+    auto &alloca = cast<llvm::AllocaInst>(instruction);
+    if (!alloca.isStaticAlloca() || alloca.getAllocatedType()->isScalableTy())
+      return refuse("an alloca outside the entry block, or of a size that is "
+                    "no constant,");
+    llvm::Type *allocated = alloca.getAllocatedType();
+    if (alloca.isArrayAllocation())
+      allocated = llvm::ArrayType::get(
+          allocated,
+          cast<llvm::ConstantInt>(alloca.getArraySize())->getLimitedValue());
+    return create(Alloca, type, {},
+                  symbols.getObject(allocated, alloca.getAlign()));
+  }
+  case IR::Load:
+  case IR::Store:
+  case IR::AtomicRMW:
+  case IR::AtomicCmpXchg:
+    return translateAccess(instruction, type);
+  case IR::Fence: {
+    auto &fence = cast<llvm::FenceInst>(instruction);
+    createOp(Fence, {}, {},
+             getPlainInstr(builder.getContext(), Traits::none, "", 0, 0,
+                           {llvm::to_underlying(fence.getOrdering()),
+                            fence.getSyncScopeID()}));
+    return {};
+  }
+  case IR::Call:
+    return translateCall(cast<llvm::CallInst>(instruction), type);
+  default:
+    return refuse(Twine("'") + instruction.getOpcodeName() + "'", type);
+  }
+}

@@ -1,0 +1,36 @@
+//===- SourceMap.h - Where LLVM IR came from --------------------*- C++ -*-===//
+
+#ifndef GISEL_MLIR_GISEL_TRANSLATE_SOURCEMAP_H
+#define GISEL_MLIR_GISEL_TRANSLATE_SOURCEMAP_H
+
+#include "mlir-gisel/Input.h"
+#include "llvm/AsmParser/AsmParserContext.h"
+#include "llvm/IR/ValueMap.h"
+
+namespace mlir::gmir {
+
+/// Locates an instruction by its debug location, or else by its line in the IR
+/// text, or else by its function. Survives changes to the module.
+class SourceMap {
+public:
+  SourceMap(MLIRContext *context, llvm::MemoryBufferRef buffer,
+            const llvm::Module &module, const llvm::AsmParserContext &parsed);
+
+  Location locate(const llvm::Instruction &instruction) const;
+  Location locate(const llvm::GlobalValue &global) const {
+    return locator.locate(context, global.getName());
+  }
+
+  /// Starts an error that names the instruction's function.
+  InFlightDiagnostic emitError(const llvm::Instruction &instruction) const;
+
+private:
+  MLIRContext *context;
+  StringAttr file;
+  FunctionLocator locator;
+  llvm::ValueMap<const llvm::Value *, llvm::FileLoc> positions;
+};
+
+} // namespace mlir::gmir
+
+#endif // GISEL_MLIR_GISEL_TRANSLATE_SOURCEMAP_H

@@ -1,0 +1,22 @@
+//===- Translate.h - From LLVM IR to gmir -----------------------*- C++ -*-===//
+
+#ifndef GISEL_MLIR_GISEL_TRANSLATE_TRANSLATE_H
+#define GISEL_MLIR_GISEL_TRANSLATE_TRANSLATE_H
+
+#include "mlir-gisel/translate/SourceMap.h"
+
+namespace mlir::gmir {
+
+/// The metadata of a global that holds the `binding` of its `gmir.global`.
+constexpr StringLiteral bindingMetadata = "gmir.binding";
+
+/// Translates `module`, and keeps its float kinds and aggregates. Knows no
+/// target beyond the data layout: an intrinsic without a generic op becomes a
+/// `gmir.intrinsic`. Null, with a diagnostic, if gmir cannot express it.
+OwningOpRef<ModuleOp> translateModule(llvm::Module &module,
+                                      MLIRContext *context,
+                                      const SourceMap &sources);
+
+} // namespace mlir::gmir
+
+#endif // GISEL_MLIR_GISEL_TRANSLATE_TRANSLATE_H

@@ -1,0 +1,178 @@
+//===- Legality.cpp - The Vulkan and OpenCL tables ------------------------===//
+//
+// Lists what is legal beyond Selection.cpp, and what SPIR-V expands in a way of
+// its own. All else follows passes/legalize/StandardRules.cpp.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/spirv/Rules.h"
+#include "passes/spirv/SPIRVTarget.h"
+#include "passes/spirv/Selection.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+using namespace mlir::gmir::opcodes;
+using namespace mlir::gmir::spv;
+
+static bool isNumber(Type type) {
+  return (isScalar(type) || isVector(type)) && !isBoolLike(type) &&
+         !isPointerLike(type);
+}
+
+static bool isInteger(Type type) { return isIntLike(type) && isNumber(type); }
+static bool isWord(Type type) { return getLaneType(type).isInteger(wordBits); }
+static bool isFloat(Type type) { return isa<FloatType>(getLaneType(type)); }
+static bool isShortFloat(Type type) {
+  return isFloat(type) && getLaneBits(type) <= 32;
+}
+
+/// The types at the first indices pass these tests.
+static Predicate typesPass(std::initializer_list<bool (*)(Type)> list) {
+  return [tests = llvm::to_vector(list)](const Key &key) {
+    return llvm::all_of(llvm::zip(tests, key.types), [](auto pair) {
+      return std::get<0>(pair)(std::get<1>(pair));
+    });
+  };
+}
+
+void SPIRVTarget::addMoveClauses() {
+  Predicate holdable = [this](const Key &key) {
+    return llvm::all_of(
+        key.types, [this](Type type) { return !type || isHoldable(type); });
+  };
+
+  table.on({Intrinsic, Fence, AddressOf, Alloca, ElementPtr}).legal();
+  // Undefined bits become zeros, because SPIR-V cannot freeze them.
+  table
+      .on({Constant, FConstant, Freeze, BuildVector, BuildAggregate,
+           ExtractValue, InsertValue})
+      .legalIf(holdable);
+  table.on(ShuffleVector)
+      .legalIf(both(holdable, typesPass({isVector, isVector})));
+  table.on(Bitcast).legalIf(both(holdable, typesPass({isNumber, isNumber})));
+  table.on({Trunc, AnyExt, ZExt, SExt})
+      .legalIf(both(holdable, typesPass({isInteger})));
+  table.on({PtrToInt, IntToPtr}).legalIf(both(holdable, [](const Key &key) {
+    return key.getBits(0) == key.getBits(1);
+  }));
+  table.on(Select).legalIf(both(
+      holdable, [](const Key &key) { return !isAggregate(key.types[0]); }));
+
+  Predicate isIndexedVector = [this](const Key &key) {
+    return !key.hasConstant && isWord(key.types[2]) && getLanesPerOp(key) > 1;
+  };
+  table.on({ExtractVectorElt, InsertVectorElt})
+      .legalIf(both(holdable, [](const Key &key) {
+        return key.hasConstant || isWord(key.types[2]);
+      }));
+  table.on(ExtractVectorElt)
+      .applyIf(isIndexedVector, rules::extractFromPieces, 0,
+               features.getLongestVector(UINT_MAX));
+  table.on(InsertVectorElt).applyIf(isIndexedVector, rules::insertBySelect);
+  table.on({VecReduceAnd, VecReduceOr})
+      .legalIf(both(holdable, typesPass({isBoolLike, isVector})));
+}
+
+void SPIRVTarget::addIntegerClauses() {
+  Predicate native = [this](const Key &key) { return isNative(key); };
+  Predicate integers = both(native, typesPass({isInteger}));
+  Predicate words = both(native, typesPass({isWord}));
+
+  for (const OpcodeInfo &info : getOpcodeInfos())
+    table.on(info.opcode).legalIf([this](const Key &key) {
+      if (!key.types[0] || !isNative(key) ||
+          selectInstruction(features, key.opcode, getLaneType(key.types[0]))
+              .empty())
+        return false;
+      if (llvm::is_contained({Shl, LShr, AShr}, key.opcode))
+        return isInteger(key.types[1]);
+      if (key.opcode == FLdexp)
+        return isWord(key.types[1]);
+      return !key.types[1] || key.types[1] == key.types[0];
+    });
+
+  table.on(ICmp).legalIf(both(native, typesPass({isBoolLike, isInteger})));
+  table.when(features.carry, {UAddO, USubO}).legalIf(words);
+  table.on({UAddO, USubO, UAddE, USubE}).applyIf(integers, rules::lowerCarry);
+  table.when(features.extendedMultiply, {UMulH, SMulH}).legalIf(words);
+  table.on({UDivRem, SDivRem}).applyIf(integers, rules::splitDivRem);
+  table.on(SRem).applyIf(integers, rules::lowerSignedRemainder);
+  table.on(BitReverse).applyIf(words, rules::reverseBySwaps);
+
+  // The selection completes these, in two instructions each.
+  table.when(features.isShader, {Ctlz, CtlzZeroUndef, Cttz})
+      .legalIf(both(native, typesPass({isWord, isWord})));
+  table.when(features.isShader, SExtInReg).legalIf(words);
+
+  // An access chain steps through bytes.
+  table.when(features.int8, PtrAdd).legalIf(both(native, [](const Key &key) {
+    return key.getBits(0) == key.getBits(1);
+  }));
+  table.on(AddrSpaceCast).legalIf(native);
+  table.when(features.isShader, AddrSpaceCast).apply(rules::dropHint);
+}
+
+void SPIRVTarget::addFloatClauses() {
+  Predicate native = [this](const Key &key) { return isNative(key); };
+  Predicate shortFloats = both(native, typesPass({isShortFloat}));
+
+  table.on(FCmp).legalIf(both(native, typesPass({isBoolLike, isFloat})));
+  // Some drivers go from f64 to f16 through f32, and round twice.
+  table.on({FPExt, FPTrunc})
+      .legalIf(
+          both(both(native, typesPass({isFloat, isFloat})), [](const Key &key) {
+            return key.getBits(1) <= 2 * key.getBits(0);
+          }));
+  table.on({UIToFP, SIToFP})
+      .legalIf(both(native, typesPass({isFloat, isInteger})));
+  table.on({FPToUI, FPToSI})
+      .legalIf(both(native, typesPass({isInteger, isFloat})));
+  table.on(Lanewise).legalIf(both(native, [this](const Key &key) {
+    return features.isShader || llvm::none_of(key.types, [](Type type) {
+             return type && getLaneType(type).isF16();
+           });
+  }));
+
+  table.when(features.isShader, FPow).applyIf(shortFloats, expandPow);
+  table.when(features.isShader, {FExp10, FLog10})
+      .applyIf(shortFloats, changeBase);
+
+  // SPIR-V computes only in typed floats.
+  table.on({FAdd, FMul, FMA, FDiv, FPExt, FPTrunc, UIToFP, SIToFP})
+      .refuseIf([](const Key &key) { return !isFloat(key.types[0]); });
+}
+
+void SPIRVTarget::addMemoryClauses() {
+  auto isAtomicInteger = [this](const Key &key) {
+    Type type = key.types[0];
+    return (type.isInteger(32) || type.isInteger(64)) && isHoldable(type) &&
+           8 * key.align >= getSizeInBits(type);
+  };
+  table
+      .on({AtomicXchg, AtomicAdd, AtomicSub, AtomicAnd, AtomicOr, AtomicXor,
+           AtomicMax, AtomicMin, AtomicUMax, AtomicUMin, AtomicCmpXchg})
+      .legalIf(isAtomicInteger);
+
+  RuleSet &accesses = table.on({Load, ZExtLoad, SExtLoad, Store});
+  accesses.legalIf([=](const Key &key) {
+    Type type = key.types[0];
+    if (type != key.memoryType || isAggregate(type) || isBoolLike(type) ||
+        !isHoldable(type))
+      return false;
+    return key.isAtomic ? isAtomicInteger(key)
+                        : 8 * key.align >= getLaneBits(type);
+  });
+  // A shader's accesses were resolved to legal ones before.
+  accesses.refuseIf([this](const Key &key) {
+    return features.isShader ||
+           (key.isAtomic && getSizeInBits(key.memoryType) < wordBits);
+  });
+  accesses.applyIf(
+      [this](const Key &key) {
+        Type stored = key.memoryType;
+        return key.types[0].isInteger(wordBits) &&
+               (stored.isInteger(8) || stored.isInteger(16)) &&
+               !isHoldable(stored) && 8 * key.align >= getSizeInBits(stored);
+      },
+      accessThroughWord);
+}

@@ -1,0 +1,25 @@
+//===- Rules.h - SPIR-V's own expansions ------------------------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_SPIRV_RULES_H
+#define GISEL_PASSES_SPIRV_RULES_H
+
+#include "passes/legalize/rules/Rules.h"
+
+namespace mlir::gmir::spv {
+
+extern const Rule expandPow, changeBase, accessThroughWord;
+
+/// A `gmir.lanewise` op whose result is like its first operand.
+Term callLanewise(StringRef function, ArrayRef<Term> operands,
+                  Flags flags = Flags::none);
+
+/// `memory`, as an aligned access of another kind to another type.
+MemoryAttr getAlignedAccess(MemoryAttr memory, MemoryFlags kind, Type type);
+
+/// Stores `value` into the word at `address`, from bit `position` on. Other
+/// invocations may be storing to the rest of that word.
+void storeIntoWord(Term address, MemoryAttr memory, Term value, Term position);
+
+} // namespace mlir::gmir::spv
+
+#endif // GISEL_PASSES_SPIRV_RULES_H

@@ -1,0 +1,139 @@
+//===- SPIRVTarget.cpp - How SPIR-V holds and stores values ---------------===//
+
+#include "passes/spirv/SPIRVTarget.h"
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "passes/legalize/Steps.h"
+#include "passes/spirv/addressing/Addressing.h"
+#include "passes/spirv/builtins/Builtins.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+using spv::SPIRVTarget;
+
+SPIRVTarget::SPIRVTarget(MLIRContext *context, const Features &features,
+                         FloatModes modes)
+    : Target(context, modes), features(features) {
+  addMoveClauses();
+  addIntegerClauses();
+  addFloatClauses();
+  addMemoryClauses();
+}
+
+bool SPIRVTarget::isHoldable(Type type) const {
+  /// The most members that SPIR-V allows a struct.
+  constexpr unsigned maxMembers = 16383;
+  if (!isAggregate(type))
+    return features.hasLanes(type);
+  if (getNumMembers(type) == 0 || getNumMembers(type) > maxMembers)
+    return false;
+  if (auto array = dyn_cast<ArrayType>(type))
+    return isHoldable(array.getElementType());
+  return llvm::all_of(cast<StructType>(type).getMembers(),
+                      [this](Type member) { return isHoldable(member); });
+}
+
+Type SPIRVTarget::getLaneHolder(Type lane) const {
+  if (isHoldable(lane))
+    return lane;
+  unsigned bits = getSizeInBits(lane);
+  if (bits > getWidestInteger() || (isa<PointerType>(lane) && bits > wordBits))
+    return {};
+  return IntegerType::get(getContext(), features.hasInteger(bits)
+                                            ? bits
+                                            : llvm::alignTo(bits, wordBits));
+}
+
+void SPIRVTarget::addPieces(Type type, unsigned offset, Layout &pieces) const {
+  Type lane = getLaneType(type), holder = getLaneHolder(lane);
+  unsigned bits = getSizeInBits(lane);
+  for (unsigned left = getNumLanes(type); left;) {
+    unsigned count = 1;
+    if (holder) {
+      if (!isa<PointerType>(holder))
+        count = features.getLongestVector(left);
+      pieces.push_back(
+          {getLanesOf(holder, count), offset, count * bits, /*isSpread=*/true});
+    } else {
+      // A shader that only passes pointers around should not need i64.
+      unsigned step = isa<PointerType>(lane) ? wordBits : getWidestInteger();
+      for (unsigned done = 0; done < bits; done += step) {
+        unsigned length = std::min(step, bits - done);
+        pieces.push_back(
+            {IntegerType::get(getContext(), llvm::alignTo(length, wordBits)),
+             offset + done, length});
+      }
+    }
+    offset += count * bits;
+    left -= count;
+  }
+}
+
+unsigned SPIRVTarget::getLanesPerOp(const Key &key) const {
+  using namespace opcodes;
+  bool converts = llvm::is_contained(
+      {FPExt, FPTrunc, UIToFP, SIToFP, FPToUI, FPToSI}, key.opcode);
+  for (Type type : key.types) {
+    if (!type)
+      continue;
+    Type holder = getLaneHolder(getLaneType(type));
+    // PoCL cannot link a conversion of a vector of halves.
+    if (!holder || isPointerLike(type) ||
+        (converts && holder.isF16() && !features.isShader))
+      return 1;
+  }
+  return features.getLongestVector(key.getLength());
+}
+
+bool SPIRVTarget::isNative(const Key &key) const {
+  return llvm::all_of(
+             key.types,
+             [this](Type type) { return !type || isHoldable(type); }) &&
+         (key.getLength() == 0 || getLanesPerOp(key) > 1);
+}
+
+Type SPIRVTarget::getAccessType(const Key &key, uint64_t bytes,
+                                uint64_t align) const {
+  uint64_t most = std::min(llvm::bit_floor(bytes), align);
+  Type unit = getLaneType(key.memoryType);
+  uint64_t bits = getSizeInBits(unit);
+  if (!isHoldable(unit) || bits == 1 || bits > 8 * most || key.isAtomic) {
+    if (!features.hasInteger(bits) || bits > 8 * most)
+      bits = std::min<uint64_t>(8 * most, getWidestInteger());
+    unit = IntegerType::get(getContext(), bits);
+  }
+  if (!isHoldable(unit) || isa<PointerType>(unit) || key.isAtomic)
+    return unit;
+  return getLanesOf(unit, features.getLongestVector(8 * bytes / bits));
+}
+
+Type SPIRVTarget::getAccessRegister(Type stored) const {
+  return isHoldable(stored) ? stored : Target::getAccessRegister(stored);
+}
+
+/// The host passes a kernel each argument whole, so it cannot be split.
+static LogicalResult checkKernel(FuncOp func, const Target &target) {
+  for (Type type : func.getArgumentTypes()) {
+    Layout layout = target.getLayout(type);
+    if (layout.size() != 1 || isBoolLike(type) ||
+        getSizeInBits(layout.front().type) != getSizeInBits(type))
+      return emitError(func.getLoc())
+             << "the kernel '" << func.getName() << "' takes " << type
+             << ", which the host cannot pass; pass it in memory";
+  }
+  return success();
+}
+
+LogicalResult SPIRVTarget::prepare(ModuleOp module) const {
+  IRRewriter rewriter(getContext());
+  for (FuncOp func : module.getOps<FuncOp>()) {
+    (void)eraseUnreachableBlocks(rewriter, func.getBody());
+    if (failed(checkSizes(func)) ||
+        (func->hasAttr(GMIRDialect::kernelAttrName) &&
+         failed(checkKernel(func, *this))))
+      return failure();
+  }
+  if (failed(expandBuiltins(module, *this)))
+    return failure();
+  return features.isShader ? resolveAccesses(module, *this) : success();
+}

@@ -1,0 +1,23 @@
+//===- Accesses.h - Rewrites an access for its variable's type --*- C++ -*-===//
+
+#ifndef GISEL_PASSES_SPIRV_ADDRESSING_ACCESSES_H
+#define GISEL_PASSES_SPIRV_ADDRESSING_ACCESSES_H
+
+#include "passes/spirv/addressing/Variables.h"
+
+namespace mlir::gmir::spv {
+
+/// The operand of a load, store or atomic that is its address.
+inline OpOperand &getAddressOperand(Operation *op) {
+  return op->getOpOperand(isa<StoreOp>(op));
+}
+
+/// Replaces the op of `access` with accesses to the elements of `type`, which
+/// `chooseVariableType` has given. `buffer` is null, or picks one of an array.
+/// `expander` stands in front of the op.
+LogicalResult rewriteAccess(Expander &expander, const Access &access, Type type,
+                            Value buffer);
+
+} // namespace mlir::gmir::spv
+
+#endif // GISEL_PASSES_SPIRV_ADDRESSING_ACCESSES_H

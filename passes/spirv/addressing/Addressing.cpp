@@ -1,0 +1,230 @@
+//===- Addressing.cpp - Logical addressing for shaders --------------------===//
+
+#include "passes/spirv/addressing/Addressing.h"
+#include "dialects/gmir/Storage.h"
+#include "passes/legalize/Steps.h"
+#include "passes/spirv/Rules.h"
+#include "passes/spirv/addressing/Accesses.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+using namespace mlir::gmir::spv;
+
+/// In the high word of a pointer, the number of a buffer in its array lies
+/// below that of the variable.
+constexpr unsigned bufferBits = 16;
+
+namespace {
+class Resolver {
+public:
+  Resolver(ModuleOp module, const SPIRVTarget &target)
+      : module(module), symbols(module), features(target.getFeatures()),
+        expander(target) {}
+
+  LogicalResult run();
+
+private:
+  /// The `global` or `alloca` behind an `address_of` or `alloca`.
+  Operation *getVariable(Operation *source) const;
+  /// Never zero, so that no address is null.
+  int64_t getNumber(Operation *variable);
+
+  void splitAggregates(FuncOp func);
+  LogicalResult collectAccesses(FuncOp func);
+  void addAccess(GenericOp op, ArrayRef<Operation *> sources,
+                 const Address &address);
+  LogicalResult resolveVariable(Operation *variable,
+                                MutableArrayRef<Access> own);
+  void replacePointers();
+
+  ModuleOp module;
+  SymbolTable symbols;
+  const Features &features;
+  Expander expander;
+  llvm::MapVector<Operation *, SmallVector<Access>> accesses;
+  /// The variables that `element_ptr` ops have fixed the types of.
+  DenseSet<Operation *> fixed;
+  /// The ops that make pointers into variables.
+  SmallVector<Operation *> pointerOps;
+};
+} // namespace
+
+Operation *Resolver::getVariable(Operation *source) const {
+  auto address = dyn_cast<AddressOfOp>(source);
+  return address ? symbols.lookup(address.getGlobal()) : source;
+}
+
+int64_t Resolver::getNumber(Operation *variable) {
+  auto *entry = accesses.try_emplace(variable).first;
+  return entry - accesses.begin() + 1;
+}
+
+void Resolver::splitAggregates(FuncOp func) {
+  for (GenericOp op : llvm::make_early_inc_range(func.getOps<GenericOp>())) {
+    if (!isa<LoadOp, StoreOp>(op) || !isAggregate(Key::of(op).memoryType))
+      continue;
+    expander.moveTo(op);
+    Results results = rules::splitAggregateAccess.expand(
+        Root(expander, op, Key::of(op), Action()));
+    op->replaceAllUsesWith(SmallVector<Value>(results.begin(), results.end()));
+    op.erase();
+  }
+}
+
+/// An access that may be to several variables branches to one copy for each.
+void Resolver::addAccess(GenericOp op, ArrayRef<Operation *> sources,
+                         const Address &address) {
+  llvm::MapVector<Operation *, Operation *> variables;
+  for (Operation *source : sources)
+    variables.try_emplace(getVariable(source), source);
+
+  OpBuilder builder(op);
+  Location loc = op.getLoc();
+  Block *after = nullptr;
+  if (variables.size() > 1) {
+    after = op->getBlock()->splitBlock(op->getNextNode());
+    for (OpResult result : op->getResults())
+      result.replaceAllUsesWith(after->addArgument(result.getType(), loc));
+    builder.setInsertionPointAfter(op);
+    BrOp::create(builder, loc, op->getResults(), /*fallthrough=*/false,
+                 /*origin=*/-1, after);
+  }
+  for (auto [variable, source] : variables) {
+    GenericOp own = op;
+    if (variable != variables.back().first) {
+      expander.moveTo(op);
+      Term number = field(Term(expander, address.base), wordBits + bufferBits,
+                          wordBits - bufferBits);
+      Term isThis = eq(zext(number, wordBits), getNumber(variable));
+      Block *before = op->getBlock(), *otherwise = before->splitBlock(op);
+      Block *taken = builder.createBlock(otherwise);
+      own = cast<GenericOp>(builder.clone(*op));
+      BrOp::create(builder, loc, own->getResults(), /*fallthrough=*/false,
+                   /*origin=*/-1, after);
+      builder.setInsertionPointToEnd(before);
+      BrCondOp::create(builder, loc, isThis, ValueRange(), ValueRange(),
+                       /*fallthrough=*/false, Flags::none, /*origin=*/-1, taken,
+                       otherwise);
+    }
+    accesses[variable].push_back({own, source, address});
+  }
+}
+
+LogicalResult Resolver::collectAccesses(FuncOp func) {
+  // A source must dominate each access that may come from it.
+  for (Block &block : llvm::drop_begin(func.getBody()))
+    for (Operation &op : llvm::make_early_inc_range(block))
+      if (isa<AddressOfOp, AllocaOp>(op))
+        op.moveBefore(&func.front().front());
+  splitAggregates(func);
+
+  PointerAnalysis pointers(func);
+  for (GenericOp op : llvm::to_vector(func.getOps<GenericOp>())) {
+    if (isa<AddressOfOp, AllocaOp, PtrAddOp>(op) &&
+        !pointers.getSources(op->getResult(0)).empty()) {
+      pointerOps.push_back(op);
+      if (!isa<PtrAddOp>(op))
+        accesses.try_emplace(getVariable(op));
+    }
+    if (auto element = dyn_cast<ElementPtrOp>(op.getOperation()))
+      for (Operation *source : pointers.getSources(element.getBase()))
+        fixed.insert(getVariable(source));
+    if (!isa_and_present<MemoryAttr>(op.getPayload()))
+      continue;
+    Value pointer = getAddressOperand(op).get();
+    if (pointer.getDefiningOp<ElementPtrOp>())
+      continue;
+    Key key = Key::of(op);
+    if (getSizeInBits(key.types[0]) != getSizeInBits(key.memoryType))
+      return emitErrorAbout(
+          op, "a shader's access can neither extend nor truncate");
+    ArrayRef<Operation *> sources = pointers.getSources(pointer);
+    if (sources.empty())
+      return emitErrorAbout(
+          op, "a shader can access memory only through a pointer that it "
+              "derives from a variable or a buffer");
+    addAccess(op, sources, pointers.getAddress(pointer));
+  }
+  return success();
+}
+
+LogicalResult Resolver::resolveVariable(Operation *variable,
+                                        MutableArrayRef<Access> own) {
+  if (fixed.contains(variable))
+    return own.empty() ? success()
+                       : emitErrorAbout(own.front().op,
+                                        "other accesses to this variable use "
+                                        "element_ptr, so all must");
+  auto global = dyn_cast<GlobalOp>(variable);
+  ObjectAttr object =
+      global ? global.getObject() : cast<AllocaOp>(variable).getObject();
+  if (!llvm::isUInt<wordBits - 1>(getStoredBytes(object.getType())))
+    return emitError(variable->getLoc(),
+                     "a shader's variable must be smaller than 2 GiB");
+  Type type = chooseVariableType(
+      object.getType(), global ? global.getAddressSpace() : 0, own, features);
+  variable->setAttr(
+      "object", ObjectAttr::get(module.getContext(), type, object.getAlign()));
+
+  bool isArray =
+      global && global.getBindingAttr() && global.getBindingAttr()[2] != 1;
+  for (Access &access : own) {
+    expander.moveTo(access.op);
+    Offset &buffer = access.address.buffers;
+    if (isArray && access.address.base.getDefiningOp() != access.source)
+      buffer.steps.push_back({zext(field(Term(expander, access.address.base),
+                                         wordBits, bufferBits),
+                                   wordBits),
+                              1});
+    if (failed(rewriteAccess(expander, access, type,
+                             isArray ? buffer.build(expander) : Value())))
+      return failure();
+  }
+  return success();
+}
+
+void Resolver::replacePointers() {
+  for (Operation *op : llvm::reverse(pointerOps)) {
+    Value pointer = op->getResult(0);
+    auto isNumeric = [](OpOperand &use) {
+      return !isa<ElementPtrOp>(use.getOwner());
+    };
+    if (llvm::any_of(pointer.getUses(), isNumeric)) {
+      expander.moveTo(op);
+      Term number;
+      if (isa<PtrAddOp>(op)) {
+        Address step = {op->getOperand(0)};
+        step.advance(op->getOperand(1));
+        Terms words = split(Term(expander, step.base));
+        number =
+            join(pointer.getType(), {words[0] + step.bytes.build(expander),
+                                     words[1] + step.buffers.build(expander)});
+      } else {
+        number = expander.constant(pointer.getType(),
+                                   getNumber(getVariable(op))
+                                       << (wordBits + bufferBits));
+      }
+      pointer.replaceUsesWithIf(number, isNumeric);
+    }
+    if (pointer.use_empty())
+      op->erase();
+  }
+}
+
+LogicalResult Resolver::run() {
+  for (FuncOp func : module.getOps<FuncOp>())
+    if (!func.isExternal() && failed(collectAccesses(func)))
+      return failure();
+  if (!llvm::isUInt<wordBits - bufferBits>(accesses.size()))
+    return module.emitError("a shader can have at most 65,535 variables");
+  for (auto &[variable, own] : accesses)
+    if (failed(resolveVariable(variable, own)))
+      return failure();
+  replacePointers();
+  return success();
+}
+
+LogicalResult spv::resolveAccesses(ModuleOp module, const SPIRVTarget &target) {
+  return Resolver(module, target).run();
+}

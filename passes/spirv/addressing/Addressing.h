@@ -1,0 +1,17 @@
+//===- Addressing.h - Logical addressing for shaders ------------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_SPIRV_ADDRESSING_ADDRESSING_H
+#define GISEL_PASSES_SPIRV_ADDRESSING_ADDRESSING_H
+
+#include "passes/spirv/SPIRVTarget.h"
+
+namespace mlir::gmir::spv {
+
+/// Gives each variable a type that Vulkan allows and that all its accesses fit,
+/// and turns each access into legal ones through `element_ptr`. A pointer that
+/// is still needed becomes a number: its variable above its offset.
+LogicalResult resolveAccesses(ModuleOp module, const SPIRVTarget &target);
+
+} // namespace mlir::gmir::spv
+
+#endif // GISEL_PASSES_SPIRV_ADDRESSING_ADDRESSING_H

@@ -1,0 +1,69 @@
+//===- Call.h - What the expansion of a built-in is given -------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_SPIRV_BUILTINS_CALL_H
+#define GISEL_PASSES_SPIRV_BUILTINS_CALL_H
+
+#include "passes/legalize/Formula.h"
+#include "passes/spirv/Features.h"
+
+namespace mlir::gmir::spv {
+
+struct Call {
+  Expander &expander;
+  const Features &features;
+  /// Without its mangling, or without `llvm.spv.`.
+  StringRef name;
+  Terms arguments;
+  /// Null if there is no result.
+  Type type;
+  /// Whether the first argument is, or points to, signed integers.
+  bool isSigned = true;
+
+  Term operator[](unsigned index) const { return arguments[index]; }
+  /// An argument with as many lanes as the result.
+  Term spread(unsigned index) const { return splat(arguments[index], type); }
+
+  /// `function` on all arguments, lane by lane.
+  Term lanewise(const Twine &function) const;
+  /// `instruction` on all arguments as they are, except that halves are
+  /// promoted for OpenCL.
+  Term whole(const Twine &instruction) const;
+  /// The built-in variable `variable`, or its lane that the argument names.
+  Term read(StringRef variable, int64_t outOfRange = 0) const;
+};
+
+struct Builtin {
+  /// Separated by spaces. A `*` at the end of one matches any rest.
+  StringLiteral names;
+  /// A letter for the result, `=`, and one for each argument that must be
+  /// there: `f`loats, `i`ntegers, either kind of `n`umbers, a `p`ointer,
+  /// `v`oid, or `?` for anything.
+  StringLiteral signature;
+  /// Null for a call without a result, and for one that it does not know.
+  Term (*expand)(const Call &call);
+};
+
+ArrayRef<Builtin> getOpenCLBuiltins();
+ArrayRef<Builtin> getShaderBuiltins();
+
+// Conversions.cpp
+Term convert(const Call &call);
+/// Rounds a float or an integer to floats, in the mode that `name` ends with.
+Term roundToFloat(Term x, bool isSigned, Type type, StringRef name);
+
+// Memory.cpp
+Term loadVector(const Call &call);
+Term storeVector(const Call &call);
+Term storeSecondResult(const Call &call);
+Term updateAtomically(const Call &call);
+Term loadAtomically(const Call &call);
+Term storeAtomically(const Call &call);
+Term exchangeIfEqual(const Call &call);
+Term synchronize(const Call &call);
+
+// Builtins.cpp
+Term dotProduct(const Call &call);
+
+} // namespace mlir::gmir::spv
+
+#endif // GISEL_PASSES_SPIRV_BUILTINS_CALL_H

@@ -1,0 +1,202 @@
+//===- Memory.cpp - Built-ins that load, store and synchronize ------------===//
+
+#include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
+#include "passes/spirv/builtins/Call.h"
+#include "llvm/ADT/StringSwitch.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace mlir::gmir;
+using namespace mlir::gmir::opcodes;
+using spv::Call;
+
+static MemoryAttr getAccess(MemoryFlags flags, Type type, uint64_t align,
+                            Ordering ordering = Ordering::not_atomic) {
+  return MemoryAttr::get(type.getContext(), flags, type, llvm::bit_ceil(align),
+                         ordering, Ordering::not_atomic, /*origin=*/-1,
+                         /*offset=*/0);
+}
+
+static Term load(Type type, Term address, uint64_t align,
+                 Ordering ordering = Ordering::not_atomic) {
+  return address.getExpander().create(
+      Load, type, address, getAccess(MemoryFlags::load, type, align, ordering));
+}
+
+static void store(Term value, Term address, uint64_t align,
+                  Ordering ordering = Ordering::not_atomic) {
+  value.getExpander().createAll(
+      Store, {}, {value, address},
+      getAccess(MemoryFlags::store, value.getType(), align, ordering));
+}
+
+/// The type in memory of a `vload` or `vstore` of `type`.
+static Type getStoredType(const Call &call, Type type) {
+  return call.name.contains("_half")
+             ? withLaneType(type, Float16Type::get(type.getContext()))
+             : type;
+}
+
+/// The address and the alignment of the vector that a `vload` or `vstore`
+/// names by its last two arguments.
+static std::pair<Term, uint64_t> locateVector(const Call &call, Type stored) {
+  bool isAligned = call.name.contains("a_half");
+  uint64_t size = getSizeInBits(stored) / 8,
+           stride = isAligned ? llvm::bit_ceil(size) : size;
+  Term base = call.arguments.back(), index = call[call.arguments.size() - 2];
+  return {call.expander.create(PtrAdd, base.getType(), {base, index * stride}),
+          isAligned ? stride : getLaneBits(stored) / 8};
+}
+
+Term spv::loadVector(const Call &call) {
+  Type stored = getStoredType(call, call.type);
+  auto [address, align] = locateVector(call, stored);
+  return fpcast(load(stored, address, align), call.type);
+}
+
+Term spv::storeVector(const Call &call) {
+  Term value = call[0];
+  Type stored = getStoredType(call, value.getType());
+  if (stored != value.getType())
+    value = bitcast(roundToFloat(value, /*isSigned=*/true, stored, call.name),
+                    stored);
+  auto [address, align] = locateVector(call, stored);
+  store(value, address, align);
+  return {};
+}
+
+Term spv::storeSecondResult(const Call &call) {
+  Term x = call[0];
+  Terms results;
+  if (call.name == "fract") {
+    Term whole = floatOp(FFloor, {x}), rest = fsub(x, whole);
+    APFloat belowOne(getFloatSemantics(call.type), 1);
+    belowOne.next(/*nextDown=*/true);
+    rest = select(oge(rest, 1.0), belowOne.bitcastToAPInt(), rest);
+    results = {select(oeq(x, 0.0) | oeq(fabs(x), HUGE_VAL),
+                      copysign(Arg(0.0).as(x), x), rest),
+               whole};
+  } else if (call.name == "frexp") {
+    results = call.expander.createAll(
+        FFrexp, {call.type, withLaneBits(call.type, wordBits)}, x);
+  } else {
+    results = call.expander.createAll(call.name == "modf" ? FModf : FSinCos,
+                                      {call.type, call.type}, x);
+  }
+  store(results[1], call[1], getSizeInBits(results[1].getType()) / 8);
+  return results[0];
+}
+
+/// The ordering that the argument `index` asks for. OpenCL 1's atomics promise
+/// none, and one that is not a constant gets the strongest.
+static Ordering getOrdering(const Call &call, unsigned index,
+                            bool isLegacy = false) {
+  constexpr Ordering byNumber[] = {Ordering::monotonic, Ordering::acquire,
+                                   Ordering::acquire,   Ordering::release,
+                                   Ordering::acq_rel,   Ordering::seq_cst};
+  if (isLegacy)
+    return Ordering::monotonic;
+  std::optional<APInt> number = index < call.arguments.size()
+                                    ? getConstantBits(call[index])
+                                    : std::nullopt;
+  return number ? byNumber[number->getLimitedValue(std::size(byNumber) - 1)]
+                : Ordering::seq_cst;
+}
+
+static MemoryAttr getUpdate(Term value, Ordering ordering) {
+  return getAccess(MemoryFlags::load | MemoryFlags::store, value.getType(),
+                   value.bits() / 8, ordering);
+}
+
+Term spv::loadAtomically(const Call &call) {
+  return load(call.type, call[0], getSizeInBits(call.type) / 8,
+              getOrdering(call, 1));
+}
+
+Term spv::storeAtomically(const Call &call) {
+  bool isFlag = call.name.contains("flag");
+  Term value =
+      isFlag ? call.expander.constant(call.expander.getIntType(wordBits), 0)
+             : call[1];
+  store(value, call[0], value.bits() / 8,
+        call.name == "atomic_init" ? Ordering::not_atomic
+                                   : getOrdering(call, isFlag ? 1 : 2));
+  return {};
+}
+
+Term spv::exchangeIfEqual(const Call &call) {
+  bool isLegacy = call.name.ends_with("cmpxchg");
+  Term value = asInt(call[2]);
+  Term expected =
+      isLegacy ? call[1] : load(value.getType(), call[1], value.bits() / 8);
+  Term old = call.expander.create(
+      AtomicCmpXchg, value.getType(), {call[0], expected, value},
+      getUpdate(value, getOrdering(call, 3, isLegacy)));
+  if (isLegacy)
+    return old;
+  store(old, call[1], value.bits() / 8);
+  return zext(eq(old, expected), getLaneBits(call.type));
+}
+
+Term spv::updateAtomically(const Call &call) {
+  StringRef name = call.name.split('_').second;
+  name.consume_back("_explicit");
+  bool isFlag = name == "flag_test_and_set";
+  bool isLegacy =
+      !name.consume_front("fetch_") && name != "exchange" && !isFlag;
+  bool takesOne = isFlag || name == "inc" || name == "dec";
+  std::optional<Opcode> opcode =
+      llvm::StringSwitch<std::optional<Opcode>>(name)
+          .Cases({"add", "inc"}, AtomicAdd)
+          .Cases({"sub", "dec"}, AtomicSub)
+          .Cases({"xchg", "exchange", "flag_test_and_set"}, AtomicXchg)
+          .Case("and", AtomicAnd)
+          .Case("or", AtomicOr)
+          .Case("xor", AtomicXor)
+          .Case("min", call.isSigned ? AtomicMin : AtomicUMin)
+          .Case("max", call.isSigned ? AtomicMax : AtomicUMax)
+          .Default(std::nullopt);
+  if (!opcode || (!takesOne && call.arguments.size() < 2))
+    return {};
+  Term value =
+      takesOne ? call.expander.constant(
+                     isFlag ? call.expander.getIntType(wordBits) : call.type, 1)
+               : call[1];
+  Term old = call.expander.create(
+      *opcode, value.getType(), {call[0], value},
+      getUpdate(value, getOrdering(call, takesOne ? 1 : 2, isLegacy)));
+  return isFlag ? zext(ne(old, 0), getLaneBits(call.type)) : old;
+}
+
+Term spv::synchronize(const Call &call) {
+  using spirv::MemorySemantics;
+  using spirv::Scope;
+  constexpr unsigned localFence = 1, globalFence = 2, workgroupScope = 1;
+  unsigned fences = localFence;
+  if (!call.arguments.empty())
+    fences = getConstantBits(call[0])
+                 .value_or(APInt(2, localFence | globalFence))
+                 .getLimitedValue(UINT_MAX);
+  MemorySemantics semantics = call.features.isShader
+                                  ? MemorySemantics::AcquireRelease
+                                  : MemorySemantics::SequentiallyConsistent;
+  if (fences & localFence)
+    semantics |= MemorySemantics::WorkgroupMemory;
+  if (fences & globalFence)
+    semantics |= MemorySemantics::CrossWorkgroupMemory;
+  bool isWider =
+      call.arguments.size() > 1 &&
+      getConstantBits(call.arguments.back()) != APInt(wordBits, workgroupScope);
+
+  int64_t immediates[] = {
+      llvm::to_underlying(Scope::Workgroup),
+      llvm::to_underlying(isWider ? Scope::Device : Scope::Workgroup),
+      llvm::to_underlying(semantics)};
+  bool waits = call.name.contains("barrier");
+  call.expander.call({Intrinsic, waits ? "ControlBarrier" : "MemoryBarrier",
+                      waits ? Traits::convergent : Traits::none,
+                      ArrayRef(immediates).drop_front(!waits)},
+                     {}, {});
+  return {};
+}

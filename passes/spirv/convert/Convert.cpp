@@ -1,0 +1,268 @@
+//===- Convert.cpp - From legal gmir to the spirv dialect -----------------===//
+
+#include "passes/spirv/convert/Convert.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+#include "mlir/IR/AttrTypeSubElements.h"
+#include "passes/legalize/Steps.h"
+#include "passes/spirv/SPIRVTarget.h"
+#include "passes/spirv/convert/Functions.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+using namespace mlir::gmir::spv;
+using spirv::Capability;
+
+static bool isKernel(FuncOp func) {
+  return func->hasAttr(GMIRDialect::kernelAttrName) && !func.isExternal();
+}
+
+namespace {
+class ModuleConverter {
+public:
+  ModuleConverter(ModuleOp module, spirv::ModuleOp result,
+                  const Features &features)
+      : module(module), features(features),
+        target(module.getContext(), features, FloatModes::none),
+        emitter(result, features), state(emitter, module) {}
+
+  LogicalResult run();
+
+private:
+  LogicalResult checkLegal(FuncOp func);
+  void declare(FuncOp func, bool exports);
+  /// Adds the facts of all that `func` reaches. `path` holds its callers.
+  LogicalResult collect(FuncOp func, FunctionFacts &all,
+                        SetVector<Operation *> &path);
+  LogicalResult addEntryPoint(FuncOp func);
+  void declareCapabilities();
+
+  ModuleOp module;
+  const Features &features;
+  SPIRVTarget target;
+  Emitter emitter;
+  ModuleState state;
+  DenseMap<Operation *, FunctionFacts> facts;
+};
+} // namespace
+
+LogicalResult ModuleConverter::checkLegal(FuncOp func) {
+  AttrTypeWalker spaces;
+  spaces.addWalk([this](PointerType pointer) {
+    return emitter.getStorageClass(pointer.getAddressSpace())
+               ? WalkResult::advance()
+               : WalkResult::interrupt();
+  });
+  auto checkTypes = [&](TypeRange types, Location loc,
+                        bool mayBeAddresses = false) -> LogicalResult {
+    for (Type type : types) {
+      if (!mayBeAddresses && !target.isHoldable(type))
+        return emitError(loc) << "SPIR-V has no type " << type
+                              << "; run --gmir-legalize first";
+      if (spaces.walk(type).wasInterrupted())
+        return emitError(loc)
+               << "the target has no storage class for the address space of "
+               << type;
+    }
+    return success();
+  };
+  if (failed(checkTypes(func.getArgumentTypes(), func.getLoc())) ||
+      failed(checkTypes(func.getResultTypes(), func.getLoc())))
+    return failure();
+  for (Block &block : func.getBody()) {
+    if (failed(checkTypes(block.getArgumentTypes(), block.front().getLoc())))
+      return failure();
+    for (Operation &op : block) {
+      auto generic = dyn_cast<GenericOp>(op);
+      if (op.getDialect() != func->getDialect() ||
+          (generic && !target.isLegal(Key::of(generic))))
+        return emitErrorAbout(
+            &op, "this op is not legal for SPIR-V; run --gmir-legalize first");
+      if (failed(checkTypes(op.getResultTypes(), op.getLoc(),
+                            isa<AddressOfOp, AllocaOp, ElementPtrOp>(op))))
+        return failure();
+    }
+  }
+  return success();
+}
+
+void ModuleConverter::declare(FuncOp func, bool exports) {
+  auto convert = [this](Type type) { return emitter.convertType(type); };
+  SmallVector<Type> arguments =
+      llvm::map_to_vector(func.getArgumentTypes(), convert);
+  SmallVector<Type> results =
+      llvm::map_to_vector(func.getResultTypes(), convert);
+  for (auto [index, type] : llvm::enumerate(arguments))
+    if (auto object = func.getArgAttrOfType<ObjectAttr>(
+            index, GMIRDialect::byValAttrName);
+        object && isa<spirv::PointerType>(type))
+      type = spirv::PointerType::get(
+          convert(emitter.getObjectType(object.getType())),
+          cast<spirv::PointerType>(type).getStorageClass());
+  if (results.size() > 1)
+    results = {spirv::StructType::get(results)};
+
+  // SPIR-V wants declarations first.
+  Block *body = emitter.module.getBody();
+  emitter.setInsertionPoint(body,
+                            func.isExternal() ? body->begin() : body->end());
+  auto own = spirv::FuncOp::create(
+      emitter, func.getLoc(), func.getName(),
+      emitter.getFunctionType(arguments, results),
+      func->hasAttr(GMIRDialect::noInlineAttrName) && !isKernel(func)
+          ? spirv::FunctionControl::DontInline
+          : spirv::FunctionControl::None);
+  if (func.isExternal() || (exports && func.isPublic() && !isKernel(func))) {
+    emitter.require(Capability::Linkage);
+    own.setLinkageAttributesAttr(emitter.getLinkage(
+        func.getName(), func.isExternal() ? spirv::LinkageType::Import
+                                          : spirv::LinkageType::Export));
+  }
+  state.functions[func] = own;
+}
+
+LogicalResult ModuleConverter::collect(FuncOp func, FunctionFacts &all,
+                                       SetVector<Operation *> &path) {
+  const FunctionFacts own = facts.lookup(func);
+  all.variables.insert_range(own.variables);
+  all.forbidsContraction |= own.forbidsContraction;
+  all.needsExactFloats |= own.needsExactFloats;
+  path.insert(func);
+  for (Operation *callee : own.callees) {
+    auto called = cast<FuncOp>(callee);
+    if (isKernel(called) || (features.isShader && path.contains(callee)))
+      return emitError(func.getLoc())
+             << "in function '" << func.getName()
+             << "': SPIR-V does not allow the call of '" << called.getName()
+             << "', which is "
+             << (isKernel(called) ? "an entry point" : "recursive");
+    if (all.callees.insert(callee) && failed(collect(called, all, path)))
+      return failure();
+  }
+  path.remove(func);
+  return success();
+}
+
+LogicalResult ModuleConverter::addEntryPoint(FuncOp func) {
+  using spirv::ExecutionMode;
+  auto sizes = func->getAttrOfType<DenseI32ArrayAttr>(
+      GMIRDialect::workgroupSizeAttrName);
+  if (func.getNumResults() ||
+      (features.isShader && (func.getNumArguments() || !sizes)))
+    return emitError(func.getLoc())
+           << "the entry point '" << func.getName() << "' must return nothing"
+           << (features.isShader ? ", take nothing, and have a workgroup size"
+                                 : "");
+  FunctionFacts all;
+  SetVector<Operation *> path;
+  if (failed(collect(func, all, path)))
+    return failure();
+
+  SmallVector<Attribute> interface;
+  for (spirv::GlobalVariableOp variable : all.variables)
+    if (features.minorVersion >= 4 || variable.getBuiltIn())
+      interface.push_back(SymbolRefAttr::get(variable));
+  spirv::FuncOp own = state.functions.lookup(func);
+  emitter.setLoc(func.getLoc());
+  emitter.setInsertionPointToEnd(emitter.module.getBody());
+  spirv::EntryPointOp::create(emitter,
+                              features.isShader
+                                  ? spirv::ExecutionModel::GLCompute
+                                  : spirv::ExecutionModel::Kernel,
+                              own, interface);
+  auto addMode = [&](ExecutionMode mode, ArrayRef<int32_t> values) {
+    spirv::ExecutionModeOp::create(emitter, own, mode, values);
+  };
+  if (sizes)
+    addMode(ExecutionMode::LocalSize, sizes);
+  if (!features.isShader && all.forbidsContraction)
+    addMode(ExecutionMode::ContractionOff, {});
+  if (features.isShader && all.needsExactFloats) {
+    emitter.require(Capability::SignedZeroInfNanPreserve);
+    emitter.require(Capability::RoundingModeRTE);
+    for (unsigned bits : emitter.floatWidths)
+      for (ExecutionMode mode : {ExecutionMode::SignedZeroInfNanPreserve,
+                                 ExecutionMode::RoundingModeRTE})
+        addMode(mode, static_cast<int32_t>(bits));
+  }
+  return success();
+}
+
+void ModuleConverter::declareCapabilities() {
+  emitter.require(features.isShader ? Capability::Shader : Capability::Kernel);
+  if (!features.isShader)
+    emitter.require(Capability::Addresses);
+  emitter.module.setVceTripleAttr(spirv::VerCapExtAttr::get(
+      spirv::Version{features.minorVersion},
+      llvm::to_vector(emitter.capabilities), {}, module.getContext()));
+}
+
+LogicalResult ModuleConverter::run() {
+  for (Operation &op : module) {
+    if (!isa<FuncOp, GlobalOp>(op))
+      return op.emitError("only gmir.func and gmir.global can be converted");
+    if (SymbolTable::getSymbolName(&op).strref().starts_with("gmir."))
+      return emitError(op.getLoc(),
+                       "names that start with 'gmir.' are reserved");
+  }
+  DenseSet<StringRef> called;
+  module.walk([&](CallOp call) { called.insert(call.getCallee()); });
+  SmallVector<FuncOp> functions =
+      llvm::filter_to_vector(module.getOps<FuncOp>(), [&](FuncOp func) {
+        return !func.isExternal() || called.contains(func.getName());
+      });
+
+  // Vulkan takes no linkage, so only a library of shader functions exports.
+  bool isLibrary = llvm::none_of(functions, isKernel);
+  if (isLibrary)
+    emitter.require(Capability::Linkage);
+  for (FuncOp func : functions) {
+    if (failed(checkLegal(func)))
+      return failure();
+    declare(func, isLibrary || !features.isShader);
+  }
+  for (FuncOp func : functions)
+    if (!func.isExternal() &&
+        failed(FunctionConverter(state, facts[func]).run(func)))
+      return failure();
+  for (GlobalOp global : module.getOps<GlobalOp>())
+    if (!features.isShader && global.isPublic() && !global.getExternal() &&
+        !state.globals.get(global))
+      return failure();
+  state.globals.finish();
+  for (FuncOp func : functions)
+    if (isKernel(func) && failed(addEntryPoint(func)))
+      return failure();
+  declareCapabilities();
+  return success();
+}
+
+void spv::registerConversionDialects(DialectRegistry &registry) {
+  registry.insert<spirv::SPIRVDialect, scf::SCFDialect>();
+}
+
+LogicalResult spv::convertToSPIRV(ModuleOp module) {
+  auto attr = module->getAttrOfType<TargetAttr>(GMIRDialect::targetAttrName);
+  if (!attr)
+    return emitError(module.getLoc(),
+                     "the module needs a gmir.target attribute");
+  llvm::Expected<Features> features = Features::of(attr);
+  if (!features)
+    return emitError(module.getLoc(), llvm::toString(features.takeError()));
+
+  OpBuilder builder(module.getContext());
+  using spirv::AddressingModel;
+  OwningOpRef<spirv::ModuleOp> result = spirv::ModuleOp::create(
+      builder, module.getLoc(),
+      features->isShader            ? AddressingModel::Logical
+      : features->pointerBits == 64 ? AddressingModel::Physical64
+                                    : AddressingModel::Physical32,
+      features->isShader ? spirv::MemoryModel::GLSL450
+                         : spirv::MemoryModel::OpenCL);
+  if (failed(ModuleConverter(module, *result, *features).run()))
+    return failure();
+  module.getBody()->clear();
+  module.push_back(result.release());
+  return success();
+}

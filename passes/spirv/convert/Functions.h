@@ -1,0 +1,82 @@
+//===- Functions.h - Converts the body of one function ----------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_SPIRV_CONVERT_FUNCTIONS_H
+#define GISEL_PASSES_SPIRV_CONVERT_FUNCTIONS_H
+
+#include "mlir/IR/IRMapping.h"
+#include "passes/spirv/convert/Globals.h"
+
+namespace mlir::gmir::spv {
+
+/// What an entry point must know of the functions that it reaches.
+struct FunctionFacts {
+  SetVector<Operation *> callees;
+  SetVector<spirv::GlobalVariableOp> variables;
+  /// Whether some sum or product must not be fused with another.
+  bool forbidsContraction = false;
+  /// Whether some result depends on infinities, NaNs or the sign of zero.
+  bool needsExactFloats = false;
+};
+
+/// What the functions of a module share.
+struct ModuleState {
+  ModuleState(Emitter &emitter, ModuleOp module)
+      : emitter(emitter), globals(emitter), symbols(module) {}
+  Emitter &emitter;
+  Globals globals;
+  SymbolTable symbols;
+  DenseMap<Operation *, spirv::FuncOp> functions;
+};
+
+class FunctionConverter {
+public:
+  FunctionConverter(ModuleState &state, FunctionFacts &facts)
+      : state(state), emitter(state.emitter), features(emitter.features),
+        facts(facts) {}
+
+  LogicalResult run(FuncOp func);
+
+private:
+  /// Creates a constant when it is first read, so that an index needs no i64.
+  Value get(Value value);
+  SmallVector<Value> get(ValueRange own);
+  Type getResultType(Operation *op) {
+    return emitter.convertType(op->getResult(0).getType());
+  }
+  Value castPointer(Value pointer, Type type);
+
+  // Functions.cpp
+  void bindArguments(FuncOp func, spirv::FuncOp target);
+  void convertCall(CallOp call);
+  LogicalResult convertTerminator(Operation *op);
+  LogicalResult convert(Operation *op);
+
+  // Arithmetic.cpp. Each gives null for an op that it does not know.
+  Value convertMove(GenericOp op);
+  Value convertCast(GenericOp op);
+  Value convertCompare(GenericOp op);
+  Value convertArithmetic(GenericOp op);
+  void convertExtended(GenericOp op);
+
+  // Memory.cpp
+  FailureOr<Value> convertAddress(GenericOp op);
+  FailureOr<Value> convertElementPtr(ElementPtrOp op);
+  FailureOr<Value> getTypedAddress(GenericOp op, Type pointee);
+  FailureOr<Value> convertAccess(GenericOp op);
+  FailureOr<Value> convertAtomic(GenericOp op, Value address);
+  void convertFence(FenceOp op);
+  FailureOr<Value> convertIntrinsic(IntrinsicOp op);
+
+  ModuleState &state;
+  Emitter &emitter;
+  const Features &features;
+  FunctionFacts &facts;
+  IRMapping values;
+};
+
+/// Nests the blocks of `func` in selections and loops, as a shader needs.
+LogicalResult structureControlFlow(spirv::FuncOp func);
+
+} // namespace mlir::gmir::spv
+
+#endif // GISEL_PASSES_SPIRV_CONVERT_FUNCTIONS_H
