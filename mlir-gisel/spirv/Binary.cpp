@@ -174,6 +174,10 @@ void Patcher::write(SmallVectorImpl<uint32_t> &binary) const {
 
 LogicalResult spv::serialize(spirv::ModuleOp module,
                              SmallVectorImpl<uint32_t> &binary) {
+  // The serializer does this too, but too late for a phi of a loop's header.
+  module.walk([](spirv::MergeOp merge) {
+    merge->getParentOp()->replaceAllUsesWith(merge.getOperands());
+  });
   if (failed(spirv::serialize(module, binary)))
     return failure();
   Patcher patcher(binary, module.getLoc());

@@ -2,6 +2,7 @@
 
 #include "mlir-gisel/spirv/Prepare.h"
 #include "passes/spirv/Features.h"
+#include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -138,8 +139,20 @@ static bool isOwnMemory(unsigned addressSpace) {
   return addressSpace == spv::Function || addressSpace == spv::Private;
 }
 
+/// SPIR-V's variables exist from the start of a function, which is as good for
+/// an alloca that runs at most once.
+static void hoistAllocas(llvm::Function &function) {
+  for (auto group = scc_begin(&function); !group.isAtEnd(); ++group)
+    if (!group.hasCycle() && !group->front()->isEntryBlock())
+      for (Instruction &instruction : make_early_inc_range(*group->front()))
+        if (isa<AllocaInst>(instruction) &&
+            isa<ConstantInt>(instruction.getOperand(0)))
+          instruction.moveBefore(function.front().begin());
+}
+
 void spv::expandMemoryOps(llvm::Function &function,
                           FunctionAnalysisManager &analyses) {
+  hoistAllocas(function);
   bool hasMaskedAccess = false;
   for (Instruction *instruction :
        to_vector(make_pointer_range(instructions(function)))) {

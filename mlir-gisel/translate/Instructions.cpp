@@ -250,8 +250,7 @@ Value FunctionTranslator::translate(llvm::Instruction &instruction) {
   case IR::Alloca: {
     auto &alloca = cast<llvm::AllocaInst>(instruction);
     if (!alloca.isStaticAlloca() || alloca.getAllocatedType()->isScalableTy())
-      return refuse("an alloca outside the entry block, or of a size that is "
-                    "no constant,");
+      return refuse("a dynamic alloca");
     llvm::Type *allocated = alloca.getAllocatedType();
     if (alloca.isArrayAllocation())
       allocated = llvm::ArrayType::get(

@@ -84,7 +84,9 @@ void SPIRVTarget::addIntegerClauses() {
           selectInstruction(features, key.opcode, getLaneType(key.types[0]))
               .empty())
         return false;
-      if (llvm::is_contained({Shl, LShr, AShr}, key.opcode))
+      // PoCL cannot read a shift by an amount of another type.
+      if (features.isShader &&
+          llvm::is_contained({Shl, LShr, AShr}, key.opcode))
         return isInteger(key.types[1]);
       if (key.opcode == FLdexp)
         return isWord(key.types[1]);

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Iterators.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/CFGToSCF.h"
 #include "passes/spirv/convert/Functions.h"
@@ -87,6 +88,84 @@ public:
 };
 } // namespace
 
+/// What each branch of `holder` yields for its result `index`.
+static SmallVector<Value> getYielded(scf::IndexSwitchOp holder,
+                                     unsigned index) {
+  return llvm::map_to_vector(holder->getRegions(), [&](Region &region) {
+    return region.front().back().getOperand(index);
+  });
+}
+
+/// The algorithm passes on many values that need no phi.
+static void forwardResults(scf::IndexSwitchOp holder) {
+  for (OpResult result : holder.getResults()) {
+    SmallVector<Value> yielded = getYielded(holder, result.getResultNumber());
+    Value any = yielded.front();
+    llvm::erase_if(yielded, [](Value value) {
+      return value.getDefiningOp<spirv::UndefOp>();
+    });
+    if (yielded.empty())
+      result.replaceAllUsesWith(any);
+    else if (llvm::all_equal(yielded) &&
+             yielded.front().getParentRegion()->getParentOp() != holder)
+      result.replaceAllUsesWith(yielded.front());
+  }
+}
+
+/// The values that some effect or some branch depends on.
+static DenseSet<Value> findLiveValues(spirv::FuncOp func) {
+  SmallVector<Value> pending;
+  func.getBody().walk([&](Operation *op) {
+    if (isa<scf::IndexSwitchOp, scf::ConditionOp>(op))
+      pending.push_back(op->getOperand(0));
+    else if (!isa<scf::YieldOp, scf::WhileOp>(op) &&
+             !wouldOpBeTriviallyDead(op))
+      llvm::append_range(pending, op->getOperands());
+  });
+  DenseSet<Value> live;
+  while (!pending.empty()) {
+    Value value = pending.pop_back_val();
+    if (!live.insert(value).second)
+      continue;
+    auto result = dyn_cast<OpResult>(value);
+    Operation *owner =
+        result ? result.getOwner() : value.getParentRegion()->getParentOp();
+    unsigned index = result ? result.getResultNumber()
+                            : cast<BlockArgument>(value).getArgNumber();
+    if (auto branches = dyn_cast<scf::IndexSwitchOp>(owner)) {
+      llvm::append_range(pending, getYielded(branches, index));
+    } else if (auto loop = dyn_cast<scf::WhileOp>(owner)) {
+      pending.append({loop.getBeforeArguments()[index], loop.getInits()[index],
+                      loop.getConditionOp().getArgs()[index]});
+    } else if (result) {
+      llvm::append_range(pending, owner->getOperands());
+    }
+  }
+  return live;
+}
+
+/// Those of `values` whose partners in `receivers` are live.
+static SmallVector<Value> keepLive(ValueRange values, ValueRange receivers,
+                                   const DenseSet<Value> &live) {
+  SmallVector<Value> kept;
+  for (auto [value, receiver] : llvm::zip_equal(values, receivers))
+    if (live.contains(receiver))
+      kept.push_back(value);
+  return kept;
+}
+
+/// Replaces the live ones of `values`. Only dead ops read the others.
+static void replaceLive(ValueRange values, ValueRange replacements,
+                        DenseSet<Value> &live) {
+  for (Value value : values) {
+    if (live.erase(value)) {
+      value.replaceAllUsesWith(replacements.front());
+      replacements = replacements.drop_front();
+    }
+    value.dropAllUses();
+  }
+}
+
 /// Whether `flag` differs from `number`. A flag that is chosen between two
 /// constants gives way to what it was chosen by.
 static Value differs(OpBuilder &builder, Value flag, int64_t number) {
@@ -106,44 +185,43 @@ static Value differs(OpBuilder &builder, Value flag, int64_t number) {
 
 /// The algorithm leaves many branches that only choose values.
 static bool replaceWithSelects(OpBuilder &builder, scf::IndexSwitchOp holder,
-                               Value condition) {
-  Operation &first = holder.getDefaultBlock().front(),
-            &second = holder.getCaseBlock(0).front();
-  if (!isa<scf::YieldOp>(first) || !isa<scf::YieldOp>(second) ||
-      llvm::any_of(holder.getResultTypes(),
+                               Value condition, DenseSet<Value> &live) {
+  SmallVector<Value> results = keepLive(holder.getResults(),
+                                        holder.getResults(), live),
+                     selects;
+  if (!isa<scf::YieldOp>(holder.getDefaultBlock().front()) ||
+      !isa<scf::YieldOp>(holder.getCaseBlock(0).front()) ||
+      llvm::any_of(TypeRange(results),
                    llvm::IsaPred<spirv::StructType, spirv::ArrayType>))
     return false;
-  for (auto [result, ifTrue, ifFalse] : llvm::zip_equal(
-           holder.getResults(), first.getOperands(), second.getOperands())) {
-    if (ifTrue == ifFalse || ifFalse.getDefiningOp<spirv::UndefOp>())
-      result.replaceAllUsesWith(ifTrue);
-    else if (ifTrue.getDefiningOp<spirv::UndefOp>())
-      result.replaceAllUsesWith(ifFalse);
-    else
-      result.replaceAllUsesWith(spirv::SelectOp::create(
-          builder, holder.getLoc(), condition, ifTrue, ifFalse));
+  for (Value result : results) {
+    SmallVector<Value> yielded =
+        getYielded(holder, cast<OpResult>(result).getResultNumber());
+    selects.push_back(spirv::SelectOp::create(
+        builder, holder.getLoc(), condition, yielded[0], yielded[1]));
   }
+  replaceLive(holder.getResults(), selects, live);
   holder.erase();
   return true;
 }
 
-static void lowerBranches(scf::IndexSwitchOp holder) {
+static void lowerBranches(scf::IndexSwitchOp holder, DenseSet<Value> &live) {
   OpBuilder builder(holder);
   Location loc = holder.getLoc();
   Value selector = holder->getOperand(0);
   bool isTwoWay = holder.getCases().size() == 1;
   if (isTwoWay && !selector.getType().isInteger(1))
     selector = differs(builder, selector, holder.getCases().front());
-  if (isTwoWay && replaceWithSelects(builder, holder, selector))
+  if (isTwoWay && replaceWithSelects(builder, holder, selector, live))
     return;
 
-  auto selection = spirv::SelectionOp::create(
-      builder, loc, holder.getResultTypes(), spirv::SelectionControl::None);
-  Block *header = builder.createBlock(&selection.getBody());
+  SmallVector<Value> results =
+      keepLive(holder.getResults(), holder.getResults(), live);
+  auto selection = spirv::SelectionOp::create(builder, loc, TypeRange(results),
+                                              spirv::SelectionControl::None);
   Block *merge =
-      builder.createBlock(&selection.getBody(), {}, holder.getResultTypes(),
-                          SmallVector<Location>(holder.getNumResults(), loc));
-  merge->moveBefore(&selection.getBody(), selection.getBody().end());
+      builder.createBlock(&selection.getBody(), {}, TypeRange(results),
+                          SmallVector<Location>(results.size(), loc));
   spirv::MergeOp::create(builder, loc, merge->getArguments());
   SmallVector<Block *> branches;
   for (Region &region : holder->getRegions()) {
@@ -151,10 +229,12 @@ static void lowerBranches(scf::IndexSwitchOp holder) {
     branch->moveBefore(merge);
     Operation *yield = &branch->back();
     builder.setInsertionPoint(yield);
-    spirv::BranchOp::create(builder, loc, merge, yield->getOperands());
+    spirv::BranchOp::create(
+        builder, loc, merge,
+        keepLive(yield->getOperands(), holder.getResults(), live));
     yield->erase();
   }
-  builder.setInsertionPointToEnd(header);
+  builder.createBlock(branches.front());
   if (isTwoWay)
     spirv::BranchConditionalOp::create(builder, loc, selector, branches[0],
                                        ValueRange(), branches[1], ValueRange());
@@ -164,40 +244,54 @@ static void lowerBranches(scf::IndexSwitchOp holder) {
                             SmallVector<int32_t>(holder.getCases()),
                             ArrayRef(branches).drop_front(),
                             SmallVector<ValueRange>(branches.size() - 1));
-  holder->replaceAllUsesWith(selection);
+  replaceLive(holder.getResults(), selection.getResults(), live);
   holder.erase();
 }
 
-static void lowerLoop(scf::WhileOp holder) {
+/// The loop is left from its header, so that only phis outlive it. lavapipe 22
+/// gets any other value wrong if invocations leave at different times.
+static void lowerLoop(scf::WhileOp holder, DenseSet<Value> &live) {
   OpBuilder builder(holder);
   Location loc = holder.getLoc();
-  auto loop = spirv::LoopOp::create(builder, loc, holder.getResultTypes(),
-                                    spirv::LoopControl::None);
-  Region &region = loop.getBody();
-  Block *body = &holder.getBefore().front();
-  auto condition = cast<scf::ConditionOp>(body->back());
+  Block *body = holder.getBeforeBody();
+  scf::ConditionOp condition = holder.getConditionOp();
+  SmallVector<Value> initial =
+      keepLive(holder.getInits(), body->getArguments(), live);
+  SmallVector<Value> next =
+      keepLive(condition.getArgs(), body->getArguments(), live);
+  initial.push_back(
+      spirv::ConstantOp::getOne(builder.getI1Type(), loc, builder));
+  auto loop = spirv::LoopOp::create(
+      builder, loc,
+      TypeRange(keepLive(holder.getResults(), holder.getResults(), live)),
+      spirv::LoopControl::None);
 
-  Block *merge = builder.createBlock(&region);
-  spirv::MergeOp::create(builder, loc, condition.getArgs());
+  Block *merge = builder.createBlock(&loop.getBody());
   body->moveBefore(merge);
-  Block *header = builder.createBlock(body);
-  spirv::BranchOp::create(builder, loc, body);
-  for (BlockArgument argument : body->getArguments())
-    argument.replaceAllUsesWith(
-        header->addArgument(argument.getType(), argument.getLoc()));
-  body->eraseArguments(0, body->getNumArguments());
+  Block *header = builder.createBlock(
+      body, TypeRange(initial), SmallVector<Location>(initial.size(), loc));
+  spirv::BranchConditionalOp::create(builder, loc,
+                                     header->getArguments().back(), body,
+                                     ValueRange(), merge, ValueRange());
   builder.createBlock(header);
-  spirv::BranchOp::create(builder, loc, header, holder.getInits());
-
+  spirv::BranchOp::create(builder, loc, header, initial);
   builder.setInsertionPoint(condition);
-  Value repeats = differs(builder, condition->getOperand(0), 0);
+  next.push_back(differs(builder, condition->getOperand(0), 0));
   Block *latch = builder.createBlock(merge);
-  spirv::BranchConditionalOp::create(builder, loc, repeats, header,
-                                     condition.getArgs(), merge, ValueRange());
+  spirv::BranchOp::create(builder, loc, header, next);
   builder.setInsertionPoint(condition);
   spirv::BranchOp::create(builder, loc, latch);
   condition.erase();
-  holder->replaceAllUsesWith(loop);
+
+  SmallVector<Value> phis(header->getArguments().drop_back());
+  builder.setInsertionPointToEnd(merge);
+  spirv::MergeOp::create(
+      builder, loc,
+      keepLive(phis, keepLive(holder.getResults(), body->getArguments(), live),
+               live));
+  replaceLive(body->getArguments(), phis, live);
+  body->eraseArguments(0, body->getNumArguments());
+  replaceLive(holder.getResults(), loop.getResults(), live);
   holder.erase();
 }
 
@@ -208,15 +302,17 @@ LogicalResult spv::structureControlFlow(spirv::FuncOp func) {
   DominanceInfo dominance(func);
   if (failed(transformCFGToSCF(func.getBody(), structurer, dominance)))
     return failure();
-  func.walk([](Operation *op) {
+  func.walk(forwardResults);
+  DenseSet<Value> live = findLiveValues(func);
+  func.walk([&](Operation *op) {
     if (auto branches = dyn_cast<scf::IndexSwitchOp>(op))
-      lowerBranches(branches);
+      lowerBranches(branches, live);
     else if (auto loop = dyn_cast<scf::WhileOp>(op))
-      lowerLoop(loop);
+      lowerLoop(loop, live);
   });
-  func.walk([](spirv::SelectOp select) {
-    if (select->use_empty())
-      select.erase();
+  func.getBody().walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (isOpTriviallyDead(op))
+      op->erase();
   });
   return success();
 }
