@@ -57,31 +57,28 @@ static void expandBlockMove(MemIntrinsic &call) {
     call.eraseFromParent();
     return;
   }
-  if (auto *move = dyn_cast<MemMoveInst>(&call);
-      move && move->getDestAddressSpace() == move->getSourceAddressSpace()) {
-    if (expandMemMoveAsLoop(move, TargetTransformInfo(layout)))
+  bool isShader = call.getModule()->getTargetTriple().isSPIRVLogical();
+  if (auto *move = dyn_cast<MemMoveInst>(&call)) {
+    // A shader's address spaces may be casts of each other; a kernel's overlap
+    // only with the generic one.
+    auto [low, high] = std::minmax(
+        {move->getDestAddressSpace(), move->getSourceAddressSpace()});
+    if (isShader || low == high ||
+        (high == spv::Generic && low != spv::UniformConstant)) {
+      Type *common = builder.getPtrTy(high);
+      auto *same = cast<MemMoveInst>(builder.CreateMemMove(
+          builder.CreateAddrSpaceCast(move->getRawDest(), common),
+          move->getDestAlign(),
+          builder.CreateAddrSpaceCast(move->getRawSource(), common),
+          move->getSourceAlign(), length, call.isVolatile()));
       call.eraseFromParent();
-    return;
-  }
-  // A generic pointer may overlap with one of another address space.
-  if (auto *move = dyn_cast<MemMoveInst>(&call);
-      move &&
-      is_contained({move->getDestAddressSpace(), move->getSourceAddressSpace()},
-                   spv::Generic) &&
-      !is_contained(
-          {move->getDestAddressSpace(), move->getSourceAddressSpace()},
-          spv::UniformConstant)) {
-    Type *generic = builder.getPtrTy(spv::Generic);
-    CallInst *same = builder.CreateMemMove(
-        builder.CreateAddrSpaceCast(move->getRawDest(), generic),
-        move->getDestAlign(),
-        builder.CreateAddrSpaceCast(move->getRawSource(), generic),
-        move->getSourceAlign(), length, call.isVolatile());
-    call.eraseFromParent();
-    return expandBlockMove(*cast<MemIntrinsic>(same));
+      if (expandMemMoveAsLoop(same, TargetTransformInfo(layout)))
+        same->eraseFromParent();
+      return;
+    }
   }
 
-  if (call.getModule()->getTargetTriple().isSPIRVLogical())
+  if (isShader)
     length = builder.CreateZExtOrTrunc(length, builder.getInt32Ty());
   Value *count = builder.CreateLShr(length, Log2_64(step));
   Instruction *start =
@@ -101,8 +98,10 @@ static void expandBlockMove(MemIntrinsic &call) {
 }
 
 static bool isNative(const AtomicRMWInst &update) {
-  return update.getOperation() <= AtomicRMWInst::UMin &&
-         update.getOperation() != AtomicRMWInst::Nand;
+  using RMW = AtomicRMWInst;
+  return is_contained({RMW::Xchg, RMW::Add, RMW::Sub, RMW::And, RMW::Or,
+                       RMW::Xor, RMW::Max, RMW::Min, RMW::UMax, RMW::UMin},
+                      update.getOperation());
 }
 
 static void expandToExchangeLoop(AtomicRMWInst &update) {
@@ -135,8 +134,14 @@ static void expandToExchangeLoop(AtomicRMWInst &update) {
 }
 
 /// No other invocation sees such memory, and Vulkan has no atomics for it.
-static bool isOwnMemory(unsigned addressSpace) {
-  return addressSpace == spv::Function || addressSpace == spv::Private;
+static bool isOwnMemory(Value *pointer) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(pointer, objects, /*LI=*/nullptr, /*MaxLookup=*/0);
+  return all_of(objects, [](const Value *object) {
+    return isa<AllocaInst>(object) ||
+           (isa<GlobalVariable>(object) &&
+            object->getType()->getPointerAddressSpace() == spv::Private);
+  });
 }
 
 /// SPIR-V's variables exist from the start of a function, which is as good for
@@ -159,13 +164,19 @@ void spv::expandMemoryOps(llvm::Function &function,
     if (auto *move = dyn_cast<MemIntrinsic>(instruction)) {
       expandBlockMove(*move);
     } else if (auto *update = dyn_cast<AtomicRMWInst>(instruction)) {
-      if (isOwnMemory(update->getPointerAddressSpace()))
+      if (isOwnMemory(update->getPointerOperand()))
         lowerAtomicRMWInst(update);
       else if (!isNative(*update))
         expandToExchangeLoop(*update);
     } else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(instruction)) {
-      if (isOwnMemory(exchange->getPointerAddressSpace()))
+      if (isOwnMemory(exchange->getPointerOperand()))
         lowerAtomicCmpXchgInst(exchange);
+    } else if (auto *load = dyn_cast<LoadInst>(instruction)) {
+      if (load->isAtomic() && isOwnMemory(load->getPointerOperand()))
+        load->setAtomic(AtomicOrdering::NotAtomic);
+    } else if (auto *store = dyn_cast<StoreInst>(instruction)) {
+      if (store->isAtomic() && isOwnMemory(store->getPointerOperand()))
+        store->setAtomic(AtomicOrdering::NotAtomic);
     } else if (auto *call = dyn_cast<IntrinsicInst>(instruction)) {
       hasMaskedAccess |=
           call->getCalledFunction()->getName().starts_with("llvm.masked.");

@@ -147,20 +147,40 @@ static void promoteVariables(llvm::Module &module,
   }
 }
 
+/// clang keeps the helpers that it has inlined, which may use buffers in ways
+/// that only their callers could resolve.
+static void eraseUncalledHelpers(llvm::Module &module) {
+  bool erased = llvm::any_of(module, [](llvm::Function &function) {
+    return function.hasKernelCallingConv();
+  });
+  while (std::exchange(erased, false)) {
+    for (llvm::Function &function : llvm::make_early_inc_range(module)) {
+      bool isExported = function.hasExternalLinkage() &&
+                        function.hasDefaultVisibility() &&
+                        !holdsReference(function.getFunctionType());
+      if (!function.use_empty() || function.hasKernelCallingConv() ||
+          isExported)
+        continue;
+      function.eraseFromParent();
+      erased = true;
+    }
+  }
+}
+
 /// A shader must know what each pointer and handle refers to.
 static LogicalResult prepareShader(llvm::Module &module,
                                    const SourceMap &sources,
                                    llvm::FunctionAnalysisManager &analyses) {
+  eraseUncalledHelpers(module);
   // An entry point fills these in itself. The handle of a constant buffer is
-  // never loaded, and stays for `lowerResources`.
+  // listed in metadata, and stays for `lowerResources`.
   SmallPtrSet<llvm::Value *, 8> holders;
   for (llvm::GlobalVariable &variable : module.globals()) {
     llvm::Type *type = variable.getValueType();
     if (!holdsReference(type) || !variable.hasInitializer() ||
         !isa<llvm::UndefValue>(variable.getInitializer()) ||
         variable.getAddressSpace() == spv::Workgroup ||
-        (type->isTargetExtTy() &&
-         llvm::none_of(variable.users(), llvm::IsaPred<llvm::LoadInst>)))
+        variable.isUsedByMetadata())
       continue;
     llvm::convertUsersOfConstantsToInstructions(&variable);
     holders.insert(&variable);

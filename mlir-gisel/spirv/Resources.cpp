@@ -45,7 +45,8 @@ private:
 
   Module &module;
   const SourceMap &sources;
-  SmallVector<IntrinsicInst *> creations, uses;
+  SetVector<IntrinsicInst *> creations;
+  SmallVector<IntrinsicInst *> uses;
   /// From a set and a place in the order of declaration to a binding.
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> implicitBindings;
   DenseMap<std::tuple<uint32_t, uint32_t, Type *>, GlobalVariable *> buffers;
@@ -69,12 +70,17 @@ static unsigned getAddressSpace(Type *handle) {
 }
 
 static bool isCounter(IntrinsicInst &creation) {
-  return creation.arg_size() == 3;
+  return is_contained(
+      {Intrinsic::spv_resource_counterhandlefrombinding,
+       Intrinsic::spv_resource_counterhandlefromimplicitbinding},
+      creation.getIntrinsicID());
 }
 
 static bool isImplicit(IntrinsicInst &creation) {
-  return creation.getCalledFunction()->getName().contains(
-      "fromimplicitbinding");
+  return is_contained(
+      {Intrinsic::spv_resource_handlefromimplicitbinding,
+       Intrinsic::spv_resource_counterhandlefromimplicitbinding},
+      creation.getIntrinsicID());
 }
 
 /// The binding as the call spells it, with the order in place of the number if
@@ -157,7 +163,7 @@ Value *ResourceLowering::getPointer(Value *handle, Instruction &user) {
       PointerType::get(module.getContext(), getAddressSpace(handle->getType()));
   Value *pointer = nullptr;
   if (auto *creation = dyn_cast<IntrinsicInst>(handle);
-      creation && is_contained(creations, creation)) {
+      creation && creations.contains(creation)) {
     IRBuilder<> builder(creation);
     pointer = getBuffer(*creation);
     if (pointer && !isCounter(*creation) &&
@@ -184,13 +190,35 @@ Value *ResourceLowering::getPointer(Value *handle, Instruction &user) {
   return pointers[handle] = pointer ? pointer : PoisonValue::get(type);
 }
 
+static bool isPadding(Type *type) {
+  return type->isTargetExtTy() && type->getTargetExtName() == "spirv.Padding";
+}
+
+/// Whether `entry` of !hlsl.cbs lists a handle and then at most its members.
+static bool isWellFormed(MDNode *entry) {
+  auto getGlobal = [](const MDOperand &operand) {
+    return mdconst::dyn_extract_or_null<GlobalVariable>(operand);
+  };
+  if (entry->getNumOperands() == 0 ||
+      !all_of(entry->operands(), [&](const MDOperand &operand) {
+        return !operand || getGlobal(operand);
+      }))
+    return false;
+  GlobalVariable *handle = getGlobal(entry->getOperand(0));
+  if (!handle || !isBuffer(handle->getValueType()))
+    return !handle;
+  auto *layout = dyn_cast<StructType>(
+      cast<TargetExtType>(handle->getValueType())->getTypeParameter(0));
+  return layout && layout->isSized() &&
+         entry->getNumOperands() - 1 +
+                 count_if(layout->elements(), isPadding) <=
+             layout->getNumElements();
+}
+
 /// clang gives each member a global of its own.
 void ResourceLowering::lowerConstantBuffers() {
   std::optional<hlsl::CBufferMetadata> all =
-      hlsl::CBufferMetadata::get(module, [](Type *type) {
-        return type->isTargetExtTy() &&
-               type->getTargetExtName() == "spirv.Padding";
-      });
+      hlsl::CBufferMetadata::get(module, isPadding);
   if (!all)
     return;
   for (hlsl::CBufferMapping &mapping : *all) {
@@ -199,7 +227,7 @@ void ResourceLowering::lowerConstantBuffers() {
       auto *creation =
           store ? dyn_cast<IntrinsicInst>(store->getValueOperand()) : nullptr;
       GlobalVariable *buffer =
-          is_contained(creations, creation) ? getBuffer(*creation) : nullptr;
+          creations.contains(creation) ? getBuffer(*creation) : nullptr;
       if (!buffer)
         continue;
       IRBuilder<> builder(store);
@@ -258,6 +286,11 @@ static void eraseUnusedHandles(Function &function) {
 }
 
 LogicalResult ResourceLowering::run() {
+  if (NamedMDNode *entries = module.getNamedMetadata("hlsl.cbs");
+      entries && !all_of(entries->operands(), isWellFormed))
+    return mlir::emitError(
+        sources.locateFile(),
+        "each entry of !hlsl.cbs must list a constant buffer and its members");
   for (Function &function : module) {
     // An unused counter must not take a binding.
     eraseUnusedHandles(function);
@@ -269,7 +302,7 @@ LogicalResult ResourceLowering::run() {
       case Intrinsic::spv_resource_counterhandlefrombinding:
       case Intrinsic::spv_resource_counterhandlefromimplicitbinding:
         if (isBuffer(call->getType()))
-          creations.push_back(call);
+          creations.insert(call);
         break;
       case Intrinsic::spv_resource_getpointer:
       case Intrinsic::spv_resource_updatecounter:

@@ -153,8 +153,7 @@ OwningOpRef<ModuleOp> gmir::translateModule(llvm::Module &module,
     if (!global.hasName())
       global.setName("__unnamed");
 
-  OwningOpRef<ModuleOp> result = ModuleOp::create(
-      FileLineColLoc::get(context, module.getModuleIdentifier(), 0, 0));
+  OwningOpRef<ModuleOp> result = ModuleOp::create(sources.locateFile());
   SymbolTranslator symbols(*result, module.getDataLayout(), sources);
   for (llvm::GlobalVariable &variable : module.globals()) {
     if (variable.getName().starts_with("llvm.global_") &&

@@ -84,13 +84,20 @@ static std::optional<Opcode> getPlainOpcode(unsigned opcode) {
 }
 
 static Opcode getAtomicOpcode(llvm::AtomicRMWInst::BinOp operation) {
-  // The two share their names.
-  std::string mnemonic =
-      ("atomicrmw_" + llvm::AtomicRMWInst::getOperationName(operation)).str();
-  return llvm::find_if(
-             getOpcodeInfos(),
-             [&](const OpcodeInfo &info) { return info.mnemonic == mnemonic; })
-      ->opcode;
+  using RMW = llvm::AtomicRMWInst;
+  static const llvm::SmallDenseMap<unsigned, Opcode, 32> opcodes = {
+      {RMW::Xchg, AtomicXchg},         {RMW::Add, AtomicAdd},
+      {RMW::Sub, AtomicSub},           {RMW::And, AtomicAnd},
+      {RMW::Nand, AtomicNand},         {RMW::Or, AtomicOr},
+      {RMW::Xor, AtomicXor},           {RMW::Max, AtomicMax},
+      {RMW::Min, AtomicMin},           {RMW::UMax, AtomicUMax},
+      {RMW::UMin, AtomicUMin},         {RMW::FAdd, AtomicFAdd},
+      {RMW::FSub, AtomicFSub},         {RMW::FMax, AtomicFMax},
+      {RMW::FMin, AtomicFMin},         {RMW::FMaximum, AtomicFMaximum},
+      {RMW::FMinimum, AtomicFMinimum}, {RMW::UIncWrap, AtomicUIncWrap},
+      {RMW::UDecWrap, AtomicUDecWrap}, {RMW::USubCond, AtomicUSubCond},
+      {RMW::USubSat, AtomicUSubSat}};
+  return opcodes.at(operation);
 }
 
 MemoryAttr FunctionTranslator::getAccess(MemoryFlags flags, llvm::Type *type,
@@ -219,7 +226,9 @@ Value FunctionTranslator::translate(llvm::Instruction &instruction) {
 
   switch (instruction.getOpcode()) {
   case IR::ICmp: {
-    // Both list their predicates in one order.
+    static_assert(llvm::to_underlying(IntPredicate::sle) ==
+                  llvm::CmpInst::ICMP_SLE -
+                      llvm::CmpInst::FIRST_ICMP_PREDICATE);
     auto predicate =
         IntPredicate(cast<llvm::CmpInst>(instruction).getPredicate() -
                      llvm::CmpInst::FIRST_ICMP_PREDICATE);
@@ -227,6 +236,8 @@ Value FunctionTranslator::translate(llvm::Instruction &instruction) {
                   builder.getAttr<IntPredicateAttr>(predicate), flags);
   }
   case IR::FCmp: {
+    static_assert(llvm::to_underlying(FloatPredicate::une) ==
+                  llvm::CmpInst::FCMP_UNE);
     auto predicate =
         FloatPredicate(cast<llvm::CmpInst>(instruction).getPredicate());
     return create(FCmp, type, get(instruction.operands()),
@@ -250,7 +261,7 @@ Value FunctionTranslator::translate(llvm::Instruction &instruction) {
   case IR::Alloca: {
     auto &alloca = cast<llvm::AllocaInst>(instruction);
     if (!alloca.isStaticAlloca() || alloca.getAllocatedType()->isScalableTy())
-      return refuse("a dynamic alloca");
+      return refuse("an alloca in a loop or of a variable size");
     llvm::Type *allocated = alloca.getAllocatedType();
     if (alloca.isArrayAllocation())
       allocated = llvm::ArrayType::get(

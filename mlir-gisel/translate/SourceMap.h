@@ -21,6 +21,8 @@ public:
     return locator.locate(context, global.getName());
   }
 
+  Location locateFile() const { return FileLineColLoc::get(file, 0, 0); }
+
   /// Starts an error that names the instruction's function.
   InFlightDiagnostic emitError(const llvm::Instruction &instruction) const;
 

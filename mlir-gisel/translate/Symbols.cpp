@@ -119,7 +119,7 @@ static DenseI32ArrayAttr readTriple(MLIRContext *context,
 
 static StringAttr getVisibility(MLIRContext *context,
                                 const llvm::GlobalValue &value) {
-  return value.hasLocalLinkage() || value.isDeclaration()
+  return value.hasLocalLinkage() || value.isDeclarationForLinker()
              ? StringAttr::get(context, "private")
              : nullptr;
 }
@@ -204,6 +204,15 @@ GlobalOp SymbolTranslator::getGlobal(const llvm::GlobalVariable &variable) {
   DenseI8ArrayAttr initial;
   if (variable.hasInitializer() &&
       !isa<llvm::UndefValue>(variable.getInitializer())) {
+    constexpr uint64_t maxInitialBytes = uint64_t{1} << 28;
+    if (!variable.getInitializer()->isNullValue() &&
+        getStoredBytes(getStoredType(variable.getValueType())) >
+            maxInitialBytes) {
+      emitError(loc, "the initial value of '" + variable.getName() +
+                         "' has more than " + Twine(maxInitialBytes) +
+                         " bytes");
+      return {};
+    }
     SmallVector<int8_t> bytes;
     if (failed(writeBytes(variable.getInitializer(), 0, bytes))) {
       emitError(loc, "the initial value of '" + variable.getName() +

@@ -47,7 +47,7 @@ Value FunctionTranslator::shuffle(Value lhs, Value rhs, unsigned length,
 
 Value FunctionTranslator::translateConstant(llvm::Constant *value) {
   Type type = getType(value->getType());
-  if (isa<llvm::UndefValue>(value))
+  if (isa<llvm::UndefValue>(value) || getSizeInBits(type) == 0)
     return create(Opcode::ImplicitDef, type, {});
   if (auto *expression = dyn_cast<llvm::ConstantExpr>(value)) {
     llvm::unique_value instruction(expression->getAsInstruction());

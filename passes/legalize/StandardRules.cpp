@@ -175,7 +175,7 @@ static void addBitRules(Table &table, const Target &target) {
       .apply(lowerReverse);
 }
 
-static void addArithmeticRules(Table &table) {
+static void addArithmeticRules(Table &table, const Target &target) {
   table.on({Add, Sub, Mul, UMin, UMax, SMin, SMax})
       .applyIf(bitsAre(0, 1), lowerBoolArithmetic);
 
@@ -216,8 +216,13 @@ static void addArithmeticRules(Table &table) {
       .apply(lowerFixedPoint);
 
   table.on(PtrAdd)
-      .applyIf([](const Key &key) { return key.getBits(0) != key.getBits(1); },
-               resizePointerOffset)
+      .applyIf(
+          [&target](const Key &key) {
+            return target.isLegal(
+                {PtrAdd,
+                 {key.types[0], withLaneBits(key.types[0], key.getBits(0))}});
+          },
+          resizePointerOffset)
       .apply(lowerPtrAdd);
   table.on(PtrMask).apply(lowerPtrMask);
 }
@@ -291,7 +296,7 @@ void gmir::addStandardRules(Table &table, const Target &target) {
   addMemoryRules(table, target);
   addLaneRules(table, target);
   addBitRules(table, target);
-  addArithmeticRules(table);
+  addArithmeticRules(table, target);
   addFloatRules(table);
   addConversionRules(table);
 }

@@ -21,6 +21,12 @@ enum AddressSpace : uint8_t {
   PushConstant = 13,
 };
 
+/// Whether the host lays such memory out, in a block with explicit offsets.
+inline bool isBlock(unsigned addressSpace) {
+  return addressSpace == StorageBuffer || addressSpace == Uniform ||
+         addressSpace == PushConstant;
+}
+
 struct Features {
   /// Vulkan, with logical addressing; else OpenCL.
   bool isShader = false;

@@ -22,9 +22,7 @@ static bool isNumber(Type type) {
 static bool isInteger(Type type) { return isIntLike(type) && isNumber(type); }
 static bool isWord(Type type) { return getLaneType(type).isInteger(wordBits); }
 static bool isFloat(Type type) { return isa<FloatType>(getLaneType(type)); }
-static bool isShortFloat(Type type) {
-  return isFloat(type) && getLaneBits(type) <= 32;
-}
+static bool isSingle(Type type) { return getLaneType(type).isF32(); }
 
 /// The types at the first indices pass these tests.
 static Predicate typesPass(std::initializer_list<bool (*)(Type)> list) {
@@ -116,7 +114,7 @@ void SPIRVTarget::addIntegerClauses() {
 
 void SPIRVTarget::addFloatClauses() {
   Predicate native = [this](const Key &key) { return isNative(key); };
-  Predicate shortFloats = both(native, typesPass({isShortFloat}));
+  Predicate singles = both(native, typesPass({isSingle}));
 
   table.on(FCmp).legalIf(both(native, typesPass({isBoolLike, isFloat})));
   // Some drivers go from f64 to f16 through f32, and round twice.
@@ -135,9 +133,8 @@ void SPIRVTarget::addFloatClauses() {
            });
   }));
 
-  table.when(features.isShader, FPow).applyIf(shortFloats, expandPow);
-  table.when(features.isShader, {FExp10, FLog10})
-      .applyIf(shortFloats, changeBase);
+  table.when(features.isShader, FPow).applyIf(singles, expandPow);
+  table.when(features.isShader, {FExp10, FLog10}).applyIf(singles, changeBase);
 
   // SPIR-V computes only in typed floats.
   table.on({FAdd, FMul, FMA, FDiv, FPExt, FPTrunc, UIToFP, SIToFP})

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <string_view>
 #include <utility>
 
@@ -117,12 +118,17 @@ Job runner::parseJob(int argc, char **argv, std::initializer_list<Kind> kinds) {
     die(Exit::Usage, std::string("usage: ") + argv[0] +
                          " MODULE ENTRY INVOCATIONS LOCAL_SIZE [" +
                          syntaxOf(kinds) + "]...");
-  Job job{{}, argv[2], parsePositive(argv[3]), parsePositive(argv[4]), {}};
+  Job job{{}, {}, argv[2], parsePositive(argv[3]), parsePositive(argv[4]), {}};
   if (job.invocations % job.localSize)
     die(Exit::Usage, "INVOCATIONS must be a multiple of LOCAL_SIZE");
   for (int i = 5; i < argc; ++i)
     job.arguments.push_back(parseArgument(argv[i], kinds));
-  job.module = readModule(argv[1], job.entry);
+  if (std::filesystem::path(argv[1]).extension() == ".cl") {
+    std::vector<char> text = readFile(argv[1]);
+    job.source.assign(text.begin(), text.end());
+  } else {
+    job.module = readModule(argv[1], job.entry);
+  }
   return job;
 }
 

@@ -33,6 +33,8 @@ struct Argument {
 
 struct Job {
   std::vector<uint32_t> module;
+  /// OpenCL C in place of the module, from a file that ends in `.cl`.
+  std::string source;
   std::string entry;
   uint32_t invocations;
   uint32_t localSize;

@@ -37,10 +37,14 @@ static cl_device_id findDevice() {
 static cl_program buildProgram(cl_context context, cl_device_id device,
                                const Job &job) {
   cl_int status;
-  cl_program program = clCreateProgramWithIL(context, job.module.data(),
-                                             4 * job.module.size(), &status);
-  check(status, "clCreateProgramWithIL");
-  status = clBuildProgram(program, 1, &device, "", nullptr, nullptr);
+  const char *source = job.source.c_str();
+  cl_program program =
+      *source ? clCreateProgramWithSource(context, 1, &source, nullptr, &status)
+              : clCreateProgramWithIL(context, job.module.data(),
+                                      4 * job.module.size(), &status);
+  check(status, "creating the program");
+  status = clBuildProgram(program, 1, &device,
+                          *source ? "-w -cl-std=CL3.0" : "", nullptr, nullptr);
   if (status == CL_SUCCESS)
     return program;
   size_t size = 0;

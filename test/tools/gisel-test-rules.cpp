@@ -22,7 +22,9 @@ using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
 namespace cl = llvm::cl;
 
-static cl::opt<std::string> cpu("cpu", cl::Required);
+static cl::opt<std::string> triple("triple", cl::init("amdgcn-amd-amdhsa"));
+static cl::opt<std::string> cpu("cpu");
+static cl::opt<std::string> features("features");
 static cl::opt<std::string> modeList("modes", cl::init("none"));
 static cl::opt<std::string> only("only", cl::desc("One mnemonic"));
 static cl::opt<unsigned> every("every", cl::init(1),
@@ -70,6 +72,14 @@ static bool readsFloats(Opcode opcode) {
          name.starts_with("intrinsic_") || name.ends_with("round");
 }
 
+/// Whether integers stand for floats in `op`, as only imported MIR needs.
+static bool hasUntypedFloats(GenericOp op) {
+  Opcode opcode = op.getOpcode();
+  return (readsFloats(opcode) && isIntLike(op->getOperand(0).getType())) ||
+         (llvm::is_contained({FPExt, FPTrunc, UIToFP, SIToFP}, opcode) &&
+          isIntLike(op->getResult(0).getType()));
+}
+
 APInt Sweep::pickLane(Opcode opcode, Type type, bool isFloat) {
   // These may round in any order, so they get numbers that need no rounding.
   if (opcode == VecReduceFAdd || opcode == VecReduceFMul)
@@ -102,6 +112,9 @@ static std::pair<double, double> getTolerance(GenericOp op, Type lane) {
   double unit = std::ldexp(1.0, 1 - precision);
   double tiny = toDouble(APFloat::getSmallest(getFloatSemantics(lane)));
   Opcode opcode = op.getOpcode();
+  // As Vulkan's own exp, this loses accuracy as its operand grows.
+  if (opcode == FExp10 && llvm::Triple(triple).isSPIRVLogical())
+    return {std::max(unit, 0x1p-16), tiny};
   if (llvm::is_contained({FExp, FExp2, FExp10, FLog, FLog2, FLog10}, opcode))
     return {2 * unit, tiny};
   if (llvm::is_contained({FPow, FPowI}, opcode))
@@ -148,7 +161,7 @@ FuncOp Sweep::wrap(GenericOp op, ModuleOp module) {
       builder, op.getLoc(), "f",
       builder.getFunctionType(op->getOperandTypes(), op->getResultTypes()),
       /*sym_visibility=*/{}, /*arg_attrs=*/{}, /*res_attrs=*/{},
-      TargetAttr::get(&context, "amdgcn-amd-amdhsa", cpu, ""),
+      TargetAttr::get(&context, triple, cpu, features),
       builder.getStringAttr(modeList));
   builder.setInsertionPointToEnd(func.addEntryBlock());
   Operation *copy = builder.clone(*op);
@@ -177,6 +190,15 @@ static bool isOpen(GenericOp op, ArrayRef<Bits> operands) {
   return opcode == FPowI && operands[1].value.getSignificantBits() > 8;
 }
 
+/// Visits each run of `part`: its start in the value, in the part, and length.
+static void
+forEachShare(const Part &part,
+             function_ref<void(unsigned, unsigned, unsigned)> visit) {
+  unsigned length = part.length / part.getNumShares();
+  for (unsigned i = 0; i < part.getNumShares(); ++i)
+    visit(part.offset + i * length, i * getLaneBits(part.type), length);
+}
+
 void Sweep::checkOp(GenericOp op) {
   OwningOpRef<ModuleOp> module = ModuleOp::create(op.getLoc());
   FuncOp func = wrap(op, *module);
@@ -186,12 +208,17 @@ void Sweep::checkOp(GenericOp op) {
   };
   Status status = legalizer.run(func);
   if (status == Status::MissingRule) {
-    withoutRule.insert(getInfo(op.getOpcode()).mnemonic);
+    if (!llvm::Triple(triple).isSPIRV() || !hasUntypedFloats(op))
+      withoutRule.insert(getInfo(op.getOpcode()).mnemonic);
     return;
   }
   ++numChecked;
   if (status != Status::Success || failed(verify(func)))
     return fail(lastError);
+
+  // Only a driver knows what these compute.
+  if (!func.getOps<LanewiseOp>().empty())
+    return;
 
   const Target &target = *legalizer.getTarget(func);
   AMDGPUMachine machine(*module, nullptr, numChecked, UINT64_MAX);
@@ -204,9 +231,14 @@ void Sweep::checkOp(GenericOp op) {
           getLaneType(type) == getLaneType(op->getOperand(0).getType());
       for (unsigned at = 0; at < bits.size(); at += getLaneBits(type))
         bits.insert(at, pickLane(op.getOpcode(), getLaneType(type), isFloat));
-      for (const Part &part : target.getLayout(type))
-        parts.emplace_back(garbage.getGarbage(getSizeInBits(part.type)))
-            .insert(0, bits.extract(part.offset, part.length));
+      for (const Part &part : target.getLayout(type)) {
+        Bits &held =
+            parts.emplace_back(garbage.getGarbage(getSizeInBits(part.type)));
+        forEachShare(part,
+                     [&](unsigned inWhole, unsigned inPart, unsigned length) {
+                       held.insert(inPart, bits.extract(inWhole, length));
+                     });
+      }
     }
 
     // An evaluator that has drawn garbage has met an unspecified result.
@@ -225,8 +257,13 @@ void Sweep::checkOp(GenericOp op) {
     for (auto [type, expected] :
          llvm::zip_equal(op->getResultTypes(), *wanted)) {
       Bits whole(APInt::getZero(expected.size()));
-      for (const Part &part : target.getLayout(type))
-        whole.insert(part.offset, rest.consume_front().extract(0, part.length));
+      for (const Part &part : target.getLayout(type)) {
+        const Bits &held = rest.consume_front();
+        forEachShare(part,
+                     [&](unsigned inWhole, unsigned inPart, unsigned length) {
+                       whole.insert(inWhole, held.extract(inPart, length));
+                     });
+      }
       if (!whole.hasPoison() && agrees(op, type, expected, whole.value))
         continue;
       auto hex = [](const Bits &bits) {

@@ -118,6 +118,6 @@ GMIR_RULE(lowerPtrMask) {
   return concat(fields);
 }
 
-GMIR_RULE(lowerPtrAdd) { return op[0] + op[1]; }
+GMIR_RULE(lowerPtrAdd) { return op[0] + sext(op[1], op.bits()); }
 
 } // namespace mlir::gmir::rules

@@ -28,9 +28,10 @@ private:
   /// The `global` or `alloca` behind an `address_of` or `alloca`.
   Operation *getVariable(Operation *source) const;
   /// Never zero, so that no address is null.
-  int64_t getNumber(Operation *variable);
+  int64_t getNumber(Operation *variable) const;
 
   void splitAggregates(FuncOp func);
+  void shieldLoadedIndices(FuncOp func);
   LogicalResult collectAccesses(FuncOp func);
   void addAccess(GenericOp op, ArrayRef<Operation *> sources,
                  const Address &address);
@@ -55,9 +56,8 @@ Operation *Resolver::getVariable(Operation *source) const {
   return address ? symbols.lookup(address.getGlobal()) : source;
 }
 
-int64_t Resolver::getNumber(Operation *variable) {
-  auto *entry = accesses.try_emplace(variable).first;
-  return entry - accesses.begin() + 1;
+int64_t Resolver::getNumber(Operation *variable) const {
+  return accesses.find(variable) - accesses.begin() + 1;
 }
 
 void Resolver::splitAggregates(FuncOp func) {
@@ -69,6 +69,21 @@ void Resolver::splitAggregates(FuncOp func) {
         Root(expander, op, Key::of(op), Action()));
     op->replaceAllUsesWith(SmallVector<Value>(results.begin(), results.end()));
     op.erase();
+  }
+}
+
+/// An offset keeps its indices, which must outlive the accesses that load them.
+void Resolver::shieldLoadedIndices(FuncOp func) {
+  for (GenericOp op : func.getOps<GenericOp>()) {
+    if (!isa_and_present<MemoryAttr>(op.getPayload()) || isa<StoreOp>(op))
+      continue;
+    for (Value loaded : op->getResults()) {
+      if (!loaded.getType().isInteger())
+        continue;
+      expander.moveTo(op->getNextNode());
+      Value copy = expander.create(Opcode::Copy, loaded.getType(), loaded);
+      loaded.replaceAllUsesExcept(copy, copy.getDefiningOp());
+    }
   }
 }
 
@@ -118,11 +133,14 @@ LogicalResult Resolver::collectAccesses(FuncOp func) {
       if (isa<AddressOfOp, AllocaOp>(op))
         op.moveBefore(&func.front().front());
   splitAggregates(func);
+  shieldLoadedIndices(func);
 
   PointerAnalysis pointers(func);
   for (GenericOp op : llvm::to_vector(func.getOps<GenericOp>())) {
     if (isa<AddressOfOp, AllocaOp, PtrAddOp>(op) &&
         !pointers.getSources(op->getResult(0)).empty()) {
+      if (getSizeInBits(op->getResult(0).getType()) != 2 * wordBits)
+        return emitErrorAbout(op, "a shader's pointers must have 64 bits");
       pointerOps.push_back(op);
       if (!isa<PtrAddOp>(op))
         accesses.try_emplace(getVariable(op));
@@ -151,19 +169,21 @@ LogicalResult Resolver::collectAccesses(FuncOp func) {
 
 LogicalResult Resolver::resolveVariable(Operation *variable,
                                         MutableArrayRef<Access> own) {
-  if (fixed.contains(variable))
-    return own.empty() ? success()
-                       : emitErrorAbout(own.front().op,
-                                        "other accesses to this variable use "
-                                        "element_ptr, so all must");
   auto global = dyn_cast<GlobalOp>(variable);
   ObjectAttr object =
       global ? global.getObject() : cast<AllocaOp>(variable).getObject();
-  if (!llvm::isUInt<wordBits - 1>(getStoredBytes(object.getType())))
+  unsigned space = global ? global.getAddressSpace() : 0;
+  uint64_t size = getStoredBytes(object.getType());
+  if (!llvm::isUInt<wordBits - 1>(size) ||
+      (size == 0 && space != StorageBuffer && !own.empty()))
+    return emitError(
+        variable->getLoc(),
+        "a shader's variable must have at least a byte, and less than 2 GiB");
+  Type type = chooseVariableType(object.getType(), space, own, features);
+  if (fixed.contains(variable) && (type != object.getType() || !own.empty()))
     return emitError(variable->getLoc(),
-                     "a shader's variable must be smaller than 2 GiB");
-  Type type = chooseVariableType(
-      object.getType(), global ? global.getAddressSpace() : 0, own, features);
+                     "a variable that element_ptr is used on must have a type "
+                     "that Vulkan allows, and no other accesses");
   variable->setAttr(
       "object", ObjectAttr::get(module.getContext(), type, object.getAlign()));
 

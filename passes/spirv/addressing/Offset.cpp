@@ -96,6 +96,7 @@ Offset Offset::takeMultiples(int64_t unit) {
 Term Offset::build(Expander &expander) const {
   Term sum;
   for (const Step &step : steps) {
+    // The low word of a pointer is its offset.
     Term term = sext(Term(expander, step.index), wordBits);
     if (step.bias)
       term = term - step.bias;

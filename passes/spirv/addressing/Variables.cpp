@@ -170,10 +170,9 @@ static Type getCommonLane(ArrayRef<Access> accesses, const Features &features) {
 Type spv::chooseVariableType(Type declared, unsigned addressSpace,
                              ArrayRef<Access> accesses,
                              const Features &features) {
-  bool isBlock = addressSpace >= StorageBuffer;
   for (bool keepsVectors : {true, false}) {
     Type type = getStorableType(declared, keepsVectors, features);
-    if (!type || (isBlock &&
+    if (!type || (isBlock(addressSpace) &&
                   !getBlockAlign(type, addressSpace == Uniform ? rowBytes : 1)))
       continue;
     if (llvm::all_of(accesses, [&](const Access &access) {
@@ -188,7 +187,8 @@ Type spv::chooseVariableType(Type declared, unsigned addressSpace,
     unit = IntegerType::get(declared.getContext(), wordBits);
   if (addressSpace == Uniform)
     unit = VectorType::get(4, unit);
-  return ArrayType::get(
-      declared.getContext(),
-      llvm::divideCeil(getStoredBytes(declared), getStoredBytes(unit)), unit);
+  // Only the host knows where a storage buffer ends.
+  uint64_t size = addressSpace == StorageBuffer ? 0 : getStoredBytes(declared);
+  return ArrayType::get(declared.getContext(),
+                        llvm::divideCeil(size, getStoredBytes(unit)), unit);
 }

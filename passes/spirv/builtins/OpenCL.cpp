@@ -26,7 +26,7 @@ static Term readVariable(const Call &call) {
           .Case("get_num_groups", "NumWorkgroups")
           .Case("get_global_linear_id", "GlobalLinearId")
           .Case("get_local_linear_id", "LocalInvocationIndex")
-          .Default("WorkDim");
+          .Case("get_work_dim", "WorkDim");
   return call.read(variable,
                    variable.ends_with("Size") || variable == "NumWorkgroups");
 }
@@ -74,16 +74,17 @@ static Term toTruth(const Call &call, Term bools) {
 }
 
 static Term compare(const Call &call) {
-  FloatPredicate predicate = llvm::StringSwitch<FloatPredicate>(call.name)
-                                 .Case("isequal", FloatPredicate::oeq)
-                                 .Case("isnotequal", FloatPredicate::une)
-                                 .Case("isgreater", FloatPredicate::ogt)
-                                 .Case("isgreaterequal", FloatPredicate::oge)
-                                 .Case("isless", FloatPredicate::olt)
-                                 .Case("islessequal", FloatPredicate::ole)
-                                 .Case("islessgreater", FloatPredicate::one)
-                                 .Case("isordered", FloatPredicate::ord)
-                                 .Default(FloatPredicate::uno);
+  FloatPredicate predicate =
+      llvm::StringSwitch<FloatPredicate>(call.name)
+          .Case("isequal", FloatPredicate::oeq)
+          .Case("isnotequal", FloatPredicate::une)
+          .Case("isgreater", FloatPredicate::ogt)
+          .Case("isgreaterequal", FloatPredicate::oge)
+          .Case("isless", FloatPredicate::olt)
+          .Case("islessequal", FloatPredicate::ole)
+          .Case("islessgreater", FloatPredicate::one)
+          .Case("isordered", FloatPredicate::ord)
+          .Cases({"isunordered", "isnan"}, FloatPredicate::uno);
   return toTruth(call, fcmp(predicate, call[0], call.arguments.back()));
 }
 
@@ -92,7 +93,7 @@ static Term classify(const Call &call) {
       call, isClass(call[0], llvm::StringSwitch<llvm::FPClassTest>(call.name)
                                  .Case("isfinite", llvm::fcFinite)
                                  .Case("isinf", llvm::fcInf)
-                                 .Default(llvm::fcNormal)));
+                                 .Case("isnormal", llvm::fcNormal)));
 }
 
 static Term testSigns(const Call &call) {

@@ -18,7 +18,7 @@ static Term readVariable(const Call &call) {
           .Case("num.workgroups", "NumWorkgroups")
           .Case("workgroup.size", "WorkgroupSize")
           .Case("global.size", "GlobalSize")
-          .Default("GlobalOffset");
+          .Case("global.offset", "GlobalOffset");
   bool isSize = variable.ends_with("Size");
   if (call.features.isShader && (isSize || variable == "GlobalOffset"))
     return {};
@@ -28,22 +28,23 @@ static Term readVariable(const Call &call) {
 /// The extended instruction of the same meaning.
 static Term callExtended(const Call &call) {
   using Names = std::pair<StringRef, StringRef>;
-  auto [vulkan, opencl] = llvm::StringSwitch<Names>(call.name)
-                              .Case("degrees", {"Degrees", "degrees"})
-                              .Case("radians", {"Radians", "radians"})
-                              .Case("frac", {"Fract", ""})
-                              .Case("lerp", {"FMix", "mix"})
-                              .Case("rsqrt", {"InverseSqrt", "rsqrt"})
-                              .Case("smoothstep", {"SmoothStep", "smoothstep"})
-                              .Case("step", {"Step", "step"})
-                              .Case("nclamp", {"NClamp", "fclamp"})
-                              .Case("cross", {"Cross", "cross"})
-                              .Case("distance", {"Distance", "distance"})
-                              .Case("length", {"Length", "length"})
-                              .Case("normalize", {"Normalize", "normalize"})
-                              .Case("faceforward", {"FaceForward", ""})
-                              .Case("reflect", {"Reflect", ""})
-                              .Default({"Refract", ""});
+  Names names = llvm::StringSwitch<Names>(call.name)
+                    .Case("degrees", {"Degrees", "degrees"})
+                    .Case("radians", {"Radians", "radians"})
+                    .Case("frac", {"Fract", ""})
+                    .Case("lerp", {"FMix", "mix"})
+                    .Case("rsqrt", {"InverseSqrt", "rsqrt"})
+                    .Case("smoothstep", {"SmoothStep", "smoothstep"})
+                    .Case("step", {"Step", "step"})
+                    .Case("nclamp", {"NClamp", "fclamp"})
+                    .Case("cross", {"Cross", "cross"})
+                    .Case("distance", {"Distance", "distance"})
+                    .Case("length", {"Length", "length"})
+                    .Case("normalize", {"Normalize", "normalize"})
+                    .Case("faceforward", {"FaceForward", ""})
+                    .Case("reflect", {"Reflect", ""})
+                    .Case("refract", {"Refract", ""});
+  auto [vulkan, opencl] = names;
   if (!call.features.isShader && opencl.empty())
     return {};
   std::string name =

@@ -131,7 +131,7 @@ LogicalResult ModuleConverter::collect(FuncOp func, FunctionFacts &all,
   path.insert(func);
   for (Operation *callee : own.callees) {
     auto called = cast<FuncOp>(callee);
-    if (isKernel(called) || (features.isShader && path.contains(callee)))
+    if (isKernel(called) || path.contains(callee))
       return emitError(func.getLoc())
              << "in function '" << func.getName()
              << "': SPIR-V does not allow the call of '" << called.getName()
@@ -158,6 +158,14 @@ LogicalResult ModuleConverter::addEntryPoint(FuncOp func) {
   SetVector<Operation *> path;
   if (failed(collect(func, all, path)))
     return failure();
+
+  auto isPushed = [](spirv::GlobalVariableOp variable) {
+    return variable.storageClass() == spirv::StorageClass::PushConstant;
+  };
+  if (llvm::count_if(all.variables, isPushed) > 1)
+    return emitError(func.getLoc())
+           << "the entry point '" << func.getName()
+           << "' uses more than one block of push constants";
 
   SmallVector<Attribute> interface;
   for (spirv::GlobalVariableOp variable : all.variables)
@@ -206,11 +214,11 @@ LogicalResult ModuleConverter::run() {
       return emitError(op.getLoc(),
                        "names that start with 'gmir.' are reserved");
   }
-  DenseSet<StringRef> called;
-  module.walk([&](CallOp call) { called.insert(call.getCallee()); });
+  DenseMap<StringRef, CallOp> calls;
+  module.walk([&](CallOp call) { calls.try_emplace(call.getCallee(), call); });
   SmallVector<FuncOp> functions =
       llvm::filter_to_vector(module.getOps<FuncOp>(), [&](FuncOp func) {
-        return !func.isExternal() || called.contains(func.getName());
+        return !func.isExternal() || calls.contains(func.getName());
       });
 
   // Vulkan takes no linkage, so only a library of shader functions exports.
@@ -218,6 +226,10 @@ LogicalResult ModuleConverter::run() {
   if (isLibrary)
     emitter.require(Capability::Linkage);
   for (FuncOp func : functions) {
+    if (func.isExternal() && features.isShader && !isLibrary)
+      return emitErrorAbout(calls[func.getName()],
+                            "a shader cannot call '" + func.getName() +
+                                "', which is not defined");
     if (failed(checkLegal(func)))
       return failure();
     declare(func, isLibrary || !features.isShader);

@@ -40,7 +40,7 @@ LogicalResult Globals::check(GlobalOp global) const {
     return refuse("is defined nowhere");
   if (!global.getBytesAttr())
     return success();
-  if (space >= StorageBuffer ||
+  if (isBlock(space) ||
       (space == Workgroup && !(isShader && isZero(global.getBytesAttr()))))
     return refuse("cannot have this initial value in address space " +
                   Twine(space));
@@ -79,7 +79,7 @@ spirv::GlobalVariableOp Globals::get(GlobalOp global) {
   unsigned space = global.getAddressSpace();
   Type type = emitter.convertObjectType(
       emitter.getObjectType(global.getObject().getType()), space);
-  if (space >= StorageBuffer)
+  if (isBlock(space))
     type = getBlockType(global, type);
   spirv::GlobalVariableOp variable =
       create(global.getName(), emitter.getPointerType(type, space));

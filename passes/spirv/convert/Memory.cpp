@@ -5,6 +5,7 @@
 #include "passes/spirv/Selection.h"
 #include "passes/spirv/addressing/Accesses.h"
 #include "passes/spirv/convert/Functions.h"
+#include "llvm/Support/AtomicOrdering.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -55,6 +56,12 @@ FailureOr<Value> FunctionConverter::convertElementPtr(ElementPtrOp op) {
   auto pointer = cast<spirv::PointerType>(base.getType());
   SmallVector<Value> indices;
   Type type = pointer.getPointeeType();
+  if (isa<spirv::ArrayType, spirv::RuntimeArrayType>(type) &&
+      isBlock(op.getType().getAddressSpace()) && !op.getIndices().empty() &&
+      !getConstantBits(op.getIndices().front()))
+    emitter.require(op.getType().getAddressSpace() == Uniform
+                        ? spirv::Capability::UniformBufferArrayDynamicIndexing
+                        : spirv::Capability::StorageBufferArrayDynamicIndexing);
   for (ValueRange rest = op.getIndices();; rest = rest.drop_front()) {
     auto structure = dyn_cast<spirv::StructType>(type);
     if (structure && structure.hasDecoration(spirv::Decoration::Block)) {
@@ -183,6 +190,10 @@ FailureOr<Value> FunctionConverter::convertAtomic(GenericOp op, Value address) {
       {AtomicUMax, "AtomicUMax"},     {AtomicUMin, "AtomicUMin"}};
   auto memory = cast<MemoryAttr>(op.getPayload());
   Type type = cast<spirv::PointerType>(address.getType()).getPointeeType();
+  if (features.isShader &&
+      llvm::is_contained({Function, Private}, getAddressSpace(op)))
+    return LogicalResult(emitErrorAbout(
+        op, "Vulkan has no atomics on an invocation's own memory"));
   if (type.isInteger(64))
     emitter.require(spirv::Capability::Int64Atomics);
   Scope scope =
@@ -232,11 +243,13 @@ FailureOr<Value> FunctionConverter::convertAtomic(GenericOp op, Value address) {
 }
 
 void FunctionConverter::convertFence(FenceOp op) {
-  // LLVM's numbers skip one for `consume`.
+  Ordering ordering = Ordering::seq_cst;
   int64_t number = op.getInstr().getOperands().front().getNumber();
-  auto ordering = static_cast<Ordering>(
-      std::clamp<int64_t>(number - 1, llvm::to_underlying(Ordering::acquire),
-                          llvm::to_underlying(Ordering::seq_cst)));
+  if (llvm::isValidAtomicOrdering(number) &&
+      number >= llvm::to_underlying(llvm::AtomicOrdering::Acquire))
+    ordering = symbolizeOrdering(
+                   llvm::toIRString(static_cast<llvm::AtomicOrdering>(number)))
+                   .value_or(ordering);
   spirv::MemoryBarrierOp::create(
       emitter, Scope::Device,
       getSemantics(ordering, /*loads=*/true, /*stores=*/true, features));

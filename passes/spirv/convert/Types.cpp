@@ -70,7 +70,7 @@ Type Emitter::convertType(Type type) {
 }
 
 Type Emitter::convertObjectType(Type type, unsigned addressSpace) {
-  bool isBlock = addressSpace >= StorageBuffer;
+  bool isBlock = spv::isBlock(addressSpace);
   if (auto array = dyn_cast<ArrayType>(type)) {
     Type element = convertObjectType(array.getElementType(), addressSpace);
     unsigned stride = isBlock ? getStoredBytes(array.getElementType()) : 0;
