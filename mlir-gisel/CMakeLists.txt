@@ -23,6 +23,7 @@ gisel_add_library(MLIRGISel
   mir/Export.cpp
   mir/Hooks.cpp
   mir/Import.cpp
+  mir/MachineLegalizer.cpp
   mir/MachineRefs.cpp
   mir/Vocabulary.cpp
   run/AMDGPUInstrs.cpp
@@ -45,3 +46,9 @@ gisel_add_library(MLIRGISel
   translate/Symbols.cpp
   translate/Values.cpp
   LINK GMIRPasses SPIRV-Tools-static)
+
+add_library(GISelLLVM MODULE Plugin.cpp)
+target_link_libraries(GISelLLVM PRIVATE MLIRGISel)
+target_precompile_headers(GISelLLVM REUSE_FROM GISelPrecompiled)
+set_target_properties(GISelLLVM PROPERTIES DEFINE_SYMBOL ""
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY})

@@ -4,10 +4,9 @@
 #include "mlir-gisel/CodeGen.h"
 #include "mlir-gisel/Job.h"
 #include "mlir-gisel/guards/Guards.h"
-#include "mlir-gisel/mir/MIR.h"
+#include "mlir-gisel/mir/MachineLegalizer.h"
 #include "mlir-gisel/spirv/Pipeline.h"
 #include "mlir/Parser/Parser.h"
-#include "passes/Legalizer.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/Support/BuryPointer.h"
 
@@ -19,7 +18,7 @@ class Compiler {
 public:
   Compiler(Job &job, const CompileOptions &options,
            llvm::raw_pwrite_stream &output)
-      : job(job), options(options), output(output) {}
+      : job(job), options(options), output(output), legalizer(&job.context) {}
 
   Status compileLLVM();
   Status compileMLIR();
@@ -31,28 +30,15 @@ private:
   /// Runs LLVM's pipeline, with `step` as its legalizer.
   Status runPipeline(LLVMInput &input, const Step &step,
                      llvm::raw_pwrite_stream &stream);
-  Vocabulary &getVocabulary(llvm::MachineFunction &function);
-  Status import(llvm::MachineFunction &function, Location loc,
-                MachineRefs &refs, OwningOpRef<FuncOp> &func);
-  Status legalizeAndExport(FuncOp func, const MachineRefs &refs,
-                           llvm::MachineFunction &function);
   Status importModule(LLVMInput &input, const FunctionLocator &locator);
   void print(ModuleOp module);
 
   Job &job;
   const CompileOptions &options;
   llvm::raw_pwrite_stream &output;
-  Legalizer legalizer;
-  std::optional<Vocabulary> vocabulary;
+  MachineLegalizer legalizer;
 };
 } // namespace
-
-Vocabulary &Compiler::getVocabulary(llvm::MachineFunction &function) {
-  // All subtargets of a back end number their names alike.
-  if (!vocabulary)
-    vocabulary.emplace(&job.context, function.getSubtarget());
-  return *vocabulary;
-}
 
 Status Compiler::runPipeline(LLVMInput &input, const Step &step,
                              llvm::raw_pwrite_stream &stream) {
@@ -78,30 +64,6 @@ Status Compiler::runPipeline(LLVMInput &input, const Step &step,
     return Status::BadInput;
   stream << recordUserRegisterPadding(text);
   return Status::Success;
-}
-
-Status Compiler::import(llvm::MachineFunction &function, Location loc,
-                        MachineRefs &refs, OwningOpRef<FuncOp> &func) {
-  const llvm::MachineFunctionProperties &properties = function.getProperties();
-  if (function.empty() || !properties.hasIsSSA() || properties.hasSelected() ||
-      properties.hasRegBankSelected() || properties.hasFailedISel()) {
-    emitError(loc) << "in function '" << function.getName()
-                   << "': the input must be generic MIR in SSA form, from "
-                      "before register bank selection";
-    return Status::BadInput;
-  }
-  Status status = runTargetHooks(function, loc);
-  if (status != Status::Success)
-    return status;
-  return importFunction(function, loc, getVocabulary(function), refs, func);
-}
-
-Status Compiler::legalizeAndExport(FuncOp func, const MachineRefs &refs,
-                                   llvm::MachineFunction &function) {
-  if (Status status = legalizer.run(func); status != Status::Success)
-    return status;
-  function.getProperties().setLegalized().resetNoPHIs().resetNoVRegs();
-  return exportFunction(func, getVocabulary(function), refs, function);
 }
 
 void Compiler::print(ModuleOp module) {
@@ -135,9 +97,9 @@ Status Compiler::importModule(LLVMInput &input,
       [&](llvm::MachineFunction &function) {
         MachineRefs refs;
         OwningOpRef<FuncOp> owner;
-        Status result =
-            import(function, locator.locate(&job.context, function.getName()),
-                   refs, owner);
+        Status result = legalizer.import(
+            function, locator.locate(&job.context, function.getName()), refs,
+            owner);
         if (result != Status::Success)
           return result;
         FuncOp func = owner.release();
@@ -183,14 +145,8 @@ Status Compiler::compileLLVM() {
   return runPipeline(
       *input,
       [&](llvm::MachineFunction &function) {
-        MachineRefs refs;
-        OwningOpRef<FuncOp> func;
-        Status status =
-            import(function, locator.locate(&job.context, function.getName()),
-                   refs, func);
-        return status == Status::Success
-                   ? legalizeAndExport(*func, refs, function)
-                   : status;
+        return legalizer.legalize(
+            function, locator.locate(&job.context, function.getName()));
       },
       output);
 }
@@ -248,8 +204,8 @@ Status Compiler::compileMLIR() {
         if (!func)
           return job.refuse("the machine state has a function '" +
                             function.getName() + "' that the module lacks");
-        return legalizeAndExport(func, MachineRefs::takeFrom(function),
-                                 function);
+        return legalizer.legalizeAndExport(
+            func, MachineRefs::takeFrom(function), function);
       },
       output);
 }

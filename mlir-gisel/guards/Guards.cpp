@@ -5,6 +5,7 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterBank.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
@@ -43,6 +44,8 @@ protected:
   }
 
   bool runOnMachineFunction(MachineFunction &function) override {
+    if (function.getProperties().hasFailedISel())
+      return false;
     bool changed = false;
     for (Body body : bodies)
       changed |= body(function);
@@ -65,9 +68,10 @@ protected:
   }
 
   bool runOnMachineFunction(MachineFunction &function) override {
-    return guards::bankPhis(
-        function,
-        getAnalysis<MachineUniformityAnalysisPass>().getUniformityInfo());
+    return !function.getProperties().hasFailedISel() &&
+           guards::bankPhis(function,
+                            getAnalysis<MachineUniformityAnalysisPass>()
+                                .getUniformityInfo());
   }
 
 private:
@@ -119,29 +123,66 @@ void mlir::gmir::disableFaultyCombines() {
         0, name, GISEL_VECTOR_TRUNCATE_RULE);
 }
 
+namespace {
+/// A guard runs right in front of one of LLVM's passes, or right behind one.
+struct Placement {
+  /// Empty for a guard that follows its pass.
+  StringLiteral before;
+  /// The pass in front of the guard, which is all that a plugin can name.
+  StringLiteral after;
+  Pass *(*create)();
+};
+} // namespace
+
+template <MachineGuard::Body... Bodies>
+static Pass *createGuard() {
+  return new MachineGuard({Bodies...});
+}
+
+constexpr Placement placements[] = {
+    {"amdgpu-late-codegenprepare", "sink",
+     []() -> Pass * { return new OddLaneGuard(/*isOpening=*/true); }},
+    {"", "amdgpu-late-codegenprepare",
+     []() -> Pass * { return new OddLaneGuard(/*isOpening=*/false); }},
+    {"regbankselect", "amdgpu-global-isel-divergence-lowering",
+     createGuard<guards::splitWideBitFields, guards::repairCombinedOps,
+                 guards::quietClampedValues, guards::hideDebugRegisters>},
+    {"regbankselect", "amdgpu-global-isel-divergence-lowering",
+     mlir::gmir::createPhiGuard},
+    {"", "regbankselect", createGuard<guards::restoreDebugRegisters>},
+    {"instruction-select", "amdgpu-regbank-combiner",
+     createGuard<guards::selectMaskPhis, guards::bypassHalfRegisters>},
+    {"si-fold-operands", "dead-mi-elimination",
+     createGuard<guards::foldOrWithOnes>},
+    {"", "machine-cse", createGuard<guards::foldOrWithOnes>},
+};
+
 void mlir::gmir::addWithGuards(llvm::Pass *pass,
                                function_ref<void(llvm::Pass *)> add) {
   const llvm::PassInfo *info =
       PassRegistry::getPassRegistry()->getPassInfo(pass->getPassID());
-  StringRef name = info ? info->getPassArgument() : "";
-  if (name == "amdgpu-late-codegenprepare") {
-    add(new OddLaneGuard(/*isOpening=*/true));
-    add(pass);
-    return add(new OddLaneGuard(/*isOpening=*/false));
-  }
-  if (name == "regbankselect") {
-    add(new MachineGuard({guards::splitWideBitFields, guards::repairCombinedOps,
-                          guards::quietClampedValues,
-                          guards::hideDebugRegisters}));
-    add(new PhiGuard());
-    add(pass);
-    return add(new MachineGuard({guards::restoreDebugRegisters}));
-  }
-  if (name == "instruction-select") {
-    add(new MachineGuard(
-        {guards::selectMaskPhis, guards::bypassHalfRegisters}));
-  } else if (name == "si-fold-operands") {
-    add(new MachineGuard({guards::foldOrWithOnes}));
-  }
+  if (!info)
+    return add(pass);
+  for (const Placement &placement : placements)
+    if (placement.before == info->getPassArgument())
+      add(placement.create());
   add(pass);
+  for (const Placement &placement : placements)
+    if (placement.before.empty() && placement.after == info->getPassArgument())
+      add(placement.create());
+}
+
+void mlir::gmir::insertGuards(TargetPassConfig &config) {
+  // Only a registered pass can be inserted more than once. The address of a
+  // placement serves as its ID.
+  PassRegistry &registry = *PassRegistry::getPassRegistry();
+  for (const Placement &placement : placements) {
+    if (!registry.getPassInfo(&placement))
+      registry.registerPass(
+          *new llvm::PassInfo("gmir guards", "", &placement, placement.create,
+                              /*isCFGOnly=*/false, /*is_analysis=*/false),
+          /*ShouldFree=*/true);
+    if (const llvm::PassInfo *anchor = registry.getPassInfo(placement.after))
+      config.insertPass(anchor->getTypeInfo(), &placement);
+  }
 }

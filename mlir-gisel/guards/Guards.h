@@ -10,11 +10,18 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/CodeGen/MachineUniformityAnalysis.h"
 
+namespace llvm {
+class TargetPassConfig;
+} // namespace llvm
+
 namespace mlir::gmir {
 
 /// Calls `add` on `pass`, and before and after that on its guards.
 void addWithGuards(llvm::Pass *pass,
                    llvm::function_ref<void(llvm::Pass *)> add);
+
+/// Adds the same guards to a pipeline that another tool is about to build.
+void insertGuards(llvm::TargetPassConfig &config);
 
 /// The guard whose work MIR text can carry to another tool.
 llvm::Pass *createPhiGuard();

@@ -1,0 +1,33 @@
+//===- MachineLegalizer.h - Legalizes MachineFunctions ----------*- C++ -*-===//
+
+#ifndef GISEL_MLIR_GISEL_MIR_MACHINELEGALIZER_H
+#define GISEL_MLIR_GISEL_MIR_MACHINELEGALIZER_H
+
+#include "mlir-gisel/mir/MIR.h"
+#include "passes/Legalizer.h"
+
+namespace mlir::gmir {
+
+/// Serves the functions of one back end. `loc` is as in MIR.h.
+class MachineLegalizer : public Legalizer {
+public:
+  explicit MachineLegalizer(MLIRContext *context) : context(context) {}
+
+  /// Runs the back end's hooks, and imports the function.
+  Status import(llvm::MachineFunction &function, Location loc,
+                MachineRefs &refs, OwningOpRef<FuncOp> &func);
+  Status legalizeAndExport(FuncOp func, const MachineRefs &refs,
+                           llvm::MachineFunction &function);
+  /// Both of the above.
+  Status legalize(llvm::MachineFunction &function, Location loc);
+
+private:
+  Vocabulary &getVocabulary(llvm::MachineFunction &function);
+
+  MLIRContext *context;
+  std::optional<Vocabulary> vocabulary;
+};
+
+} // namespace mlir::gmir
+
+#endif // GISEL_MLIR_GISEL_MIR_MACHINELEGALIZER_H
