@@ -112,6 +112,8 @@ public:
 
   /// Returns whether it built a replacement for `instr`.
   bool replace(MachineInstr &instr);
+  /// Returns whether it changed how `instr` reads its operand.
+  bool separateExtension(MachineInstr &instr);
 
 private:
   Register create(LLT type) {
@@ -141,6 +143,38 @@ Register HalfRegisterBypass::buildSource(Register reg) {
   Register source = def->getOperand(1).getReg();
   auto moved = builder.buildCopy(create(registers.getType(source)), source);
   return builder.buildAnyExtOrTrunc(create(s32), moved).getReg(0);
+}
+
+/// A mixed-precision product that absorbs the extension wants the half in a
+/// whole register, which a truncation cannot define but a freeze can.
+bool HalfRegisterBypass::separateExtension(MachineInstr &instr) {
+  if (instr.getOpcode() != TargetOpcode::G_FPEXT)
+    return false;
+  MachineInstr *reader = &instr, *def = getDefIgnoringCopies(
+                                     instr.getOperand(1).getReg(), registers);
+  while (def && is_contained({TargetOpcode::G_FNEG, TargetOpcode::G_FABS},
+                             def->getOpcode())) {
+    reader = def;
+    def = getDefIgnoringCopies(def->getOperand(1).getReg(), registers);
+  }
+  MachineOperand &half = reader->getOperand(1);
+  if (!isa_and_present<GTrunc>(def) ||
+      registers.getType(half.getReg()) != LLT::scalar(16) ||
+      registers.getRegBankOrNull(half.getReg()) != &vector)
+    return false;
+  // A high half is absorbed with its truncation.
+  if (MachineInstr *shift = getOpcodeDef(
+          TargetOpcode::G_LSHR, def->getOperand(1).getReg(), registers))
+    if (auto by = getIConstantVRegValWithLookThrough(
+            shift->getOperand(2).getReg(), registers);
+        by && by->Value == 16)
+      return false;
+  builder.setInstrAndDebugLoc(*reader);
+  half.setReg(
+      builder
+          .buildFreeze(create(registers.getType(half.getReg())), half.getReg())
+          .getReg(0));
+  return true;
 }
 
 bool HalfRegisterBypass::replace(MachineInstr &instr) {
@@ -193,6 +227,7 @@ bool guards::bypassHalfRegisters(MachineFunction &function) {
   bool changed = false;
   for (MachineBasicBlock &block : function) {
     for (MachineInstr &instr : make_early_inc_range(block)) {
+      changed |= bypass.separateExtension(instr);
       if (bypass.replace(instr)) {
         instr.eraseFromParent();
         changed = true;

@@ -167,11 +167,38 @@ static void eraseUncalledHelpers(llvm::Module &module) {
   }
 }
 
+/// clang guards a static local as if for threads, but it is one invocation's.
+static void lowerStaticGuards(llvm::Module &module) {
+  for (StringRef name : {"__cxa_guard_acquire", "__cxa_guard_release"}) {
+    llvm::Function *guard = module.getFunction(name);
+    if (!guard || !guard->isDeclaration())
+      continue;
+    for (llvm::User *user : llvm::make_early_inc_range(guard->users())) {
+      auto *call = dyn_cast<llvm::CallInst>(user);
+      if (!call || call->arg_size() != 1 ||
+          !call->getArgOperand(0)->getType()->isPointerTy())
+        continue;
+      llvm::IRBuilder<> builder(call);
+      llvm::Value *isDone = call->getArgOperand(0);
+      if (call->getType()->isIntegerTy())
+        call->replaceAllUsesWith(
+            builder.CreateZExt(builder.CreateIsNull(builder.CreateLoad(
+                                   builder.getInt8Ty(), isDone)),
+                               call->getType()));
+      else if (call->getType()->isVoidTy())
+        builder.CreateStore(builder.getInt8(1), isDone);
+      if (call->use_empty())
+        call->eraseFromParent();
+    }
+  }
+}
+
 /// A shader must know what each pointer and handle refers to.
 static LogicalResult prepareShader(llvm::Module &module,
                                    const SourceMap &sources,
                                    llvm::FunctionAnalysisManager &analyses) {
   eraseUncalledHelpers(module);
+  lowerStaticGuards(module);
   // An entry point fills these in itself. The handle of a constant buffer is
   // listed in metadata, and stays for `lowerResources`.
   SmallPtrSet<llvm::Value *, 8> holders;

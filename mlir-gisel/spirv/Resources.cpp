@@ -247,8 +247,24 @@ void ResourceLowering::lowerUse(IntrinsicInst &call) {
   Value *start = getPointer(call.getArgOperand(0), call), *result = nullptr;
   Type *contents = cast<TargetExtType>(call.getArgOperand(0)->getType())
                        ->getTypeParameter(0);
-  Value *number = call.getArgOperand(1);
-  if (call.getIntrinsicID() == Intrinsic::spv_resource_updatecounter) {
+  Value *number = call.getArgOperand(call.arg_size() - 1);
+  if (call.getIntrinsicID() == Intrinsic::spv_resource_getdimensions_x) {
+    uint64_t stride =
+        contents->isArrayTy() && contents->getArrayNumElements() == 0 &&
+                contents->isSized()
+            ? module.getDataLayout()
+                  .getTypeAllocSize(contents->getArrayElementType())
+                  .getKnownMinValue()
+            : 0;
+    if (stride == 0) {
+      refuse(call, "only a structured buffer has a number of elements");
+      return;
+    }
+    // On a pointer, it stands for `bufferSizeIntrinsic`.
+    result = builder.CreateUDiv(
+        builder.CreateIntrinsic(call.getIntrinsicID(), start->getType(), start),
+        builder.getInt32(stride));
+  } else if (call.getIntrinsicID() == Intrinsic::spv_resource_updatecounter) {
     // A decrement gives the new value.
     Value *step = builder.CreateSExt(number, call.getType());
     result = builder.CreateAtomicRMW(AtomicRMWInst::Add, start, step, Align(4),
@@ -304,6 +320,7 @@ LogicalResult ResourceLowering::run() {
         if (isBuffer(call->getType()))
           creations.insert(call);
         break;
+      case Intrinsic::spv_resource_getdimensions_x:
       case Intrinsic::spv_resource_getpointer:
       case Intrinsic::spv_resource_updatecounter:
         if (isBuffer(call->getArgOperand(0)->getType()))

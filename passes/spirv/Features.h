@@ -21,6 +21,9 @@ enum AddressSpace : uint8_t {
   PushConstant = 13,
 };
 
+/// Limits of the specification.
+constexpr unsigned maxParameters = 255, maxMembers = 16383, maxNesting = 1023;
+
 /// Whether the host lays such memory out, in a block with explicit offsets.
 inline bool isBlock(unsigned addressSpace) {
   return addressSpace == StorageBuffer || addressSpace == Uniform ||

@@ -21,8 +21,6 @@ SPIRVTarget::SPIRVTarget(MLIRContext *context, const Features &features,
 }
 
 bool SPIRVTarget::isHoldable(Type type) const {
-  /// The most members that SPIR-V allows a struct.
-  constexpr unsigned maxMembers = 16383;
   if (!isAggregate(type))
     return features.hasLanes(type);
   if (getNumMembers(type) == 0 || getNumMembers(type) > maxMembers)
@@ -31,6 +29,11 @@ bool SPIRVTarget::isHoldable(Type type) const {
     return isHoldable(array.getElementType());
   return llvm::all_of(cast<StructType>(type).getMembers(),
                       [this](Type member) { return isHoldable(member); });
+}
+
+bool SPIRVTarget::canPin(Type type) const {
+  // ArrayLength reads the address of a buffer.
+  return isHoldable(type) || (features.isShader && isa<PointerType>(type));
 }
 
 Type SPIRVTarget::getLaneHolder(Type lane) const {
@@ -133,7 +136,7 @@ LogicalResult SPIRVTarget::prepare(ModuleOp module) const {
          failed(checkKernel(func, *this))))
       return failure();
   }
-  if (failed(expandBuiltins(module, *this)))
+  if (features.isShader && failed(resolveAccesses(module, *this)))
     return failure();
-  return features.isShader ? resolveAccesses(module, *this) : success();
+  return expandBuiltins(module, *this);
 }

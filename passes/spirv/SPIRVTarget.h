@@ -15,6 +15,7 @@ public:
   const Features &getFeatures() const { return features; }
 
   bool isHoldable(Type type) const override;
+  bool canPin(Type type) const override;
   unsigned getLanesPerOp(const Key &key) const override;
   unsigned getWidestInteger() const override {
     return features.int64 ? 64 : wordBits;

@@ -37,6 +37,8 @@ private:
                  const Address &address);
   LogicalResult resolveVariable(Operation *variable,
                                 MutableArrayRef<Access> own);
+  Value getBufferIndex(Access &access, GlobalOp global);
+  LogicalResult resolveSize(Access &query);
   void replacePointers();
 
   ModuleOp module;
@@ -44,6 +46,7 @@ private:
   const Features &features;
   Expander expander;
   llvm::MapVector<Operation *, SmallVector<Access>> accesses;
+  SmallVector<Access> sizeQueries;
   /// The variables that `element_ptr` ops have fixed the types of.
   DenseSet<Operation *> fixed;
   /// The ops that make pointers into variables.
@@ -148,6 +151,16 @@ LogicalResult Resolver::collectAccesses(FuncOp func) {
     if (auto element = dyn_cast<ElementPtrOp>(op.getOperation()))
       for (Operation *source : pointers.getSources(element.getBase()))
         fixed.insert(getVariable(source));
+    if (auto call = dyn_cast<IntrinsicOp>(op.getOperation());
+        call && call.getInstr().getName() == bufferSizeIntrinsic &&
+        call.getNumOperands() == 1 && call.getNumResults() == 1) {
+      ArrayRef<Operation *> sources = pointers.getSources(call.getOperand(0));
+      if (sources.size() != 1)
+        return emitErrorAbout(op,
+                              "cannot tell which buffer this asks the size of");
+      sizeQueries.push_back(
+          {op, sources.front(), pointers.getAddress(call.getOperand(0))});
+    }
     if (!isa_and_present<MemoryAttr>(op.getPayload()))
       continue;
     Value pointer = getAddressOperand(op).get();
@@ -187,20 +200,48 @@ LogicalResult Resolver::resolveVariable(Operation *variable,
   variable->setAttr(
       "object", ObjectAttr::get(module.getContext(), type, object.getAlign()));
 
-  bool isArray =
-      global && global.getBindingAttr() && global.getBindingAttr()[2] != 1;
   for (Access &access : own) {
     expander.moveTo(access.op);
-    Offset &buffer = access.address.buffers;
-    if (isArray && access.address.base.getDefiningOp() != access.source)
-      buffer.steps.push_back({zext(field(Term(expander, access.address.base),
-                                         wordBits, bufferBits),
-                                   wordBits),
-                              1});
     if (failed(rewriteAccess(expander, access, type,
-                             isArray ? buffer.build(expander) : Value())))
+                             getBufferIndex(access, global))))
       return failure();
   }
+  return success();
+}
+
+/// Null unless `global` is an array of buffers.
+Value Resolver::getBufferIndex(Access &access, GlobalOp global) {
+  if (!global || !global.getBindingAttr() || global.getBindingAttr()[2] == 1)
+    return {};
+  Offset &index = access.address.buffers;
+  if (Term base(expander, access.address.base);
+      base.getDefiningOp() != access.source)
+    index.steps.push_back(
+        {zext(field(base, wordBits, bufferBits), wordBits), 1});
+  return index.build(expander);
+}
+
+LogicalResult Resolver::resolveSize(Access &query) {
+  auto global = dyn_cast<GlobalOp>(getVariable(query.source));
+  auto array =
+      global ? dyn_cast<ArrayType>(global.getObject().getType()) : nullptr;
+  Value size = query.op->getResult(0);
+  if (!array || array.getLength() ||
+      global.getAddressSpace() != StorageBuffer ||
+      !size.getType().isInteger(wordBits))
+    return emitErrorAbout(
+        query.op,
+        "only a storage buffer of open length has a size, which is an i32");
+  expander.moveTo(query.op);
+  SmallVector<Value, 2> operands = {query.source->getResult(0)};
+  if (Value index = getBufferIndex(query, global))
+    operands.push_back(index);
+  Term length =
+      expander
+          .call({Opcode::Intrinsic, "ArrayLength"}, size.getType(), operands)
+          .front();
+  size.replaceAllUsesWith(length * getStoredBytes(array.getElementType()));
+  query.op.erase();
   return success();
 }
 
@@ -208,7 +249,7 @@ void Resolver::replacePointers() {
   for (Operation *op : llvm::reverse(pointerOps)) {
     Value pointer = op->getResult(0);
     auto isNumeric = [](OpOperand &use) {
-      return !isa<ElementPtrOp>(use.getOwner());
+      return !isa<ElementPtrOp, IntrinsicOp>(use.getOwner());
     };
     if (llvm::any_of(pointer.getUses(), isNumeric)) {
       expander.moveTo(op);
@@ -240,6 +281,9 @@ LogicalResult Resolver::run() {
     return module.emitError("a shader can have at most 65,535 variables");
   for (auto &[variable, own] : accesses)
     if (failed(resolveVariable(variable, own)))
+      return failure();
+  for (Access &query : sizeQueries)
+    if (failed(resolveSize(query)))
       return failure();
   replacePointers();
   return success();

@@ -7,6 +7,10 @@
 
 namespace mlir::gmir::spv {
 
+/// Takes a pointer into a storage buffer, and gives that buffer's bytes.
+constexpr StringLiteral bufferSizeIntrinsic =
+    "llvm.spv.resource.getdimensions.x";
+
 /// Gives each variable a type that Vulkan allows and that all its accesses fit,
 /// and turns each access into legal ones through `element_ptr`. A pointer that
 /// is still needed becomes a number: its variable above its offset.

@@ -48,6 +48,16 @@ private:
 } // namespace
 
 LogicalResult ModuleConverter::checkLegal(FuncOp func) {
+  // Parameters beyond the limit share a struct, which cannot describe one.
+  bool canShare =
+      !isKernel(func) &&
+      llvm::none_of(llvm::seq(func.getNumArguments()), [&](unsigned index) {
+        return func.getArgAttr(index, GMIRDialect::byValAttrName) != nullptr;
+      });
+  if (func.getNumArguments() > (canShare ? maxMembers : maxParameters) ||
+      func.getNumResults() > maxMembers)
+    return emitError(func.getLoc()) << "the signature of '" << func.getName()
+                                    << "' has more parts than SPIR-V allows";
   AttrTypeWalker spaces;
   spaces.addWalk([this](PointerType pointer) {
     return emitter.getStorageClass(pointer.getAddressSpace())
@@ -100,6 +110,8 @@ void ModuleConverter::declare(FuncOp func, bool exports) {
       type = spirv::PointerType::get(
           convert(emitter.getObjectType(object.getType())),
           cast<spirv::PointerType>(type).getStorageClass());
+  if (arguments.size() > maxParameters)
+    arguments = {spirv::StructType::get(arguments)};
   if (results.size() > 1)
     results = {spirv::StructType::get(results)};
 

@@ -54,6 +54,15 @@ void FunctionConverter::bindArguments(FuncOp func, spirv::FuncOp target) {
   constexpr StringLiteral attributes[] = {GMIRDialect::zeroExtAttrName,
                                           GMIRDialect::signExtAttrName,
                                           GMIRDialect::byValAttrName};
+  if (func.getNumArguments() > maxParameters) {
+    for (BlockArgument own : func.getArguments()) {
+      Value member = spirv::CompositeExtractOp::create(
+          emitter, target.getArgument(0),
+          static_cast<int32_t>(own.getArgNumber()));
+      values.map(own, castPointer(member, emitter.convertType(own.getType())));
+    }
+    return;
+  }
   for (auto [index, own, parameter] :
        llvm::enumerate(func.getArguments(), target.getArguments())) {
     values.map(own, castPointer(parameter, emitter.convertType(own.getType())));
@@ -74,6 +83,9 @@ void FunctionConverter::convertCall(CallOp call) {
   facts.callees.insert(callee);
   spirv::FuncOp target = state.functions.lookup(callee);
   SmallVector<Value> arguments = get(call.getArguments());
+  if (arguments.size() > maxParameters)
+    arguments = {emitter.emit("CompositeConstruct",
+                              target.getArgumentTypes().front(), arguments)};
   for (auto [argument, type] :
        llvm::zip_equal(arguments, target.getArgumentTypes()))
     argument = castPointer(argument, type);

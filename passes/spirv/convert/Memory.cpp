@@ -273,6 +273,13 @@ FailureOr<Value> FunctionConverter::convertIntrinsic(IntrinsicOp op) {
         "Load", type,
         spirv::AddressOfOp::create(emitter, variable).getResult());
   }
+  if (name == "ArrayLength" && type && !operands.empty() &&
+      op.getUses().front().getDefiningOp<AddressOfOp>()) {
+    Value block = operands.front();
+    if (operands.size() > 1)
+      block = spirv::AccessChainOp::create(emitter, block, operands[1]);
+    return emitter.escape(name, type, block, /*literals=*/0U);
+  }
   if (name == "ControlBarrier" && numbers.size() == 3) {
     spirv::ControlBarrierOp::create(emitter, Scope{numbers[0]},
                                     Scope{numbers[1]},

@@ -295,6 +295,15 @@ static void lowerLoop(scf::WhileOp holder, DenseSet<Value> &live) {
   holder.erase();
 }
 
+static unsigned getNestingDepth(Operation *op) {
+  unsigned depth = 0;
+  for (Region &region : op->getRegions())
+    for (Operation &inner : region.getOps())
+      if (inner.getNumRegions())
+        depth = std::max(depth, 1 + getNestingDepth(&inner));
+  return depth;
+}
+
 LogicalResult spv::structureControlFlow(spirv::FuncOp func) {
   if (func.getBody().hasOneBlock())
     return success();
@@ -302,6 +311,11 @@ LogicalResult spv::structureControlFlow(spirv::FuncOp func) {
   DominanceInfo dominance(func);
   if (failed(transformCFGToSCF(func.getBody(), structurer, dominance)))
     return failure();
+  if (getNestingDepth(func) > maxNesting)
+    return emitError(func.getLoc())
+           << "in function '" << func.getName()
+           << "': control flow nests more than " << maxNesting
+           << " levels deep, which SPIR-V does not allow";
   func.walk(forwardResults);
   DenseSet<Value> live = findLiveValues(func);
   func.walk([&](Operation *op) {

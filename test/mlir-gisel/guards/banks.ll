@@ -69,3 +69,12 @@ define <2 x i16> @half_beside_scalar(i32 %x, i16 inreg %high) {
   %r = insertelement <2 x i16> %pair, i16 %high, i32 1
   ret <2 x i16> %r
 }
+
+; CHECK-LABEL: mixed_product:
+; CHECK: v_fma_mix_f32 v0, |v0|, v1, v2 op_sel_hi:[1,0,0]
+define float @mixed_product(half %h, float %y, float %z) {
+  %magnitude = call half @llvm.fabs(half %h)
+  %x = fpext half %magnitude to float
+  %r = call float @llvm.fma(float %x, float %y, float %z)
+  ret float %r
+}

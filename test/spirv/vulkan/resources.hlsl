@@ -1,4 +1,4 @@
-// Constant buffers, push constants, counters and implicit bindings.
+// Constant buffers, push constants, counters, sizes and implicit bindings.
 
 // REQUIRES: vulkan
 // RUN: %pack %t.cb f12x3f4xf12xf12xf12x4I 1 2 3 4 10 20 30 5 6 7 8
@@ -38,6 +38,9 @@ void getLane(out uint lane) { lane = pushed.lane; }
   rebase(sum, a * b.y + rows[id.x % 3] + table[id.x]);
   uint lane;
   getLane(lane);
-  put(id.x, sum + u[lane] - 7);
+  uint count, stride;
+  Out.GetDimensions(count, stride);
+  static uint seven = count + 3;
+  put(id.x, sum + u[lane] - seven);
   Out.IncrementCounter();
 }
