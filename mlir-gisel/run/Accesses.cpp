@@ -1,5 +1,6 @@
 //===- Accesses.cpp - The interpreter's loads, stores and atomics ---------===//
 
+#include "dialects/gmir/Storage.h"
 #include "mlir-gisel/run/Interpreter.h"
 
 using namespace mlir;
@@ -32,9 +33,39 @@ static unsigned getNumResized(Type value, Type stored) {
   return getSizeInBits(value) == getSizeInBits(stored) ? 1 : getNumLanes(value);
 }
 
+/// Visits the pointer, access and first bit of each leaf of an aggregate.
+static LogicalResult forEachLeaf(
+    MemoryAttr memory, const Bits &pointer,
+    function_ref<LogicalResult(const Bits &, MemoryAttr, unsigned)> visit) {
+  unsigned done = 0;
+  for (auto [type, offset] : getStoredLeaves(memory.getType())) {
+    Bits own = pointer;
+    own.value += offset;
+    if (failed(visit(own, memory.getPiece(type, offset), done)))
+      return failure();
+    done += getSizeInBits(type);
+  }
+  return success();
+}
+
 FailureOr<BitsList> Interpreter::runLoad(GenericOp op, MemoryAttr memory,
                                          const Bits &pointer) {
   Type type = op->getResult(0).getType();
+  if (isAggregate(type)) {
+    Bits whole(APInt::getZero(getSizeInBits(type)));
+    if (failed(forEachLeaf(
+            memory, pointer,
+            [&](const Bits &own, MemoryAttr leaf, unsigned start) {
+              FailureOr<Bits> bytes = load(
+                  op, 0, own, getStoredBytes(leaf.getType()), leaf.getAlign());
+              if (succeeded(bytes))
+                whole.insert(start,
+                             bytes->extract(0, getSizeInBits(leaf.getType())));
+              return LogicalResult(bytes);
+            })))
+      return failure();
+    return BitsList{whole};
+  }
   unsigned size = getSizeInBits(memory.getType());
   FailureOr<Bits> stored =
       load(op, 0, pointer, llvm::divideCeil(size, 8), memory.getAlign());
@@ -56,6 +87,15 @@ FailureOr<BitsList> Interpreter::runLoad(GenericOp op, MemoryAttr memory,
 
 LogicalResult Interpreter::runStore(StoreOp op, ArrayRef<Bits> operands) {
   MemoryAttr memory = op.getMemory();
+  if (isAggregate(memory.getType()))
+    return forEachLeaf(
+        memory, operands[1],
+        [&](const Bits &own, MemoryAttr leaf, unsigned start) {
+          Bits bytes(APInt::getZero(8 * getStoredBytes(leaf.getType())));
+          bytes.insert(
+              0, operands[0].extract(start, getSizeInBits(leaf.getType())));
+          return store(op, 1, own, bytes, leaf.getAlign());
+        });
   unsigned size = getSizeInBits(memory.getType());
   unsigned lanes = getNumResized(op.getValue().getType(), memory.getType());
   unsigned from = operands[0].size() / lanes, to = size / lanes;

@@ -15,6 +15,9 @@ static Status runGMIR(Job &job, const RunOptions &options,
       parseSourceFile<ModuleOp>(job.sources, &job.context);
   if (!module)
     return Status::BadInput;
+  if (llvm::Triple(getTargetFlags(*module).triple).isSPIRV())
+    return job.refuse(
+        "only AMDGPU kernels can be interpreted; run SPIR-V on a driver");
   auto kernel = module->lookupSymbol<FuncOp>(options.entry);
   if (!kernel)
     return job.refuse("there is no function '" + options.entry + "'");

@@ -133,6 +133,10 @@ void SPIRVTarget::addFloatClauses() {
            });
   }));
 
+  // lavapipe turns a choice between -1 and 0 into one between -1 and -0.
+  table.when(features.isShader, SIToFP)
+      .applyIf(both(native, typesPass({isFloat, isBoolLike})),
+               rules::widenSigned, 1, wordBits);
   table.when(features.isShader, FPow).applyIf(singles, expandPow);
   table.when(features.isShader, {FExp10, FLog10}).applyIf(singles, changeBase);
 

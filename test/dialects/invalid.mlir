@@ -237,3 +237,61 @@ gmir.func @f() -> i8 {
 
 // expected-error @+1 {{unknown float modes 'fast'}}
 gmir.func private @f() attributes {modes = "fast"}
+
+// -----
+
+// expected-error @+1 {{has more initial bytes than its type}}
+gmir.global @g <i16 align 2> in 1 bytes [1, 2, 3]
+
+// -----
+
+// expected-error @+1 {{cannot be external and have an initial value}}
+gmir.global external @g <i16 align 2> in 1 bytes [1]
+
+// -----
+
+// expected-error @+1 {{needs a set, a binding and a count}}
+gmir.global external @g <i32 align 4> in 11 binding [0, 1]
+
+// -----
+
+// expected-error @+1 {{alignment must be a power of two}}
+gmir.global @g <i32 align 3> in 1
+
+// -----
+
+gmir.global @g <i32 align 4> in 1
+gmir.func @f() {
+  // expected-error @+1 {{names no gmir.global in address space 3}}
+  %p = gmir.address_of @g : !gmir.ptr<3, 64>
+  gmir.return
+}
+
+// -----
+
+gmir.func @f(%x: i8) {
+  // expected-error @+1 {{has the wrong type for member 1}}
+  %s = gmir.build_aggregate (%x, %x) : (i8, i8) -> !gmir.struct<i8, i16>
+  gmir.return
+}
+
+// -----
+
+gmir.func @f(%x: f32) {
+  // expected-error @+1 {{needs operands with as many lanes as the result}}
+  %r = gmir.lanewise "GL.Fract"(%x) : (f32) -> vector<2xf32>
+  gmir.return
+}
+
+// -----
+
+gmir.func @f(%p: !gmir.ptr<1, 64>) {
+  // expected-error @+1 {{needs a plain access to an aggregate in memory}}
+  %s = gmir.load %p <load i16 align 2> : !gmir.ptr<1, 64> to !gmir.struct<i8, i8>
+  gmir.return
+}
+
+// -----
+
+// expected-error @+1 {{gmir.workgroup_size must be three positive i32}}
+gmir.func private @f() attributes {gmir.workgroup_size = array<i32: 1, 0, 1>}

@@ -51,7 +51,8 @@ def maths(element: str, length: int) -> Iterator[Call]:
     powers = f"(convert_int{n}_sat(y) % 40)"
     for text in (*(f"{name}(x)" for name in UNARY.split()), *(f"{name}(x, y)" for name in BINARY.split()),
                  "fma(x, y, z)", f"fmax(x, {first})", f"step({first}, x)", f"ldexp(x, {powers})", f"pown(x, {powers})",
-                 f"rootn(x, {powers})", f"nan(as_u{bits}{n}(x))", "bitselect(x, y, z)", f"select(x, y, as_{bits}{n}(z))",
+                 f"rootn(x, {powers})", f"nan(as_u{bits}{n}(x))", "bitselect(x, y, z)",
+                 f"select(x, y, as_{bits}{n}(z))",
                  f"clamp(x, ({element})-2, ({element})3)", "mad(sign(x), sign(y), z)", "max(sign(x), sign(y))",
                  f"mix(sign(x), sign(y), ({element})0.25)", f"smoothstep(({element})-1, ({element})1, sign(x) / 2)"):
         yield Call(text, element, element, length)
@@ -87,7 +88,8 @@ def integers(element: str, length: int) -> Iterator[Call]:
     if element in SIGNED:
         yield from (Call(f"{name}(x)", element, "int", length, 1) for name in ("any", "all"))
     if element.endswith("int"):
-        yield from (Call(text, element, element, length) for text in ("mul24(x >> 9, y >> 9)", "mad24(x >> 9, y >> 9, z)"))
+        for text in ("mul24(x >> 9, y >> 9)", "mad24(x >> 9, y >> 9, z)"):
+            yield Call(text, element, element, length)
     if not element.endswith("long"):
         wider = list(INTEGERS)[list(INTEGERS).index(element) + 1]
         yield Call(f"upsample(x, as_{unsigned(element)}{n}(y))", element, wider, length)

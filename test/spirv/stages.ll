@@ -11,6 +11,7 @@
 ; RUN: gisel-opt %S/vulkan/addressing.ll --emit=legal -o %t.shader.mlir
 ; RUN: gisel-opt %t.shader.mlir --gmir-legalize --convert-gmir-to-spirv -o %t.structured.mlir
 ; RUN: gisel-opt %t.structured.mlir --emit=obj | spirv-val --target-env vulkan1.3
+; RUN: gisel-opt %t.structured.mlir --emit=asm | not grep OpUndef
 
 ; CHECK: spirv.module Physical64 OpenCL requires #spirv.vce<v1.4,
 ; CHECK: spirv.func @[[POPCOUNT:gmir.raw.CL.popcount.[0-9]+]](i32) -> i32 {{.*}} "gmir.raw CL.popcount"

@@ -177,9 +177,10 @@ LogicalResult spv::expandBuiltins(ModuleOp module, const SPIRVTarget &target) {
         continue;
       }
       StringRef name = call.name = cast<IntrinsicOp>(op).getInstr().getName();
-      if (name.starts_with("llvm.") &&
-          !(op.getNumResults() <= 1 && call.name.consume_front("llvm.spv.") &&
-            expand(&op, call, getShaderBuiltins())))
+      bool isExpanded = op.getNumResults() <= 1 &&
+                        call.name.consume_front("llvm.spv.") &&
+                        expand(&op, call, getShaderBuiltins());
+      if (!isExpanded && name.starts_with("llvm."))
         return emitErrorAbout(&op, name + " is not supported for SPIR-V");
     }
   }

@@ -205,5 +205,16 @@ LogicalResult FunctionConverter::run(FuncOp func) {
       if (failed(convert(&op)))
         return failure();
   }
-  return features.isShader ? structureControlFlow(target) : success();
+  if (!features.isShader)
+    return success();
+  if (failed(structureControlFlow(target)))
+    return failure();
+  // NVIDIA's driver crashes on some undefined bools.
+  target.walk([this](spirv::UndefOp undefined) {
+    emitter.setInsertionPoint(undefined);
+    undefined.replaceAllUsesWith(
+        emitter.escape("ConstantNull", undefined.getType(), {}));
+    undefined.erase();
+  });
+  return success();
 }
