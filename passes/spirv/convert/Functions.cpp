@@ -209,7 +209,7 @@ LogicalResult FunctionConverter::run(FuncOp func) {
     return success();
   if (failed(structureControlFlow(target)))
     return failure();
-  // NVIDIA's driver crashes on some undefined bools.
+  // Undefined bools are the suspected cause of crashes in NVIDIA's driver.
   target.walk([this](spirv::UndefOp undefined) {
     emitter.setInsertionPoint(undefined);
     undefined.replaceAllUsesWith(
