@@ -21,10 +21,13 @@ gisel_add_library(MLIRGISel
   guards/Guards.cpp
   guards/UserRegisters.cpp
   mir/Export.cpp
+  mir/Fragments.cpp
   mir/Hooks.cpp
   mir/Import.cpp
   mir/MachineLegalizer.cpp
   mir/MachineRefs.cpp
+  mir/Passes.cpp
+  mir/TypedOps.cpp
   mir/Vocabulary.cpp
   run/AMDGPUInstrs.cpp
   run/AMDGPUMachine.cpp
@@ -42,9 +45,15 @@ gisel_add_library(MLIRGISel
   translate/FunctionTranslator.cpp
   translate/Instructions.cpp
   translate/Intrinsics.cpp
+  translate/MachineCalls.cpp
+  translate/MachineIntrinsics.cpp
+  translate/MachineTranslator.cpp
+  translate/Raise.cpp
   translate/SourceMap.cpp
   translate/Symbols.cpp
+  translate/Types.cpp
   translate/Values.cpp
+  translate/Vectors.cpp
   LINK GMIRPasses SPIRV-Tools-static)
 
 add_library(GISelLLVM MODULE Plugin.cpp)

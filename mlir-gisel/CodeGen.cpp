@@ -4,6 +4,7 @@
 #include "mlir-gisel/guards/Guards.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/GlobalISel/IRTranslator.h"
 #include "llvm/CodeGen/GlobalISel/Legalizer.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -19,30 +20,6 @@ using namespace llvm;
 using mlir::gmir::CodeGenPlan;
 
 namespace {
-class LegalizerPass : public MachineFunctionPass {
-public:
-  static inline char ID = 0; // NOLINT(readability-identifier-naming)
-
-  explicit LegalizerPass(const CodeGenPlan &plan)
-      : MachineFunctionPass(ID), plan(plan) {}
-
-  StringRef getPassName() const override { return "gmir Legalizer"; }
-
-protected:
-  void getAnalysisUsage(AnalysisUsage &usage) const override {
-    getSelectionDAGFallbackAnalysisUsage(usage);
-    MachineFunctionPass::getAnalysisUsage(usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &function) override {
-    plan.legalize(function);
-    return true;
-  }
-
-private:
-  const CodeGenPlan &plan;
-};
-
 /// Edits the pipeline as the back end builds it. TargetPassConfig's own
 /// `substitutePass` does not reach passes that are added as objects.
 class EditingPassManager : public legacy::PassManager {
@@ -51,6 +28,14 @@ public:
 
   void add(Pass *pass) override {
     auto addUnchanged = [this](Pass *each) { PassManager::add(each); };
+    if (pass->getPassID() == &IRTranslator::ID &&
+        plan.translator != mlir::gmir::TranslatorChoice::LLVM) {
+      auto [before, after] =
+          createTranslatorPasses(plan.translator, plan.translate);
+      for (Pass *each : {before, pass, after})
+        addUnchanged(each);
+      return;
+    }
     if (pass->getPassID() != &Legalizer::ID) {
       if (plan.keepsStockLegalizer)
         return addUnchanged(pass);
@@ -61,7 +46,7 @@ public:
     else
       delete pass;
     if (plan.legalize)
-      addUnchanged(new LegalizerPass(plan));
+      addUnchanged(new mlir::gmir::StepPass("gmir Legalizer", plan.legalize));
     if (plan.handsOverMIR && !plan.keepsStockLegalizer)
       addUnchanged(mlir::gmir::createPhiGuard());
   }

@@ -4,22 +4,22 @@
 #define GISEL_MLIR_GISEL_CODEGEN_H
 
 #include "mlir-gisel/Input.h"
-
-namespace llvm {
-class MachineFunction;
-} // namespace llvm
+#include "mlir-gisel/mir/Passes.h"
 
 namespace mlir::gmir {
 
 struct CodeGenPlan {
   /// Runs on each function where LLVM's Legalizer pass would. May be null.
-  std::function<void(llvm::MachineFunction &)> legalize;
+  MachineStep legalize;
   /// Whether LLVM's Legalizer stays, in front of `legalize`.
   bool keepsStockLegalizer = false;
   /// If there is none, the pipeline stops after legalization and prints MIR.
   std::optional<llvm::CodeGenFileType> fileType;
   /// Whether that MIR is for a tool that has none of our guards.
   bool handsOverMIR = false;
+  /// Which functions `translate` takes from LLVM's IRTranslator.
+  TranslatorChoice translator = TranslatorChoice::LLVM;
+  MachineStep translate;
 };
 
 /// Runs GlobalISel on `input`; MIR starts at legalization. Errors go to the

@@ -6,6 +6,8 @@
 #include "mlir-gisel/guards/Guards.h"
 #include "mlir-gisel/mir/MachineLegalizer.h"
 #include "mlir-gisel/spirv/Pipeline.h"
+#include "mlir-gisel/translate/Raise.h"
+#include "mlir-gisel/translate/Translate.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/Support/BuryPointer.h"
@@ -18,7 +20,10 @@ class Compiler {
 public:
   Compiler(Job &job, const CompileOptions &options,
            llvm::raw_pwrite_stream &output)
-      : job(job), options(options), output(output), legalizer(&job.context) {}
+      : job(job), options(options), output(output),
+        legalizer(&job.context, options.legalize),
+        buffer(*job.sources.getMemoryBuffer(job.sources.getMainFileID())),
+        sources(&job.context, buffer) {}
 
   Status compileLLVM();
   Status compileMLIR();
@@ -30,13 +35,18 @@ private:
   /// Runs LLVM's pipeline, with `step` as its legalizer.
   Status runPipeline(LLVMInput &input, const Step &step,
                      llvm::raw_pwrite_stream &stream);
-  Status importModule(LLVMInput &input, const FunctionLocator &locator);
+  Status importModule(LLVMInput &input);
+  Status compileForMachine(LLVMInput &input);
+  /// For gmir that has no machine state.
+  Status raiseAndCompile(ModuleOp module, const TargetFlags &flags);
   void print(ModuleOp module);
 
   Job &job;
   const CompileOptions &options;
   llvm::raw_pwrite_stream &output;
   MachineLegalizer legalizer;
+  llvm::MemoryBufferRef buffer;
+  SourceMap sources;
 };
 } // namespace
 
@@ -50,13 +60,22 @@ Status Compiler::runPipeline(LLVMInput &input, const Step &step,
   if (options.stage == Stage::Object)
     plan.fileType = llvm::CodeGenFileType::ObjectFile;
   plan.handsOverMIR = options.stage == Stage::MIR;
-  if (step)
-    plan.legalize = [&](llvm::MachineFunction &function) {
+  auto guard = [this](const Step &own) {
+    return [this, own](llvm::MachineFunction &function) {
       job.blame(Status::FaultyRule);
-      if (Status status = step(function); status != Status::Success)
+      if (Status status = own(function); status != Status::Success)
         job.abandon(status);
       job.blame(Status::LLVMFailure);
     };
+  };
+  if (step)
+    plan.legalize = guard(step);
+  if (!options.useStockLegalizer)
+    plan.translator = options.translator;
+  plan.translate = guard([this](llvm::MachineFunction &function) {
+    return legalizer.translate(function, sources);
+  });
+
   SmallString<0> text;
   llvm::raw_svector_ostream textStream(text);
   if (failed(runCodeGen(input, plan, plan.fileType ? stream : textStream,
@@ -80,8 +99,7 @@ void Compiler::print(ModuleOp module) {
   output << '\n';
 }
 
-Status Compiler::importModule(LLVMInput &input,
-                              const FunctionLocator &locator) {
+Status Compiler::importModule(LLVMInput &input) {
   OwningOpRef<ModuleOp> module =
       ModuleOp::create(UnknownLoc::get(&job.context));
   const llvm::TargetMachine &machine = *input.machine;
@@ -98,8 +116,7 @@ Status Compiler::importModule(LLVMInput &input,
         MachineRefs refs;
         OwningOpRef<FuncOp> owner;
         Status result = legalizer.import(
-            function, locator.locate(&job.context, function.getName()), refs,
-            owner);
+            function, sources.locate(function.getFunction()), refs, owner);
         if (result != Status::Success)
           return result;
         FuncOp func = owner.release();
@@ -119,36 +136,50 @@ Status Compiler::importModule(LLVMInput &input,
   return status;
 }
 
+Status Compiler::compileForMachine(LLVMInput &input) {
+  // MIR text and symbol tables find a function by its name.
+  if (options.stage <= Stage::MIR)
+    for (llvm::Function &function : *input.module)
+      if (!function.hasName())
+        function.setName("__unnamed");
+  if (emitsGMIR())
+    return importModule(input);
+  if (options.useStockLegalizer)
+    return runPipeline(input, nullptr, output);
+  return runPipeline(
+      input,
+      [&](llvm::MachineFunction &function) {
+        return legalizer.legalize(function,
+                                  sources.locate(function.getFunction()));
+      },
+      output);
+}
+
 Status Compiler::compileLLVM() {
-  llvm::MemoryBufferRef buffer =
-      *job.sources.getMemoryBuffer(job.sources.getMainFileID());
+  bool forcesOurs = options.translator == TranslatorChoice::GMIR;
+  if (forcesOurs && options.useStockLegalizer)
+    return job.refuse("LLVM's legalizer cannot follow --translator=gmir");
   llvm::AsmParserContext positions;
   FailureOr<LLVMInput> input = readLLVM(
       buffer, options.inputKind, options.target, job.llvmContext, &positions);
   if (failed(input))
     return Status::BadInput;
-  if (!input->machine)
-    return spv::compileIR(
-        job, options, *input->module,
-        SourceMap(&job.context, buffer, *input->module, positions), output);
-  // MIR text and symbol tables find a function by its name.
-  if (options.stage <= Stage::MIR)
-    for (llvm::Function &function : *input->module)
-      if (!function.hasName())
-        function.setName("__unnamed");
+  for (llvm::Function &function : *input->module)
+    if (forcesOurs || !input->machine || needsOurTranslator(function))
+      sources.remember(function, positions);
+  return input->machine
+             ? compileForMachine(*input)
+             : spv::compileIR(job, options, *input->module, sources, output);
+}
 
-  FunctionLocator locator(buffer);
-  if (emitsGMIR())
-    return importModule(*input, locator);
-  if (options.useStockLegalizer)
-    return runPipeline(*input, nullptr, output);
-  return runPipeline(
-      *input,
-      [&](llvm::MachineFunction &function) {
-        return legalizer.legalize(
-            function, locator.locate(&job.context, function.getName()));
-      },
-      output);
+Status Compiler::raiseAndCompile(ModuleOp module, const TargetFlags &flags) {
+  if (options.translator == TranslatorChoice::LLVM)
+    return job.refuse("--translator=llvm needs LLVM IR as input");
+  FailureOr<LLVMInput> input = readLLVM({"", buffer.getBufferIdentifier()},
+                                        InputKind::IR, flags, job.llvmContext);
+  if (failed(input) || failed(raiseModule(module, *input->module, sources)))
+    return Status::BadInput;
+  return compileForMachine(*input);
 }
 
 Status Compiler::compileMLIR() {
@@ -180,12 +211,11 @@ Status Compiler::compileMLIR() {
     return status;
   }
 
-  if (!state)
-    return job.refuse("only gmir that was imported from LLVM IR or MIR can be "
-                      "exported; this has no gmir.machine_state");
   TargetFlags flags = getTargetFlags(*module);
   flags.optLevel = options.target.optLevel;
   flags.verboseAssembly = options.target.verboseAssembly;
+  if (!state)
+    return raiseAndCompile(*module, flags);
   FailureOr<LLVMInput> input =
       readLLVM(*state, InputKind::MIR, flags, job.llvmContext);
   if (failed(input))

@@ -4,6 +4,7 @@
 #define GISEL_MLIR_GISEL_COMPILE_H
 
 #include "mlir-gisel/Input.h"
+#include "mlir-gisel/mir/Passes.h"
 #include "passes/legalize/Legalize.h"
 
 namespace mlir::gmir {
@@ -25,6 +26,8 @@ struct CompileOptions {
   TargetFlags target;
   /// Runs LLVM's Legalizer in place of ours, for comparison.
   bool useStockLegalizer = false;
+  TranslatorChoice translator = TranslatorChoice::Automatic;
+  LegalizeOptions legalize = {};
 };
 
 /// Compiles the main file of `sources`, and prints diagnostics to standard

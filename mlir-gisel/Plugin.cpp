@@ -8,10 +8,14 @@
 
 #include "mlir-gisel/guards/Guards.h"
 #include "mlir-gisel/mir/MachineLegalizer.h"
+#include "mlir-gisel/mir/Passes.h"
+#include "mlir-gisel/translate/SourceMap.h"
+#include "llvm/CodeGen/GlobalISel/IRTranslator.h"
 #include "llvm/CodeGen/GlobalISel/Legalizer.h"
 #include "llvm/CodeGen/GlobalISel/Localizer.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
+#include "llvm/CodeGen/StackProtector.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
@@ -20,86 +24,75 @@
 using namespace llvm;
 namespace gmir = mlir::gmir;
 
+static cl::opt<gmir::TranslatorChoice> translatorChoice(
+    "gmir-translator", cl::desc("Which translator reads LLVM IR"),
+    cl::values(clEnumValN(gmir::TranslatorChoice::GMIR, "gmir", "Ours"),
+               clEnumValN(gmir::TranslatorChoice::LLVM, "llvm", "LLVM's own")));
+
 namespace {
-class LegalizerPass : public MachineFunctionPass {
+/// What the passes of one pipeline share.
+class Session {
 public:
-  static inline char ID = 0; // NOLINT(readability-identifier-naming)
+  Session() : legalizer(&context) { context.loadDialect<gmir::GMIRDialect>(); }
 
-  /// `hidden` is set for each function that is marked only to hide it.
-  explicit LegalizerPass(std::shared_ptr<bool> hidden = nullptr)
-      : MachineFunctionPass(ID), legalizer(&context),
-        hidden(std::move(hidden)) {
-    context.loadDialect<gmir::GMIRDialect>();
+  void translate(MachineFunction &function) {
+    gmir::SourceMap sources(&context, {});
+    attempt(function, "gisel-irtranslator", "translate",
+            [&] { return legalizer.translate(function, sources); });
+  }
+  bool legalize(MachineFunction &function) {
+    return !function.getProperties().hasFailedISel() &&
+           attempt(function, "gisel-legalize", "legalize", [&] {
+             return legalizer.legalize(function,
+                                       mlir::UnknownLoc::get(&context));
+           });
   }
 
-  StringRef getPassName() const override { return "gmir Legalizer"; }
-
-protected:
-  void getAnalysisUsage(AnalysisUsage &usage) const override {
-    getSelectionDAGFallbackAnalysisUsage(usage);
-    MachineFunctionPass::getAnalysisUsage(usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &function) override;
+  /// Whether the function is marked as failed only to hide it.
+  bool isHiding = false;
 
 private:
+  /// Reports a failure of `step` as GlobalISel's own passes do.
+  bool attempt(MachineFunction &function, const char *pass, StringRef verb,
+               function_ref<gmir::Status()> step);
+
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   gmir::MachineLegalizer legalizer;
-  std::shared_ptr<bool> hidden;
 };
 
-class RevealPass : public MachineFunctionPass {
-public:
-  explicit RevealPass(std::shared_ptr<bool> hidden)
-      : MachineFunctionPass(passID), hidden(std::move(hidden)) {}
-
-  StringRef getPassName() const override { return "gmir Legalizer's end"; }
-
-protected:
-  void getAnalysisUsage(AnalysisUsage &usage) const override {
-    // What was computed of a hidden function must be computed again.
-    getSelectionDAGFallbackAnalysisUsage(usage);
-    MachineFunctionPass::getAnalysisUsage(usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &function) override {
-    if (!std::exchange(*hidden, false))
-      return false;
-    function.getProperties().resetFailedISel();
-    return true;
-  }
-
-private:
-  static inline char passID = 0;
-  std::shared_ptr<bool> hidden;
+/// For `-run-pass`.
+struct StandalonePass : gmir::StepPass {
+  static inline char ID = 0; // NOLINT(readability-identifier-naming)
+  StandalonePass()
+      : StepPass(
+            "gmir Legalizer",
+            [this](MachineFunction &function) { session.legalize(function); },
+            ID) {}
+  Session session;
 };
 } // namespace
 
-bool LegalizerPass::runOnMachineFunction(MachineFunction &function) {
-  if (function.getProperties().hasFailedISel())
-    return false;
+bool Session::attempt(MachineFunction &function, const char *pass,
+                      StringRef verb, function_ref<gmir::Status()> step) {
   std::string reason;
   mlir::ScopedDiagnosticHandler handler(&context, [&](mlir::Diagnostic &error) {
     raw_string_ostream os(reason);
     if (auto place =
-            error.getLocation()->findInstanceOf<mlir::FileLineColLoc>())
+            error.getLocation()->findInstanceOf<mlir::FileLineColLoc>();
+        place && place.getLine())
       os << place.getFilename().getValue() << ':' << place.getLine() << ':'
          << place.getColumn() << ": ";
     os << error;
   });
-  if (legalizer.legalize(function, mlir::UnknownLoc::get(&context)) !=
-      gmir::Status::Success) {
-    MachineOptimizationRemarkEmitter remarks(function, /*MBFI=*/nullptr);
-    MachineOptimizationRemarkMissed remark(
-        "gisel-legalize", "GISelFailure",
-        function.getFunction().getSubprogram(), &function.front());
-    remark << "unable to legalize: " << reason;
-    reportGISelFailure(function, remarks, remark);
-  } else if (hidden) {
-    *hidden = true;
-    function.getProperties().setFailedISel();
-  }
-  return true;
+  if (step() == gmir::Status::Success)
+    return true;
+  MachineOptimizationRemarkEmitter remarks(function, /*MBFI=*/nullptr);
+  MachineOptimizationRemarkMissed remark(pass, "GISelFailure",
+                                         function.getFunction().getSubprogram(),
+                                         &function.front());
+  remark << "unable to " << verb << ": " << reason;
+  reportGISelFailure(function, remarks, remark);
+  return false;
 }
 
 static void editPipeline(TargetMachine &machine, legacy::PassManagerBase &,
@@ -112,14 +105,30 @@ static void editPipeline(TargetMachine &machine, legacy::PassManagerBase &,
                             : *option == cl::BOU_TRUE;
   if (!machine.getTargetTriple().isAMDGCN() || !usesGlobalISel)
     return;
-  auto hidden = std::make_shared<bool>();
-  config->insertPass(&Localizer::ID,
-                     IdentifyingPassPtr(new LegalizerPass(hidden)));
-  config->insertPass(&Legalizer::ID,
-                     IdentifyingPassPtr(new RevealPass(hidden)));
+  auto session = std::make_shared<Session>();
+  auto insert = [&](char &anchor, Pass *pass) {
+    config->insertPass(&anchor, IdentifyingPassPtr(pass));
+  };
+  auto [hide, translate] = gmir::createTranslatorPasses(
+      translatorChoice,
+      [=](MachineFunction &function) { session->translate(function); });
+  insert(StackProtector::ID, hide);
+  insert(IRTranslator::ID, translate);
+  insert(Localizer::ID,
+         new gmir::StepPass("gmir Legalizer", [=](MachineFunction &function) {
+           session->isHiding = session->legalize(function);
+           if (session->isHiding)
+             function.getProperties().setFailedISel();
+         }));
+  insert(Legalizer::ID,
+         new gmir::StepPass("gmir Legalizer's end",
+                            [=](MachineFunction &function) {
+                              if (std::exchange(session->isHiding, false))
+                                function.getProperties().resetFailedISel();
+                            }));
   gmir::insertGuards(*config);
   gmir::disableFaultyCombines();
 }
 
-static RegisterPass<LegalizerPass> byName("gmir-legalizer", "gmir Legalizer");
+static RegisterPass<StandalonePass> byName("gmir-legalizer", "gmir Legalizer");
 static RegisterTargetPassConfigCallback inPipelines(editPipeline);

@@ -6,7 +6,9 @@ gisel_add_library(GMIRLegalize
   legalize/BitMap.cpp
   legalize/Boundaries.cpp
   legalize/DeadCode.cpp
+  legalize/DebugValues.cpp
   legalize/Expander.cpp
+  legalize/Explain.cpp
   legalize/Formula.cpp
   legalize/Key.cpp
   legalize/Legalize.cpp
@@ -31,10 +33,12 @@ gisel_add_library(GMIRLegalize
 gisel_add_library(GMIRAMDGPU
   amdgpu/AMDGPUTarget.cpp
   amdgpu/Assembler.cpp
+  amdgpu/BFloatRules.cpp
   amdgpu/Features.cpp
   amdgpu/FloatRules.cpp
   amdgpu/IntegerRules.cpp
   amdgpu/Legality.cpp
+  amdgpu/ModeRules.cpp
   LINK GMIRLegalize)
 
 add_subdirectory(spirv)

@@ -15,8 +15,8 @@ llvm::Error gmir::checkSupported(const llvm::Triple &triple) {
       "' is not supported; amdgcn is, and so are spirv, spirv32 and spirv64");
 }
 
-static llvm::Expected<std::unique_ptr<Target>> createTarget(TargetAttr attr,
-                                                            FloatModes modes) {
+llvm::Expected<std::unique_ptr<Target>> gmir::createTarget(TargetAttr attr,
+                                                           FloatModes modes) {
   if (!attr)
     return llvm::createStringError(
         "it has no target; give its module a gmir.target attribute");
@@ -50,7 +50,8 @@ Target *Legalizer::getTarget(FuncOp func) {
 
 Status Legalizer::run(FuncOp func) {
   Target *target = getTarget(func);
-  return target ? legalize(func, *target, &numRewrites) : Status::BadInput;
+  return target ? legalize(func, *target, &numRewrites, options)
+                : Status::BadInput;
 }
 
 Status Legalizer::run(ModuleOp module) {

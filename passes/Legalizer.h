@@ -12,9 +12,16 @@ namespace mlir::gmir {
 /// Fails for a triple that has no table.
 llvm::Error checkSupported(const llvm::Triple &triple);
 
+/// Fails for a target that has no table.
+llvm::Expected<std::unique_ptr<Target>> createTarget(TargetAttr attr,
+                                                     FloatModes modes);
+
 /// Builds the table of each target once, and legalizes functions with it.
 class Legalizer {
 public:
+  Legalizer() = default;
+  explicit Legalizer(LegalizeOptions options) : options(std::move(options)) {}
+
   /// Null, with a diagnostic, if `func` has no supported target.
   Target *getTarget(FuncOp func);
 
@@ -26,6 +33,7 @@ public:
   uint64_t getNumRewrites() const { return numRewrites; }
 
 private:
+  LegalizeOptions options;
   DenseMap<std::pair<Attribute, FloatModes>, std::unique_ptr<Target>> targets;
   uint64_t numRewrites = 0;
 };

@@ -11,6 +11,7 @@
 
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "passes/Passes.h"
+#include "passes/legalize/Explain.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -22,6 +23,7 @@ namespace cl = llvm::cl;
 
 namespace {
 enum class LegalizerChoice : uint8_t { GMIR, LLVM };
+enum class Format : uint8_t { Text, JSON };
 
 /// The options that go with --emit.
 struct CompileFlags {
@@ -43,6 +45,12 @@ struct CompileFlags {
       "legalizer", cl::desc("Which legalizer to run"), cl::cat(category),
       cl::values(clEnumValN(LegalizerChoice::GMIR, "gmir", "Ours (default)"),
                  clEnumValN(LegalizerChoice::LLVM, "llvm", "LLVM's own"))};
+  cl::opt<TranslatorChoice> translator{
+      "translator",
+      cl::desc("Which translator reads LLVM IR (default: ours where needed)"),
+      cl::cat(category),
+      cl::values(clEnumValN(TranslatorChoice::GMIR, "gmir", "Ours"),
+                 clEnumValN(TranslatorChoice::LLVM, "llvm", "LLVM's own"))};
   cl::opt<std::string> triple{"mtriple", cl::desc("Override the target triple"),
                               cl::cat(category)};
   cl::opt<char> optLevel{"O", cl::desc("-O0, -O1, -O2 (default) or -O3"),
@@ -50,6 +58,27 @@ struct CompileFlags {
   cl::opt<bool> verboseAssembly{"asm-verbose",
                                 cl::desc("Add comments to assembly"),
                                 cl::init(true), cl::cat(category)};
+  cl::opt<Order> order{
+      "rule-order", cl::desc("Which illegal op is replaced next"),
+      cl::cat(category),
+      cl::values(clEnumValN(Order::BottomUp, "bottom-up", "The last (default)"),
+                 clEnumValN(Order::TopDown, "top-down", "The first"),
+                 clEnumValN(Order::Random, "random", "Any, by --seed"))};
+  cl::opt<uint64_t> seed{"seed", cl::desc("Seeds all that is random"),
+                         cl::cat(category)};
+  cl::opt<Format> explain{
+      "explain", cl::desc("Show the rules that each illegal op went through"),
+      cl::ValueOptional, cl::cat(category),
+      cl::values(clEnumValN(Format::Text, "", ""),
+                 clEnumValN(Format::Text, "text", "As a tree (default)"),
+                 clEnumValN(Format::JSON, "json", "As JSON"))};
+  cl::opt<std::string> explainFile{
+      "explain-file", cl::desc("Write that here, and not to standard error"),
+      cl::value_desc("file"), cl::cat(category)};
+  cl::opt<std::string> countsFile{
+      "rewrite-counts",
+      cl::desc("Write each function's number of rewrites as JSON"),
+      cl::value_desc("file"), cl::cat(category)};
   llvm::codegen::RegisterCodeGenFlags codeGen;
 };
 } // namespace
@@ -57,6 +86,21 @@ struct CompileFlags {
 static Status refuse(const Twine &message) {
   llvm::WithColor::error(llvm::errs(), "gisel-opt") << message << '\n';
   return Status::BadInput;
+}
+
+/// Writes to standard error if `path` is empty.
+static Status write(StringRef path, function_ref<void(raw_ostream &)> print) {
+  if (path.empty()) {
+    llvm::buffer_ostream buffered(llvm::errs());
+    print(buffered);
+  } else if (llvm::Error failure =
+                 llvm::writeToOutput(path, [&](raw_ostream &os) {
+                   print(os);
+                   return llvm::Error::success();
+                 })) {
+    return refuse("cannot write " + llvm::toString(std::move(failure)));
+  }
+  return Status::Success;
 }
 
 static Status compileFile(const CompileFlags &flags, StringRef inputPath,
@@ -78,6 +122,21 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
                     flags.verboseAssembly};
   options.useStockLegalizer = flags.legalizer == LegalizerChoice::LLVM;
 
+  options.translator = flags.translator;
+  options.legalize = {flags.order, flags.seed};
+  Explanation explanation;
+  RewriteCounter counter;
+  bool explains =
+      flags.explain.getNumOccurrences() || !flags.explainFile.empty();
+  if (explains)
+    options.legalize.observers.push_back(&explanation);
+  if (!flags.countsFile.empty())
+    options.legalize.observers.push_back(&counter);
+  if (!options.legalize.observers.empty() &&
+      (options.useStockLegalizer || options.stage == Stage::GMIR))
+    return refuse("these flags leave our legalizer out, so there is nothing to "
+                  "report on");
+
   llvm::SourceMgr sources;
   if (llvm::Error error = openSource(inputPath, sources))
     return refuse(llvm::toString(std::move(error)));
@@ -85,16 +144,22 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
   // The file is written last, so that a failure leaves an old one untouched.
   SmallString<0> result;
   llvm::raw_svector_ostream stream(result);
-  if (Status status = compile(sources, options, stream);
-      status != Status::Success)
-    return status;
-  if (llvm::Error failure =
-          llvm::writeToOutput(outputPath, [&](raw_ostream &os) {
-            os << result;
-            return llvm::Error::success();
-          }))
-    return refuse("cannot write " + llvm::toString(std::move(failure)));
-  return Status::Success;
+  Status status = compile(sources, options, stream);
+  auto finish = [&](StringRef path, function_ref<void(raw_ostream &)> print) {
+    if (Status own = write(path, print); status == Status::Success)
+      status = own;
+  };
+  // An explanation helps most when a rule is missing.
+  if (explains && status != Status::BadInput)
+    finish(flags.explainFile, [&](raw_ostream &os) {
+      flags.explain == Format::JSON ? explanation.printJSON(os)
+                                    : explanation.printText(os);
+    });
+  if (status == Status::Success && !flags.countsFile.empty())
+    finish(flags.countsFile, [&](raw_ostream &os) { counter.printJSON(os); });
+  if (status == Status::Success)
+    finish(outputPath, [&](raw_ostream &os) { os << result; });
+  return status;
 }
 
 int main(int argc, char **argv) {

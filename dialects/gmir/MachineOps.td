@@ -39,6 +39,10 @@ def InstrOp : MachineOp<"instr", "Any instruction that has no op of its own"> {
     and debug values. The legalizer leaves the types of their operands alone.
     Plain results at the start of the operand list are not spelt out.
 
+    A `DBG_VALUE` may end in three more immediates. It then describes only the
+    bits of its variable with that offset and length, which start at that bit of
+    its operand.
+
     ```mlir
     %id = gmir.instr removable "COPY"(reg<VGPR0>) : () -> i32
     gmir.instr "COPY"(def reg<VGPR1>, %id) : (i32) -> ()
@@ -90,6 +94,8 @@ def WriteRegisterOp
     : MachineOp<"write_register", "Writes a named register", "xu">;
 def GetFPEnvOp : MachineOp<"get_fpenv", "Reads the float environment", "d">;
 def SetFPEnvOp : MachineOp<"set_fpenv", "Sets the float environment", "u">;
+def GetFPModeOp : MachineOp<"get_fpmode", "Reads the float modes", "d">;
+def SetFPModeOp : MachineOp<"set_fpmode", "Sets the float modes", "u">;
 def GetRoundingOp : MachineOp<"get_rounding", "Reads the rounding mode", "d">;
 def SetRoundingOp : MachineOp<"set_rounding", "Sets the rounding mode", "u">;
 

@@ -54,7 +54,7 @@ private:
                                               Unplaced &values);
   std::optional<unsigned> findOpcode(Opcode opcode, InstrAttr instr);
   void exportInstr(Opcode opcode, InstrAttr instr, Unplaced &values);
-  void exportPayload(MachineInstrBuilder instr, GenericOp op);
+
   void exportGenericOp(GenericOp op);
 
   void exportPhis(Block &block);
@@ -97,7 +97,8 @@ static Value getAlias(Operation *op) {
       Vocabulary::exportType(op->getOperand(0).getType()) ==
           Vocabulary::exportType(op->getResult(0).getType()))
     return op->getOperand(0);
-  if (isa<ConstrainOp>(op) && op->getOperand(0).hasOneUse())
+  if (isa<ConstrainOp>(op) && llvm::count_if(op->getOperand(0).getUsers(),
+                                             std::not_fn(isDebugInstr)) == 1)
     return op->getOperand(0);
   if (auto placeholder = dyn_cast<TerminatorResultOp>(op))
     return op->getBlock()->back().getResult(placeholder.getNumber());
@@ -332,11 +333,23 @@ void Exporter::exportInstr(Opcode opcode, InstrAttr instr, Unplaced &values) {
   addID();
   for (MemoryAttr memory : instr.getMemory())
     built.addMemOperand(exportAccess(memory));
+  foldFragment(*built);
 }
 
-void Exporter::exportPayload(MachineInstrBuilder instr, GenericOp op) {
-  llvm::LLVMContext &context = function.getFunction().getContext();
+void gmir::addGenericOperands(MachineInstrBuilder instr, GenericOp op,
+                              function_ref<Register(Value)> getRegister) {
   Attribute payload = op.getPayload();
+  for (Value result : op->getResults())
+    instr.addDef(getRegister(result));
+  if (isa_and_present<IntPredicateAttr, FloatPredicateAttr>(payload))
+    instr.addPredicate(exportPredicate(payload));
+  for (Value operand : op->getOperands())
+    instr.addUse(getRegister(operand));
+  if (!payload)
+    return;
+
+  llvm::MachineFunction &function = *instr->getMF();
+  llvm::LLVMContext &context = function.getFunction().getContext();
   if (auto integer = dyn_cast<IntegerAttr>(payload)) {
     if (isa<ConstantOp>(op))
       instr.addCImm(llvm::ConstantInt::get(context, integer.getValue()));
@@ -344,8 +357,6 @@ void Exporter::exportPayload(MachineInstrBuilder instr, GenericOp op) {
       instr.addImm(integer.getInt());
   } else if (auto number = dyn_cast<FloatAttr>(payload)) {
     instr.addFPImm(llvm::ConstantFP::get(context, number.getValue()));
-  } else if (auto memory = dyn_cast<MemoryAttr>(payload)) {
-    instr.addMemOperand(exportAccess(memory));
   } else if (auto mask = dyn_cast<DenseI32ArrayAttr>(payload)) {
     instr.addShuffleMask(function.allocateShuffleMask(mask));
   }
@@ -372,14 +383,10 @@ void Exporter::exportGenericOp(GenericOp op) {
     return fail("this op has no counterpart in MIR");
 
   MachineInstrBuilder instr = append(*number, op->getLoc(), op.getFlags());
-  for (Value result : op->getResults())
-    instr.addDef(getRegister(result));
-  if (isa_and_present<IntPredicateAttr, FloatPredicateAttr>(payload))
-    instr.addPredicate(exportPredicate(payload));
-  for (Value operand : op->getOperands())
-    instr.addUse(getRegister(operand));
-  if (payload)
-    exportPayload(instr, op);
+  addGenericOperands(instr, op,
+                     [this](Value value) { return getRegister(value); });
+  if (auto memory = dyn_cast_if_present<MemoryAttr>(payload))
+    instr.addMemOperand(exportAccess(memory));
 }
 
 void Exporter::exportPhis(Block &block) {

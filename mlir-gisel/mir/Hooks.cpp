@@ -1,6 +1,7 @@
 //===- Hooks.cpp - The closed list of what the back end lowers ------------===//
 
 #include "mlir-gisel/mir/MIR.h"
+#include "passes/amdgpu/Intrinsics.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/GlobalISel/GISelChangeObserver.h"
@@ -12,21 +13,38 @@
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
 #define DEBUG_TYPE "gmir-hooks"
 
 using namespace llvm;
 using mlir::gmir::Status;
+using mlir::gmir::TypedOps;
 
 ALWAYS_ENABLED_STATISTIC(numHookCalls,
                          "Instructions handed to the back end's hooks");
 
+/// Whether the intrinsic is one that the legalizer splits into words, because
+/// the hook knows no way to.
+static bool hasOddWords(const GIntrinsic &call) {
+  if (call.getNumExplicitDefs() != 1)
+    return false;
+  LLT type = call.getMF()->getRegInfo().getType(call.getReg(0));
+  bool isOdd = type.isVector()
+                   ? type.getSizeInBits() % 32 ||
+                         !is_contained({16, 32, 64}, type.getScalarSizeInBits())
+                   : type.getSizeInBits() % 32 && type.getSizeInBits() > 32;
+  return isOdd && mlir::gmir::amdgpu::treatsWordsAlike(
+                      Intrinsic::getBaseName(call.getIntrinsicID()));
+}
+
 static bool needsHook(const MachineInstr &instr) {
-  return isa<GIntrinsic>(instr) ||
-         is_contained({TargetOpcode::G_GLOBAL_VALUE,
+  if (const auto *call = dyn_cast<GIntrinsic>(&instr))
+    return !TypedOps::isPlaceholder(instr) && !hasOddWords(*call);
+  return is_contained({TargetOpcode::G_GLOBAL_VALUE,
                        TargetOpcode::G_ADDRSPACE_CAST,
-                       TargetOpcode::G_DEBUGTRAP, TargetOpcode::G_STACKSAVE},
+                       TargetOpcode::G_DEBUGTRAP},
                       instr.getOpcode());
 }
 
@@ -82,24 +100,50 @@ static void resolveRegisterName(MachineInstr &instr,
   instr.eraseFromParent();
 }
 
-static bool readsThroughSecondOperand(const MachineInstr &instr) {
-  return isa<GAnyLoad>(instr) ||
-         is_contained({TargetOpcode::G_MEMCPY, TargetOpcode::G_MEMCPY_INLINE,
-                       TargetOpcode::G_MEMMOVE},
-                      instr.getOpcode());
+/// A saved stack pointer means nothing but to a restore, so both copy it as it
+/// is. The back end's own save drops its low bits.
+static void copyStackPointer(MachineInstr &instr, MachineIRBuilder &builder) {
+  Register pointer = builder.getMF()
+                         .getSubtarget()
+                         .getTargetLowering()
+                         ->getStackPointerRegisterToSaveRestore();
+  Register value = instr.getOperand(0).getReg();
+  builder.setInstrAndDebugLoc(instr);
+  if (instr.getOpcode() == TargetOpcode::G_STACKSAVE)
+    builder.buildCopy(value, pointer);
+  else
+    builder.buildCopy(pointer,
+                      builder
+                          .buildIntrinsic(Intrinsic::amdgcn_readfirstlane,
+                                          {builder.getMRI()->getType(value)})
+                          .addUse(value));
+  instr.eraseFromParent();
+}
+
+/// The operand that `instr` loads through, or null.
+static MachineOperand *getLoadedAddress(MachineInstr &instr) {
+  if (isa<GAnyLoad>(instr) ||
+      is_contained({TargetOpcode::G_MEMCPY, TargetOpcode::G_MEMCPY_INLINE,
+                    TargetOpcode::G_MEMMOVE},
+                   instr.getOpcode()))
+    return &instr.getOperand(1);
+  bool loads =
+      instr.hasOneMemOperand() && instr.memoperands().front()->isLoad();
+  return loads && TypedOps::isPlaceholder(instr) ? &instr.getOperand(2)
+                                                 : nullptr;
 }
 
 /// Only the back end knows the high half of a 32-bit constant address.
-static void widenConstantAddress(MachineInstr &load, MachineIRBuilder &builder,
+static void widenConstantAddress(MachineOperand &address,
+                                 MachineIRBuilder &builder,
                                  SmallVectorImpl<MachineInstr *> &pending) {
-  Register address = load.getOperand(1).getReg();
-  if (builder.getMRI()->getType(address).getAddressSpace() !=
+  if (builder.getMRI()->getType(address.getReg()).getAddressSpace() !=
       AMDGPUAS::CONSTANT_ADDRESS_32BIT)
     return;
-  builder.setInstrAndDebugLoc(load);
+  builder.setInstrAndDebugLoc(*address.getParent());
   pending.push_back(builder.buildAddrSpaceCast(
-      LLT::pointer(AMDGPUAS::CONSTANT_ADDRESS, 64), address));
-  load.getOperand(1).setReg(pending.back()->getOperand(0).getReg());
+      LLT::pointer(AMDGPUAS::CONSTANT_ADDRESS, 64), address.getReg()));
+  address.setReg(pending.back()->getOperand(0).getReg());
 }
 
 /// Erases dead instructions, because the control-flow hooks count the users of
@@ -113,8 +157,15 @@ static SmallVector<MachineInstr *> collect(MachineFunction &function,
       if (isTriviallyDead(instr, registers)) {
         salvageDebugInfo(registers, instr);
         instr.eraseFromParent();
-      } else if (readsThroughSecondOperand(instr)) {
-        widenConstantAddress(instr, builder, pending);
+      } else if (MachineOperand *address = getLoadedAddress(instr)) {
+        widenConstantAddress(*address, builder, pending);
+      } else if (instr.getOpcode() == TargetOpcode::G_STACKSAVE ||
+                 instr.getOpcode() == TargetOpcode::G_STACKRESTORE) {
+        copyStackPointer(instr, builder);
+      } else if (instr.getOpcode() == TargetOpcode::G_UBSANTRAP) {
+        builder.setInstrAndDebugLoc(instr);
+        builder.buildTrap();
+        instr.eraseFromParent();
       } else if (instr.getOpcode() == TargetOpcode::G_READ_REGISTER ||
                  instr.getOpcode() == TargetOpcode::G_WRITE_REGISTER) {
         resolveRegisterName(instr, builder);

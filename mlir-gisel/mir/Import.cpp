@@ -6,6 +6,7 @@
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
+#include "dialects/gmir/Runs.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
@@ -84,9 +85,10 @@ struct Signature {
 class Importer {
 public:
   Importer(llvm::MachineFunction &function, Location loc,
-           Vocabulary &vocabulary, MachineRefs &refs)
+           Vocabulary &vocabulary, MachineRefs &refs, const TypedOps *typed)
       : function(function), registers(function.getRegInfo()),
-        vocabulary(vocabulary), refs(refs), context(vocabulary.getContext()),
+        vocabulary(vocabulary), refs(refs), typed(typed),
+        context(vocabulary.getContext()),
         dialect(*context->getOrLoadDialect<GMIRDialect>()), builder(context),
         functionLoc(loc), values(registers.getNumVirtRegs()) {}
 
@@ -99,7 +101,9 @@ private:
   Location getLocation(const MachineInstr &instr);
   Type getType(const MachineInstr &instr, Register reg);
   Value &getValue(Register reg) { return values[reg.virtRegIndex()]; }
-  Value read(const MachineInstr &instr, Register reg);
+  Type getPhiType(const MachineInstr &phi);
+  /// As `type`, or else as the type that MIR gives it.
+  Value read(const MachineInstr &instr, Register reg, Type type = {});
   void addRegister(const MachineInstr &instr, const MachineOperand &operand,
                    Signature &signature);
   /// Binds `reg`, under its register class if it also has a type.
@@ -118,6 +122,7 @@ private:
 
   void importMachineOp(const MachineInstr &instr, Opcode opcode);
   void importGenericOp(const MachineInstr &instr, Opcode opcode);
+  void importTypedOp(const MachineInstr &instr, GenericOp model);
   void importInstr(const MachineInstr &instr);
 
   SmallVector<Value> getArguments(MachineBasicBlock &from,
@@ -132,6 +137,7 @@ private:
   llvm::MachineRegisterInfo &registers;
   Vocabulary &vocabulary;
   MachineRefs &refs;
+  const TypedOps *typed;
   MLIRContext *context;
   GMIRDialect &dialect;
   OpBuilder builder;
@@ -183,13 +189,30 @@ Type Importer::getType(const MachineInstr &instr, Register reg) {
   return builder.getI1Type();
 }
 
-Value Importer::read(const MachineInstr &instr, Register reg) {
-  if (Value value = getValue(reg))
+Type Importer::getPhiType(const MachineInstr &phi) {
+  Register reg = phi.getOperand(0).getReg();
+  Type known = typed ? typed->phiTypes.lookup(reg) : Type();
+  return known ? known : getType(phi, reg);
+}
+
+Value Importer::read(const MachineInstr &instr, Register reg, Type type) {
+  Value value = getValue(reg);
+  if (value && (!typed || instr.isDebugInstr()))
     return value;
-  if (!registers.def_empty(reg))
-    fail(instr, "a register is read where its definition does not reach");
-  return ImplicitDefOp::create(builder, getLocation(instr),
-                               getType(instr, reg));
+  if (!type)
+    type = getType(instr, reg);
+  if (!value) {
+    if (!registers.def_empty(reg))
+      fail(instr, "a register is read where its definition does not reach");
+    return ImplicitDefOp::create(builder, getLocation(instr), type);
+  }
+  if (value.getType() == type)
+    return value;
+  if (!isAggregate(type) && !isAggregate(value.getType()))
+    return BitcastOp::create(builder, getLocation(instr), type, value);
+  Run all = {0, 0, static_cast<uint32_t>(getSizeInBits(type))};
+  return RepackOp::create(builder, getLocation(instr), type, value,
+                          encodeRuns(context, all));
 }
 
 void Importer::addRegister(const MachineInstr &instr,
@@ -409,6 +432,28 @@ void Importer::importGenericOp(const MachineInstr &instr, Opcode opcode) {
     defineGeneric(reg, result);
 }
 
+void Importer::importTypedOp(const MachineInstr &instr, GenericOp model) {
+  Location loc = getLocation(instr);
+  if (loc == functionLoc)
+    loc = model->getLoc();
+  SmallVector<Value> operands;
+  const MachineOperand *next =
+      instr.operands_begin() + instr.getNumExplicitDefs();
+  for (Type type : model->getOperandTypes())
+    operands.push_back(getSizeInBits(type)
+                           ? read(instr, (++next)->getReg(), type)
+                           : ImplicitDefOp::create(builder, loc, type));
+  Attribute payload = model.getPayload();
+  if (instr.hasOneMemOperand())
+    payload = importAccess(instr.memoperands().front())
+                  .getPiece(cast<MemoryAttr>(payload).getType(), 0);
+  Operation *op = builder.insert(createOp(dialect, loc, model.getOpcode(),
+                                          model->getResultTypes(), operands,
+                                          payload, model.getFlags()));
+  for (auto [def, result] : llvm::zip(instr.defs(), op->getResults()))
+    defineGeneric(def.getReg(), result);
+}
+
 /// Whether a COPY moves a whole generic register into one of the same type.
 static bool isGenericCopy(const MachineInstr &copy,
                           const llvm::MachineRegisterInfo &registers) {
@@ -423,6 +468,8 @@ void Importer::importInstr(const MachineInstr &instr) {
   if (instr.isBundled() || instr.getPreInstrSymbol() ||
       instr.getPostInstrSymbol())
     return fail(instr, "bundles and instruction symbols are not supported");
+  if (GenericOp model = typed ? typed->findOp(instr) : nullptr)
+    return importTypedOp(instr, model);
   if (isa<llvm::GIntrinsic>(instr))
     return importMachineOp(instr, Opcode::Intrinsic);
 
@@ -450,7 +497,8 @@ SmallVector<Value> Importer::getArguments(MachineBasicBlock &from,
       fail(phi, "a phi needs one whole register for each predecessor");
       break;
     }
-    arguments.push_back(read(phi, phi.getOperand(i).getReg()));
+    arguments.push_back(read(phi, phi.getOperand(i).getReg(),
+                             typed ? getPhiType(phi) : Type()));
   }
   return arguments;
 }
@@ -531,8 +579,8 @@ void Importer::importBlock(MachineBasicBlock &block) {
   for (MachineInstr &instr : block) {
     if (instr.isPHI()) {
       Register reg = instr.getOperand(0).getReg();
-      defineGeneric(
-          reg, target->addArgument(getType(instr, reg), getLocation(instr)));
+      defineGeneric(reg,
+                    target->addArgument(getPhiType(instr), getLocation(instr)));
     } else if (instr.isTerminator()) {
       terminators.push_back(&instr);
     } else if (terminators.empty() || instr.isDebugInstr()) {
@@ -571,7 +619,7 @@ Status Importer::run(FuncOp func) {
 
 Status gmir::importFunction(llvm::MachineFunction &function, Location loc,
                             Vocabulary &vocabulary, MachineRefs &refs,
-                            OwningOpRef<FuncOp> &func) {
+                            OwningOpRef<FuncOp> &func, const TypedOps *typed) {
   OpBuilder builder(vocabulary.getContext());
   const llvm::TargetMachine &machine = function.getTarget();
   auto choose = [&](StringRef attribute, StringRef fallback) {
@@ -589,5 +637,5 @@ Status gmir::importFunction(llvm::MachineFunction &function, Location loc,
       modes == FloatModes::none
           ? StringAttr()
           : builder.getStringAttr(stringifyFloatModes(modes)));
-  return Importer(function, loc, vocabulary, refs).run(*func);
+  return Importer(function, loc, vocabulary, refs, typed).run(*func);
 }

@@ -9,6 +9,7 @@
 #define GISEL_MLIR_GISEL_MIR_MIR_H
 
 #include "mlir-gisel/mir/MachineRefs.h"
+#include "mlir-gisel/mir/TypedOps.h"
 #include "mlir-gisel/mir/Vocabulary.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "passes/legalize/Legalize.h"
@@ -20,17 +21,27 @@ class MachineInstr;
 namespace mlir::gmir {
 
 /// Lets the back end lower what depends on its private function state:
-/// intrinsics, global addresses, address space casts, traps and stack saves.
+/// intrinsics, global addresses, address space casts and traps.
 Status runTargetHooks(llvm::MachineFunction &function, Location loc);
 
 /// Builds `func` from generic MIR in SSA form, and leaves that as it is.
+/// `typed` comes with a function that our translator made.
 Status importFunction(llvm::MachineFunction &function, Location loc,
                       Vocabulary &vocabulary, MachineRefs &refs,
-                      OwningOpRef<FuncOp> &func);
+                      OwningOpRef<FuncOp> &func,
+                      const TypedOps *typed = nullptr);
 
 /// Replaces the instructions of `function` with the legal ops of `func`.
 Status exportFunction(FuncOp func, Vocabulary &vocabulary,
                       const MachineRefs &refs, llvm::MachineFunction &function);
+
+/// Gives `instr` the operands of `op`, which has an opcode of its own.
+void addGenericOperands(llvm::MachineInstrBuilder instr, GenericOp op,
+                        function_ref<llvm::Register(Value)> getRegister);
+
+/// Moves the three numbers at the end of a `DBG_VALUE`, if it has them, into
+/// its expression. May erase the instruction.
+void foldFragment(llvm::MachineInstr &instr);
 
 /// The block arguments and results of `func`, top to bottom.
 SmallVector<Value, 0> getDefinedValues(FuncOp func);

@@ -1,6 +1,7 @@
 //===- MachineLegalizer.cpp - Legalizes MachineFunctions ------------------===//
 
 #include "mlir-gisel/mir/MachineLegalizer.h"
+#include "mlir-gisel/translate/MachineTranslator.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
 using namespace mlir;
@@ -13,8 +14,20 @@ Vocabulary &MachineLegalizer::getVocabulary(llvm::MachineFunction &function) {
   return *vocabulary;
 }
 
+Status MachineLegalizer::translate(llvm::MachineFunction &function,
+                                   const SourceMap &sources) {
+  TypeTranslator types(context, function.getDataLayout(), sources);
+  auto own = std::make_unique<TypedOps>();
+  if (failed(MachineTranslator(types, getVocabulary(function), *own, function)
+                 .run()))
+    return Status::BadInput;
+  typed = std::move(own);
+  return Status::Success;
+}
+
 Status MachineLegalizer::import(llvm::MachineFunction &function, Location loc,
                                 MachineRefs &refs, OwningOpRef<FuncOp> &func) {
+  std::unique_ptr<TypedOps> own = std::move(typed);
   const llvm::MachineFunctionProperties &properties = function.getProperties();
   if (function.empty() || !properties.hasIsSSA() || properties.hasSelected() ||
       properties.hasRegBankSelected() || properties.hasFailedISel()) {
@@ -26,7 +39,8 @@ Status MachineLegalizer::import(llvm::MachineFunction &function, Location loc,
   Status status = runTargetHooks(function, loc);
   if (status != Status::Success)
     return status;
-  return importFunction(function, loc, getVocabulary(function), refs, func);
+  return importFunction(function, loc, getVocabulary(function), refs, func,
+                        own.get());
 }
 
 Status MachineLegalizer::legalizeAndExport(FuncOp func, const MachineRefs &refs,

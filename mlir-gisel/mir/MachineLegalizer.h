@@ -8,11 +8,17 @@
 
 namespace mlir::gmir {
 
+class SourceMap;
+
 /// Serves the functions of one back end. `loc` is as in MIR.h.
 class MachineLegalizer : public Legalizer {
 public:
-  explicit MachineLegalizer(MLIRContext *context) : context(context) {}
+  explicit MachineLegalizer(MLIRContext *context, LegalizeOptions options = {})
+      : Legalizer(std::move(options)), context(context) {}
 
+  /// Fills the empty `function` in place of LLVM's IRTranslator. It must be the
+  /// next one to be imported.
+  Status translate(llvm::MachineFunction &function, const SourceMap &sources);
   /// Runs the back end's hooks, and imports the function.
   Status import(llvm::MachineFunction &function, Location loc,
                 MachineRefs &refs, OwningOpRef<FuncOp> &func);
@@ -26,6 +32,8 @@ private:
 
   MLIRContext *context;
   std::optional<Vocabulary> vocabulary;
+  /// Of the function that was translated and is not yet imported.
+  std::unique_ptr<TypedOps> typed;
 };
 
 } // namespace mlir::gmir

@@ -171,6 +171,16 @@ auto AMDGPUMachine::runStateful(Operation *op, InstrAttr instr,
                            inputs[1].extract(0, bits));
     return failed(old) ? FailureOr<Effect>() : Effect{*old};
   }
+  if (isOneOf(name, {"DS_PK_ADD_RTN_BF16", "FLAT_ATOMIC_PK_ADD_BF16_RTN",
+                     "GLOBAL_ATOMIC_PK_ADD_BF16_RTN"}) &&
+      op->getNumOperands() == 2 &&
+      isa<PointerType>(op->getOperand(0).getType()) &&
+      instr.getMemory().size() == 1) {
+    FailureOr<BitsList> old =
+        runAtomic(op, Opcode::AtomicFAdd, BFloat16Type::get(op->getContext()),
+                  instr.getMemory().front(), inputs.take_front(2));
+    return failed(old) ? FailureOr<Effect>() : Effect{*old};
+  }
   if (name == "s.getreg" && inputs[0].value == denormalField)
     return give(APInt(32, encodeDenormalModes(evaluator.modes)));
   if (name == "s.setreg" && inputs[0].value == denormalField) {

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir-gisel/run/AMDGPUOps.h"
+#include "dialects/gmir/Semantics.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <cmath>
@@ -18,6 +19,7 @@ constexpr auto nearest = APFloat::rmNearestTiesToEven;
 
 namespace {
 struct Call {
+  MLIRContext *context;
   ArrayRef<APInt> operands;
   unsigned bits;
   /// The float type as wide as the first operand, if there is one.
@@ -141,6 +143,31 @@ static Values fixUpDivision(const Call &call) {
   return call.give(quotient);
 }
 
+/// `count` sources, each behind its modifiers, and five more immediates.
+static Meaning computeBFloatPairs(Opcode opcode, unsigned count) {
+  return {2 * count + 5, 0, [=](const Call &call) {
+            Type type = BFloat16Type::get(call.context);
+            APInt pair(32, 0);
+            for (unsigned at : {0, 16}) {
+              Lane lane = {opcode, Flags::none, {}, type, type, call.modes};
+              for (unsigned i = 0; i < count; ++i)
+                lane.operands.push_back(
+                    call[2 * i + 1].zextOrTrunc(32).extractBits(16, at));
+              evaluateFloatLane(lane);
+              pair.insertBits(lane.results.front(), at);
+            }
+            return Values{pair};
+          }};
+}
+
+static Values roundToBFloatPair(const Call &call) {
+  auto round = [&](const APInt &bits) {
+    return encodeFloat(APFloat(APFloat::IEEEsingle(), bits.zextOrTrunc(32)),
+                       BFloat16Type::get(call.context), call.modes);
+  };
+  return {round(call[3]).concat(round(call[1]))};
+}
+
 static const llvm::StringMap<Meaning> &getMeanings() {
   using llvm::numbers::pi;
   static const llvm::StringMap<Meaning> meanings = {
@@ -194,6 +221,10 @@ static const llvm::StringMap<Meaning> &getMeanings() {
       {"mulhi.u24", multiply24(false, 32)},
       {"mulhi.i24", multiply24(true, 32)},
       {"perm", {3, 0, permuteBytes}},
+      {"CVT_PK_BF16_F32_e64", {6, 0, roundToBFloatPair}},
+      {"PK_ADD_BF16", computeBFloatPairs(Opcode::FAdd, 2)},
+      {"PK_MUL_BF16", computeBFloatPairs(Opcode::FMul, 2)},
+      {"PK_FMA_BF16", computeBFloatPairs(Opcode::FMA, 3)},
       {"MAD_U64_U32",
        {3, 0,
         [](const Call &call) {
@@ -234,7 +265,8 @@ std::optional<Values> gmir::evaluateAMDGPUOp(MLIRContext *context,
                                              StringRef name,
                                              ArrayRef<APInt> operands,
                                              unsigned bits, FloatModes modes) {
-  if (!name.consume_front("llvm.amdgcn.") && !name.consume_front("G_AMDGPU_"))
+  if (!name.consume_front("llvm.amdgcn.") && !name.consume_front("G_AMDGPU_") &&
+      !name.consume_front("V_"))
     return std::nullopt;
   auto found = getMeanings().find(name);
   if (found == getMeanings().end() ||
@@ -245,5 +277,5 @@ std::optional<Values> gmir::evaluateAMDGPUOp(MLIRContext *context,
   for (const APInt &operand : operands.take_front(found->second.numFloats))
     if (!type || operand.getBitWidth() != width)
       return std::nullopt;
-  return found->second.evaluate({operands, bits, type, modes});
+  return found->second.evaluate({context, operands, bits, type, modes});
 }

@@ -153,31 +153,31 @@ static Opcode getUpdateOpcode(Opcode atomic) {
   return updates.at(atomic);
 }
 
-FailureOr<BitsList> Interpreter::runAtomic(GenericOp op,
+FailureOr<BitsList> Interpreter::runAtomic(Operation *op, Opcode opcode,
+                                           Type lane, MemoryAttr memory,
                                            ArrayRef<Bits> operands) {
   const Bits &pointer = operands.front(), &value = operands.back();
   if (value.size() % 8)
-    return op.emitError("an atomic access must cover whole bytes");
+    return op->emitError("an atomic access must cover whole bytes");
   if (operands.size() == 3)
     return compareAndExchange(op, pointer, operands[1], value);
 
-  uint64_t align = cast<MemoryAttr>(op.getPayload()).getAlign();
+  uint64_t align = memory.getAlign();
   FailureOr<Bits> old = load(op, 0, pointer, value.size() / 8, align);
   if (failed(old))
     return failure();
-  Type lane = getLaneType(op->getResult(0).getType());
+
   unsigned bits = getSizeInBits(lane);
   Bits updated = value;
   for (unsigned at = 0; at < value.size(); at += bits) {
     Bits x = old->extract(at, bits), y = value.extract(at, bits);
-    if (std::optional<APInt> direct =
-            computeUpdate(op.getOpcode(), x.value, y.value)) {
+    if (std::optional<APInt> direct = computeUpdate(opcode, x.value, y.value)) {
       updated.value.insertBits(*direct, at);
       continue;
     }
     FailureOr<BitsList> result = evaluator.evaluateLane(
-        op, {getUpdateOpcode(op.getOpcode()), Flags::none, {}, lane, lane},
-        {x, y}, bits);
+        op, {getUpdateOpcode(opcode), Flags::none, {}, lane, lane}, {x, y},
+        bits);
     if (failed(result))
       return failure();
     updated.insert(at, result->front());

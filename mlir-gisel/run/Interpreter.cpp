@@ -44,8 +44,11 @@ FailureOr<BitsList> Interpreter::runOp(Operation *op, ArrayRef<Bits> operands) {
 
   Attribute payload = generic.getPayload();
   if (auto memory = dyn_cast_if_present<MemoryAttr>(payload))
-    return operands.size() == 1 ? runLoad(generic, memory, operands[0])
-                                : runAtomic(generic, operands);
+    return operands.size() == 1
+               ? runLoad(generic, memory, operands[0])
+               : runAtomic(op, generic.getOpcode(),
+                           getLaneType(op->getResult(0).getType()), memory,
+                           operands);
   if (auto instr = dyn_cast_if_present<InstrAttr>(payload)) {
     FailureOr<Effect> effect =
         execute(op, generic.getOpcode(), instr, operands);

@@ -45,6 +45,9 @@ protected:
                        uint64_t size, uint64_t align);
   LogicalResult store(Operation *op, unsigned index, const Bits &pointer,
                       const Bits &bits, uint64_t align);
+  /// Lets `op` act as the atomic `opcode` on lanes of type `lane`.
+  FailureOr<BitsList> runAtomic(Operation *op, Opcode opcode, Type lane,
+                                MemoryAttr memory, ArrayRef<Bits> operands);
   /// Gives the old value, and whether it was replaced.
   FailureOr<BitsList> compareAndExchange(Operation *op, const Bits &pointer,
                                          const Bits &expected,
@@ -65,7 +68,7 @@ private:
   FailureOr<BitsList> runLoad(GenericOp op, MemoryAttr memory,
                               const Bits &pointer);
   LogicalResult runStore(StoreOp op, ArrayRef<Bits> operands);
-  FailureOr<BitsList> runAtomic(GenericOp op, ArrayRef<Bits> operands);
+
   LogicalResult runBlockMove(GenericOp op, ArrayRef<Bits> operands);
 
   uint64_t stepsLeft;

@@ -27,6 +27,8 @@ Status spv::compileIR(Job &job, const CompileOptions &options,
                       raw_ostream &output) {
   if (options.useStockLegalizer)
     return job.refuse("--legalizer=llvm is not available for SPIR-V");
+  if (options.translator == TranslatorChoice::LLVM)
+    return job.refuse("--translator=llvm is not available for SPIR-V");
   auto target = TargetAttr::get(&job.context, input.getTargetTriple().str(),
                                 options.target.cpu, options.target.features);
   if (llvm::Error error = Features::of(target).takeError())
@@ -50,7 +52,8 @@ Status spv::compileModule(Job &job, const CompileOptions &options,
         "SPIR-V does not go through MIR; use --emit=gmir|legal|asm|obj");
   job.blame(Status::FaultyRule);
   if (options.stage >= Stage::Legal)
-    if (Status status = Legalizer().run(module); status != Status::Success)
+    if (Status status = Legalizer(options.legalize).run(module);
+        status != Status::Success)
       return status;
   if (options.stage <= Stage::Legal) {
     module.print(output);

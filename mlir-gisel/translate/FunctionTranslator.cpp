@@ -1,6 +1,7 @@
 //===- FunctionTranslator.cpp - Translates blocks and branches ------------===//
 
-#include "mlir-gisel/translate/FunctionTranslator.h"
+#include "mlir-gisel/translate/InstructionTranslator.h"
+#include "mlir-gisel/translate/Symbols.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/CFG.h"
@@ -8,26 +9,104 @@
 using namespace mlir;
 using namespace mlir::gmir;
 
-Value FunctionTranslator::refuse(const Twine &what, Type type) {
-  if (!std::exchange(hasFailed, true))
-    builder.emitError("in function '" + func.getName() + "': " + what +
-                      " is not supported");
-  return type ? create(Opcode::ImplicitDef, type, {}) : Value();
+namespace {
+/// Gives a function with arguments, calls and symbols, and no machine state.
+class FunctionTranslator final : public InstructionTranslator {
+public:
+  FunctionTranslator(SymbolTranslator &symbols, llvm::Function &function,
+                     FuncOp func)
+      : InstructionTranslator(symbols, function, func.getLoc()),
+        symbols(symbols), func(func) {}
+
+  LogicalResult run();
+
+protected:
+  Value translateCall(llvm::CallInst &call, Type type) override;
+  Value translateOpaque(llvm::IntrinsicInst &call, Type type) override;
+  Value getAddress(llvm::GlobalValue &global, Type type) override;
+  Value getConstant(llvm::Constant *value) override;
+
+private:
+  SmallVector<Value> getPassed(llvm::BasicBlock *from, llvm::BasicBlock *to);
+  using Case = std::pair<llvm::ConstantInt *, llvm::BasicBlock *>;
+  void translateCases(llvm::SwitchInst &instruction, ArrayRef<Case> cases);
+  void translateTerminator(llvm::Instruction &instruction);
+
+  SymbolTranslator &symbols;
+  FuncOp func;
+  DenseMap<llvm::BasicBlock *, Block *> blocks;
+  /// Constants go in front of this op, which ends their run in the entry block.
+  Operation *endOfConstants = nullptr;
+};
+} // namespace
+
+Value FunctionTranslator::getConstant(llvm::Constant *value) {
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPoint(endOfConstants);
+  Value own = translateConstant(value);
+  return values[value] = own;
 }
 
-static bool carriesData(llvm::Type *type) {
-  return !type->isVoidTy() && !type->isLabelTy() && !type->isTokenTy() &&
-         !type->isMetadataTy();
+Value FunctionTranslator::getAddress(llvm::GlobalValue &global, Type type) {
+  if (auto *alias = dyn_cast<llvm::GlobalAlias>(&global))
+    return get(alias->getAliasee());
+  auto *variable = dyn_cast<llvm::GlobalVariable>(&global);
+  if (!variable)
+    return refuse("the address of code", type);
+  hasFailed |= !symbols.getGlobal(*variable);
+  return create(
+      Opcode::AddressOf, type, {},
+      FlatSymbolRefAttr::get(builder.getContext(), variable->getName()));
 }
 
-LogicalResult
-FunctionTranslator::translateTypes(llvm::Instruction &instruction) {
-  builder.setLoc(symbols.sources.locate(instruction));
-  auto isRefused = [this](llvm::Value *value) {
-    return carriesData(value->getType()) && !getType(value->getType());
-  };
-  return failure(isRefused(&instruction) ||
-                 llvm::any_of(instruction.operand_values(), isRefused));
+Value FunctionTranslator::translateCall(llvm::CallInst &call, Type type) {
+  if (call.isInlineAsm())
+    return refuse("inline assembly");
+  auto *callee = dyn_cast<llvm::Function>(
+      call.getCalledOperand()->stripPointerCastsAndAliases());
+  if (!callee)
+    return refuse("an indirect call");
+  if (callee->isVarArg() || callee->getFunctionType() != call.getFunctionType())
+    return refuse("a call of '" + callee->getName() +
+                  "' with other arguments than it declares");
+  FuncOp target = symbols.getFunction(*callee);
+  if (!target) {
+    hasFailed = true;
+    return {};
+  }
+  auto op = CallOp::create(builder, target.getResultTypes(), callee->getName(),
+                           get(call.args()));
+  return type ? op.getResult(0) : Value();
+}
+
+Value FunctionTranslator::translateOpaque(llvm::IntrinsicInst &call,
+                                          Type type) {
+  llvm::Intrinsic::ID id = call.getIntrinsicID();
+  StringRef name = id ? llvm::Intrinsic::getBaseName(id)
+                      : call.getCalledFunction()->getName();
+  if (llvm::any_of(call.args(), [](llvm::Value *argument) {
+        return argument->getType()->isMetadataTy() ||
+               argument->getType()->isTokenTy();
+      }))
+    return refuse(name);
+
+  SmallVector<Value> operands = get(call.args());
+  Traits traits = call.mayHaveSideEffects()    ? Traits::none
+                  : call.doesNotAccessMemory() ? Traits::pure
+                                               : Traits::removable;
+  bool isPacked = isa_and_present<StructType>(type);
+  InstrAttr instr = getPlainInstr(
+      builder.getContext(),
+      bitEnumSet(traits, Traits::convergent, call.isConvergent()), name,
+      isPacked ? getNumMembers(type) : type != nullptr, operands.size());
+  if (!type) {
+    createOp(Opcode::Intrinsic, {}, operands, instr);
+    return {};
+  }
+  return isPacked
+             ? createPacked(Opcode::Intrinsic, type, operands, instr,
+                            getFlags(call))
+             : create(Opcode::Intrinsic, type, operands, instr, getFlags(call));
 }
 
 SmallVector<Value> FunctionTranslator::getPassed(llvm::BasicBlock *from,
@@ -109,7 +188,7 @@ void FunctionTranslator::translateTerminator(llvm::Instruction &instruction) {
   }
 }
 
-LogicalResult FunctionTranslator::run(llvm::Function &function) {
+LogicalResult FunctionTranslator::run() {
   auto order = llvm::to_vector(
       llvm::ReversePostOrderTraversal<llvm::Function *>(&function));
   blocks[order.front()] = func.addEntryBlock();
@@ -119,7 +198,7 @@ LogicalResult FunctionTranslator::run(llvm::Function &function) {
   for (llvm::BasicBlock *block : llvm::drop_begin(order)) {
     Block *own = blocks[block] = func.addBlock();
     for (llvm::PHINode &phi : block->phis()) {
-      if (failed(translateTypes(phi)))
+      if (failed(begin(phi)))
         return failure();
       values[&phi] = own->addArgument(getType(phi.getType()), builder.getLoc());
     }
@@ -131,7 +210,7 @@ LogicalResult FunctionTranslator::run(llvm::Function &function) {
     builder.setInsertionPointToEnd(blocks[block]);
     for (llvm::Instruction &instruction :
          llvm::make_range(block->getFirstNonPHIIt(), block->end())) {
-      if (failed(translateTypes(instruction)))
+      if (failed(begin(instruction)))
         return failure();
       if (instruction.isTerminator())
         translateTerminator(instruction);
@@ -172,7 +251,7 @@ OwningOpRef<ModuleOp> gmir::translateModule(llvm::Module &module,
     if (function.isDeclaration())
       continue;
     FuncOp func = symbols.getFunction(function);
-    if (!func || failed(FunctionTranslator(symbols, func).run(function)))
+    if (!func || failed(FunctionTranslator(symbols, function, func).run()))
       return nullptr;
   }
   return result;

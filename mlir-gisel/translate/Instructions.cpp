@@ -1,6 +1,6 @@
 //===- Instructions.cpp - Translates instructions -------------------------===//
 
-#include "mlir-gisel/translate/FunctionTranslator.h"
+#include "mlir-gisel/translate/InstructionTranslator.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Operator.h"
 
@@ -9,7 +9,7 @@ using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
 using IR = llvm::Instruction;
 
-Flags FunctionTranslator::getFlags(llvm::Instruction &instruction) {
+Flags InstructionTranslator::getFlags(llvm::Instruction &instruction) {
   Flags flags = Flags::none;
   auto add = [&](Flags flag, bool holds) {
     flags = bitEnumSet(flags, flag, holds);
@@ -26,6 +26,11 @@ Flags FunctionTranslator::getFlags(llvm::Instruction &instruction) {
     add(Flags::disjoint, disjoint->isDisjoint());
   if (auto *compare = dyn_cast<llvm::ICmpInst>(&instruction))
     add(Flags::samesign, compare->hasSameSign());
+  if (auto *address = dyn_cast<llvm::GetElementPtrInst>(&instruction)) {
+    add(Flags::inbounds, address->isInBounds());
+    add(Flags::nusw, address->hasNoUnsignedSignedWrap());
+    add(Flags::nuw, address->hasNoUnsignedWrap());
+  }
   if (isa<llvm::FPMathOperator>(instruction)) {
     llvm::FastMathFlags fast = instruction.getFastMathFlags();
     add(Flags::nnan, fast.noNaNs());
@@ -39,8 +44,7 @@ Flags FunctionTranslator::getFlags(llvm::Instruction &instruction) {
   return flags;
 }
 
-/// The op with the same operands and result.
-static std::optional<Opcode> getPlainOpcode(unsigned opcode) {
+std::optional<Opcode> gmir::getInstructionOpcode(unsigned opcode) {
   static const llvm::SmallDenseMap<unsigned, Opcode, 64> opcodes = {
       {IR::FNeg, FNeg},
       {IR::Add, Add},
@@ -83,7 +87,7 @@ static std::optional<Opcode> getPlainOpcode(unsigned opcode) {
   return found == opcodes.end() ? std::nullopt : std::optional(found->second);
 }
 
-static Opcode getAtomicOpcode(llvm::AtomicRMWInst::BinOp operation) {
+Opcode gmir::getAtomicOpcode(llvm::AtomicRMWInst::BinOp operation) {
   using RMW = llvm::AtomicRMWInst;
   static const llvm::SmallDenseMap<unsigned, Opcode, 32> opcodes = {
       {RMW::Xchg, AtomicXchg},         {RMW::Add, AtomicAdd},
@@ -100,25 +104,25 @@ static Opcode getAtomicOpcode(llvm::AtomicRMWInst::BinOp operation) {
   return opcodes.at(operation);
 }
 
-MemoryAttr FunctionTranslator::getAccess(MemoryFlags flags, llvm::Type *type,
-                                         llvm::Align align, bool isVolatile,
-                                         llvm::AtomicOrdering ordering,
-                                         llvm::AtomicOrdering onFailure) {
+MemoryAttr InstructionTranslator::getAccess(MemoryFlags flags, llvm::Type *type,
+                                            llvm::Align align, bool isVolatile,
+                                            llvm::AtomicOrdering ordering,
+                                            llvm::AtomicOrdering onFailure) {
   auto convert = [](llvm::AtomicOrdering own) {
     return symbolizeOrdering(llvm::toIRString(own))
         .value_or(Ordering::not_atomic);
   };
   return builder.getAttr<MemoryAttr>(
       bitEnumSet(flags, MemoryFlags::is_volatile, isVolatile),
-      symbols.getStoredType(type), align.value(), convert(ordering),
+      types.getStoredType(type), align.value(), convert(ordering),
       convert(onFailure), /*origin=*/-1, /*offset=*/0);
 }
 
-Value FunctionTranslator::addScaled(Value address, Value index, uint64_t scale,
-                                    Flags flags) {
+Value InstructionTranslator::addScaled(Value address, Value index,
+                                       uint64_t scale, Flags flags) {
   unsigned space =
       cast<PointerType>(getLaneType(address.getType())).getAddressSpace();
-  unsigned bits = symbols.layout.getIndexSizeInBits(space),
+  unsigned bits = types.layout.getIndexSizeInBits(space),
            own = getLaneBits(index.getType());
   Type type = withLaneBits(index.getType(), bits);
   APInt factor(bits, scale, /*isSigned=*/false, /*implicitTrunc=*/true);
@@ -137,20 +141,19 @@ Value FunctionTranslator::addScaled(Value address, Value index, uint64_t scale,
                 {address, splat(index, address.getType())}, {}, flags);
 }
 
-Value FunctionTranslator::translateAddress(
+Value InstructionTranslator::translateAddress(
     llvm::GetElementPtrInst &instruction) {
   if (instruction.getSourceElementType()->isScalableTy())
     return refuse("a scalable vector", getType(instruction.getType()));
   Value address = splat(get(instruction.getPointerOperand()),
                         getType(instruction.getType()));
-  Flags flags = instruction.isInBounds() ? Flags::inbounds : Flags::none;
+  Flags flags = getFlags(instruction);
   for (auto step = llvm::gep_type_begin(instruction);
        step != llvm::gep_type_end(instruction); ++step) {
     llvm::StructType *structure = step.getStructTypeOrNull();
     if (!structure) {
-      address =
-          addScaled(address, get(step.getOperand()),
-                    step.getSequentialElementStride(symbols.layout), flags);
+      address = addScaled(address, get(step.getOperand()),
+                          step.getSequentialElementStride(types.layout), flags);
       continue;
     }
     uint64_t member = cast<llvm::Constant>(step.getOperand())
@@ -160,14 +163,14 @@ Value FunctionTranslator::translateAddress(
         address,
         get(llvm::ConstantInt::get(
             llvm::Type::getInt32Ty(instruction.getContext()), 1)),
-        symbols.layout.getStructLayout(structure)->getElementOffset(member),
+        types.layout.getStructLayout(structure)->getElementOffset(member),
         flags);
   }
   return address;
 }
 
-Value FunctionTranslator::translateAccess(llvm::Instruction &instruction,
-                                          Type type) {
+Value InstructionTranslator::translateAccess(llvm::Instruction &instruction,
+                                             Type type) {
   constexpr MemoryFlags both = MemoryFlags::load | MemoryFlags::store;
   SmallVector<Value> operands = get(instruction.operands());
   bool isVolatile = instruction.isVolatile();
@@ -192,36 +195,14 @@ Value FunctionTranslator::translateAccess(llvm::Instruction &instruction,
   return {};
 }
 
-Value FunctionTranslator::translateCall(llvm::CallInst &call, Type type) {
-  if (auto *intrinsic = dyn_cast<llvm::IntrinsicInst>(&call))
-    return translateIntrinsic(*intrinsic, type);
-  if (call.isInlineAsm())
-    return refuse("inline assembly");
-  auto *callee = dyn_cast<llvm::Function>(
-      call.getCalledOperand()->stripPointerCastsAndAliases());
-  if (!callee)
-    return refuse("an indirect call");
-  if (callee->isVarArg() || callee->getFunctionType() != call.getFunctionType())
-    return refuse("a call of '" + callee->getName() +
-                  "' with other arguments than it declares");
-  FuncOp target = symbols.getFunction(*callee);
-  if (!target) {
-    hasFailed = true;
-    return {};
-  }
-  auto op = CallOp::create(builder, target.getResultTypes(), callee->getName(),
-                           get(call.args()));
-  return type ? op.getResult(0) : Value();
-}
-
-Value FunctionTranslator::translate(llvm::Instruction &instruction) {
-  llvm::Type *own = instruction.getType();
-  Type type = own->isVoidTy() || own->isTokenTy() ? Type() : getType(own);
+Value InstructionTranslator::translate(llvm::Instruction &instruction) {
+  Type type = getResultType(instruction);
   Flags flags = getFlags(instruction);
   auto getPath = [&](ArrayRef<unsigned> indices) {
     return builder.getDenseI64ArrayAttr(SmallVector<int64_t>(indices));
   };
-  if (std::optional<Opcode> opcode = getPlainOpcode(instruction.getOpcode()))
+  if (std::optional<Opcode> opcode =
+          getInstructionOpcode(instruction.getOpcode()))
     return create(*opcode, type, get(instruction.operands()), {}, flags);
 
   switch (instruction.getOpcode()) {
@@ -268,7 +249,7 @@ Value FunctionTranslator::translate(llvm::Instruction &instruction) {
           allocated,
           cast<llvm::ConstantInt>(alloca.getArraySize())->getLimitedValue());
     return create(Alloca, type, {},
-                  symbols.getObject(allocated, alloca.getAlign()));
+                  types.getObject(allocated, alloca.getAlign()));
   }
   case IR::Load:
   case IR::Store:
@@ -284,6 +265,8 @@ Value FunctionTranslator::translate(llvm::Instruction &instruction) {
     return {};
   }
   case IR::Call:
+    if (auto *intrinsic = dyn_cast<llvm::IntrinsicInst>(&instruction))
+      return translateIntrinsic(*intrinsic, type);
     return translateCall(cast<llvm::CallInst>(instruction), type);
   default:
     return refuse(Twine("'") + instruction.getOpcodeName() + "'", type);

@@ -1,6 +1,6 @@
 //===- Intrinsics.cpp - Translates the intrinsics of all targets ----------===//
 
-#include "mlir-gisel/translate/FunctionTranslator.h"
+#include "mlir-gisel/translate/InstructionTranslator.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -111,132 +111,62 @@ static std::optional<Opcode> getPlainOpcode(ID::ID intrinsic) {
   return found == opcodes.end() ? std::nullopt : std::optional(found->second);
 }
 
-static int64_t getImmediate(llvm::IntrinsicInst &call, unsigned index) {
-  return cast<llvm::ConstantInt>(call.getArgOperand(index))->getSExtValue();
-}
-
-/// Sums one product of whole matrices for each inner index, in that order.
-Value FunctionTranslator::multiplyMatrices(llvm::IntrinsicInst &call,
-                                           Type type) {
-  Value lhs = get(call.getArgOperand(0)), rhs = get(call.getArgOperand(1)), sum;
-  unsigned rows = getImmediate(call, 2), inner = getImmediate(call, 3),
-           length = getNumLanes(type);
-  bool isInteger = isIntLike(type);
-  for (unsigned k = 0; k < inner; ++k) {
-    Value column = shuffle(lhs, lhs, length,
-                           [&](unsigned i) { return k * rows + i % rows; });
-    Value row = shuffle(rhs, rhs, length,
-                        [&](unsigned i) { return i / rows * inner + k; });
-    Value product =
-        create(isInteger ? Mul : FMul, type, {column, row}, {}, getFlags(call));
-    sum = sum ? create(isInteger ? Add : FAdd, type, {sum, product}, {},
-                       getFlags(call))
-              : product;
+Value InstructionTranslator::multiplyWithoutCarry(Value x, Value y) {
+  Type type = x.getType();
+  unsigned bits = getLaneBits(type);
+  Value result = getInteger(type, APInt::getZero(bits));
+  for (unsigned i = 0; i < bits; ++i) {
+    Value bit =
+        create(And, type, {y, getInteger(type, APInt::getOneBitSet(bits, i))});
+    result = create(Xor, type, {result, create(Mul, type, {x, bit})});
   }
-  return sum;
+  return result;
 }
 
-/// A load or a store, column by column.
-Value FunctionTranslator::accessMatrix(llvm::IntrinsicInst &call, Type type) {
-  bool isStore = !type;
-  unsigned first = isStore, rows = getImmediate(call, first + 3),
-           columns = getImmediate(call, first + 4);
-  llvm::Type *lane =
-      (isStore ? call.getArgOperand(0) : &call)->getType()->getScalarType();
-  llvm::Type *column = llvm::FixedVectorType::get(lane, rows);
-  uint64_t laneBytes = symbols.layout.getTypeAllocSize(lane);
-  llvm::Align align =
-      call.getParamAlign(first).value_or(symbols.layout.getABITypeAlign(lane));
-  MemoryAttr memory = getAccess(
-      isStore ? MemoryFlags::store : MemoryFlags::load, column,
-      llvm::commonAlignment(align, laneBytes), getImmediate(call, first + 2));
-  SmallVector<Value> loaded;
-  for (unsigned i = 0; i < columns; ++i) {
-    Value address = get(call.getArgOperand(first));
-    if (i)
-      address = addScaled(address, get(call.getArgOperand(first + 1)),
-                          i * laneBytes, Flags::none);
-    if (!isStore) {
-      loaded.push_back(create(Load, getType(column), address, memory));
-      continue;
-    }
-    Value matrix = get(call.getArgOperand(0));
-    createOp(Store, {},
-             {shuffle(matrix, matrix, rows,
-                      [&](unsigned row) { return i * rows + row; }),
-              address},
-             memory);
-  }
-  return isStore ? Value() : create(ConcatVectors, type, loaded);
-}
-
-std::optional<Value>
-FunctionTranslator::translateVectorIntrinsic(llvm::IntrinsicInst &call,
-                                             Type type) {
-  auto argument = [&](unsigned index) {
-    return get(call.getArgOperand(index));
-  };
-  unsigned length = type ? getNumLanes(type) : 0;
-  ID::ID intrinsic = call.getIntrinsicID();
+static std::optional<Opcode> getConstrainedOpcode(ID::ID intrinsic) {
   switch (intrinsic) {
-  case ID::vector_reduce_fadd:
-  case ID::vector_reduce_fmul: {
-    bool isSum = intrinsic == ID::vector_reduce_fadd;
-    Flags flags = getFlags(call);
-    if (!has(flags, Flags::reassoc))
-      return create(isSum ? VecReduceSeqFAdd : VecReduceSeqFMul, type,
-                    get(call.args()), {}, flags);
-    Value lanes = create(isSum ? VecReduceFAdd : VecReduceFMul, type,
-                         argument(1), {}, flags);
-    return create(isSum ? FAdd : FMul, type, {argument(0), lanes}, {}, flags);
-  }
-  case ID::vector_reverse:
-    return shuffle(argument(0), argument(0), length,
-                   [&](unsigned i) { return length - 1 - i; });
-  case ID::vector_splice_left:
-  case ID::vector_splice_right: {
-    unsigned distance = getImmediate(call, 2);
-    unsigned first =
-        intrinsic == ID::vector_splice_left ? distance : length - distance;
-    return shuffle(argument(0), argument(1), length,
-                   [&](unsigned i) { return first + i; });
-  }
-  case ID::vector_interleave2:
-    return shuffle(argument(0), argument(1), length,
-                   [&](unsigned i) { return i % 2 * length / 2 + i / 2; });
-  case ID::vector_deinterleave2: {
-    unsigned half = getNumLanes(getMemberType(type, 0));
-    return create(BuildAggregate, type,
-                  {shuffle(argument(0), argument(0), half,
-                           [](unsigned i) { return 2 * i; }),
-                   shuffle(argument(0), argument(0), half,
-                           [](unsigned i) { return 2 * i + 1; })});
-  }
-  case ID::stepvector:
-    return create(BuildVector, type,
-                  llvm::map_to_vector(llvm::seq(length), [&](unsigned i) {
-                    return getInteger(
-                        getLaneType(type),
-                        APInt(32, i).zextOrTrunc(getLaneBits(type)));
-                  }));
-  case ID::matrix_transpose: {
-    unsigned rows = getImmediate(call, 1), columns = getImmediate(call, 2);
-    return shuffle(argument(0), argument(0), length, [&](unsigned i) {
-      return i % columns * rows + i / columns;
-    });
-  }
-  case ID::matrix_multiply:
-    return multiplyMatrices(call, type);
-  case ID::matrix_column_major_load:
-  case ID::matrix_column_major_store:
-    return accessMatrix(call, type);
+#define INSTRUCTION(NAME, ARGUMENTS, ROUNDS, INTRINSIC)                        \
+  case ID::INTRINSIC:                                                          \
+    return getInstructionOpcode(llvm::Instruction::NAME);
+#define FUNCTION(NAME, ARGUMENTS, ROUNDS, INTRINSIC)                           \
+  case ID::INTRINSIC:                                                          \
+    return getPlainOpcode(ID::NAME);
+#include "llvm/IR/ConstrainedOps.def"
   default:
     return std::nullopt;
   }
 }
 
-Value FunctionTranslator::translateIntrinsic(llvm::IntrinsicInst &call,
-                                             Type type) {
+/// A strict op if there is one. Otherwise, as in SelectionDAG, the plain op.
+Value InstructionTranslator::translateConstrained(
+    llvm::ConstrainedFPIntrinsic &call, Type type) {
+  SmallVector<Value> operands =
+      get({call.arg_begin(), call.arg_begin() + call.getNonMetadataArgCount()});
+  Flags flags = getFlags(call);
+  if (auto *compare = dyn_cast<llvm::ConstrainedFPCmpIntrinsic>(&call))
+    return create(FCmp, type, operands,
+                  builder.getAttr<FloatPredicateAttr>(
+                      FloatPredicate(compare->getPredicate())),
+                  flags);
+
+  std::optional<Opcode> opcode = getConstrainedOpcode(call.getIntrinsicID());
+  if (!opcode)
+    return translateOpaque(call, type);
+  static constexpr std::pair<Opcode, Opcode> strictOpcodes[] = {
+      {FAdd, StrictFAdd},   {FSub, StrictFSub},    {FMul, StrictFMul},
+      {FDiv, StrictFDiv},   {FRem, StrictFRem},    {FMA, StrictFMA},
+      {FSqrt, StrictFSqrt}, {FLdexp, StrictFLdexp}};
+  for (auto [plain, strict] : strictOpcodes)
+    if (plain == opcode)
+      return create(
+          strict, type, operands, {},
+          bitEnumSet(flags, Flags::nofpexcept,
+                     call.getExceptionBehavior() == llvm::fp::ebIgnore));
+  return create(*opcode, type, operands, {}, flags);
+}
+
+Value InstructionTranslator::translateIntrinsic(llvm::IntrinsicInst &call,
+                                                Type type) {
   ID::ID intrinsic = call.getIntrinsicID();
   switch (intrinsic) {
   case ID::assume:
@@ -265,6 +195,19 @@ Value FunctionTranslator::translateIntrinsic(llvm::IntrinsicInst &call,
     return get(call.getArgOperand(0));
   case ID::abs:
     return create(Abs, type, get(call.getArgOperand(0)));
+  case ID::clmul: {
+    Value x = get(call.getArgOperand(0));
+    return multiplyWithoutCarry(x, get(call.getArgOperand(1)));
+  }
+  case ID::fptrunc_round: {
+    auto *mode =
+        cast<llvm::MetadataAsValue>(call.getArgOperand(1))->getMetadata();
+    llvm::RoundingMode rounding =
+        llvm::convertStrToRoundingMode(cast<llvm::MDString>(mode)->getString())
+            .value_or(llvm::RoundingMode::Invalid);
+    return create(FPTruncRound, type, get(call.getArgOperand(0)),
+                  builder.getI64IntegerAttr(llvm::to_underlying(rounding)));
+  }
   case ID::ctlz:
     return create(getImmediate(call, 1) ? CtlzZeroUndef : Ctlz, type,
                   get(call.getArgOperand(0)));
@@ -277,15 +220,16 @@ Value FunctionTranslator::translateIntrinsic(llvm::IntrinsicInst &call,
   if (std::optional<Value> result = translateVectorIntrinsic(call, type))
     return *result;
 
+  if (auto *constrained = dyn_cast<llvm::ConstrainedFPIntrinsic>(&call))
+    return translateConstrained(*constrained, type);
   std::optional<Opcode> opcode = getPlainOpcode(intrinsic);
-  StringRef name = intrinsic ? ID::getBaseName(intrinsic)
-                             : call.getCalledFunction()->getName();
+  if (!opcode)
+    return translateOpaque(call, type);
+
   SmallVector<Value> operands;
   Attribute payload;
   for (llvm::Use &argument : call.args()) {
-    if (argument->getType()->isMetadataTy() || argument->getType()->isTokenTy())
-      return refuse(name);
-    if (opcode && isa<llvm::ConstantInt>(argument) &&
+    if (isa<llvm::ConstantInt>(argument) &&
         (call.paramHasAttr(argument.getOperandNo(), llvm::Attribute::ImmArg) ||
          opcode == ExtractSubvector || opcode == InsertSubvector))
       payload = builder.getI64IntegerAttr(
@@ -293,24 +237,7 @@ Value FunctionTranslator::translateIntrinsic(llvm::IntrinsicInst &call,
     else
       operands.push_back(get(argument));
   }
-  if (!opcode) {
-    Traits traits = call.mayHaveSideEffects()    ? Traits::none
-                    : call.doesNotAccessMemory() ? Traits::pure
-                                                 : Traits::removable;
-    unsigned numResults = isa_and_present<StructType>(type)
-                              ? getNumMembers(type)
-                              : type != nullptr;
-    payload = getPlainInstr(
-        builder.getContext(),
-        bitEnumSet(traits, Traits::convergent, call.isConvergent()), name,
-        numResults, operands.size());
-  }
-  if (!type) {
-    createOp(Intrinsic, {}, operands, payload);
-    return {};
-  }
-  return isa<StructType>(type) ? createPacked(opcode.value_or(Intrinsic), type,
-                                              operands, payload, getFlags(call))
-                               : create(opcode.value_or(Intrinsic), type,
-                                        operands, payload, getFlags(call));
+  return isa<StructType>(type)
+             ? createPacked(*opcode, type, operands, payload, getFlags(call))
+             : create(*opcode, type, operands, payload, getFlags(call));
 }

@@ -7,17 +7,18 @@
 using namespace mlir;
 using namespace mlir::gmir;
 
-SourceMap::SourceMap(MLIRContext *context, llvm::MemoryBufferRef buffer,
-                     const llvm::Module &module,
-                     const llvm::AsmParserContext &parsed)
+SourceMap::SourceMap(MLIRContext *context, llvm::MemoryBufferRef buffer)
     : context(context),
       file(StringAttr::get(context, buffer.getBufferIdentifier())),
-      locator(buffer) {
-  for (const llvm::Function &function : module)
-    for (const llvm::Instruction &instruction : llvm::instructions(function))
-      if (std::optional<llvm::FileLocRange> range =
-              parsed.getInstructionLocation(&instruction))
-        positions[&instruction] = range->Start;
+      locator(buffer) {}
+
+void SourceMap::remember(const llvm::Function &function,
+                         const llvm::AsmParserContext &parsed) {
+  for (const llvm::Instruction &instruction : llvm::instructions(function))
+    if (std::optional<llvm::FileLocRange> range =
+            parsed.getInstructionLocation(&instruction))
+      remember(instruction, FileLineColLoc::get(file, range->Start.Line + 1,
+                                                range->Start.Col + 1));
 }
 
 Location SourceMap::locate(const llvm::Instruction &instruction) const {
@@ -25,11 +26,9 @@ Location SourceMap::locate(const llvm::Instruction &instruction) const {
       debug && debug->getLine())
     return FileLineColLoc::get(context, debug->getFilename(), debug->getLine(),
                                debug->getColumn());
-  auto found = positions.find(&instruction);
-  if (found == positions.end())
-    return locate(*instruction.getFunction());
-  return FileLineColLoc::get(file, found->second.Line + 1,
-                             found->second.Col + 1);
+  if (LocationAttr known = positions.lookup(&instruction))
+    return known;
+  return locate(*instruction.getFunction());
 }
 
 InFlightDiagnostic

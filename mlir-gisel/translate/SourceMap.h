@@ -13,12 +13,20 @@ namespace mlir::gmir {
 /// text, or else by its function. Survives changes to the module.
 class SourceMap {
 public:
-  SourceMap(MLIRContext *context, llvm::MemoryBufferRef buffer,
-            const llvm::Module &module, const llvm::AsmParserContext &parsed);
+  SourceMap(MLIRContext *context, llvm::MemoryBufferRef buffer);
+
+  /// Notes where the instructions of `function` stand in the text.
+  void remember(const llvm::Function &function,
+                const llvm::AsmParserContext &parsed);
+
+  void remember(const llvm::Value &value, Location loc) {
+    positions[&value] = loc;
+  }
 
   Location locate(const llvm::Instruction &instruction) const;
   Location locate(const llvm::GlobalValue &global) const {
-    return locator.locate(context, global.getName());
+    LocationAttr known = positions.lookup(&global);
+    return known ? Location(known) : locator.locate(context, global.getName());
   }
 
   Location locateFile() const { return FileLineColLoc::get(file, 0, 0); }
@@ -30,7 +38,7 @@ private:
   MLIRContext *context;
   StringAttr file;
   FunctionLocator locator;
-  llvm::ValueMap<const llvm::Value *, llvm::FileLoc> positions;
+  llvm::ValueMap<const llvm::Value *, LocationAttr> positions;
 };
 
 } // namespace mlir::gmir

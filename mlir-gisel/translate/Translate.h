@@ -17,6 +17,9 @@ OwningOpRef<ModuleOp> translateModule(llvm::Module &module,
                                       MLIRContext *context,
                                       const SourceMap &sources);
 
+/// Whether LLVM's IRTranslator would refuse `function`, or lose a float kind.
+bool needsOurTranslator(const llvm::Function &function);
+
 } // namespace mlir::gmir
 
 #endif // GISEL_MLIR_GISEL_TRANSLATE_TRANSLATE_H

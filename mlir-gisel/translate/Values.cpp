@@ -1,34 +1,60 @@
 //===- Values.cpp - Translates operands and constants ---------------------===//
 
-#include "mlir-gisel/translate/FunctionTranslator.h"
+#include "mlir-gisel/translate/InstructionTranslator.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 
-GenericOp FunctionTranslator::createOp(Opcode opcode, TypeRange results,
-                                       ValueRange operands, Attribute payload,
-                                       Flags flags) {
+Value InstructionTranslator::refuse(const Twine &what, Type type) {
+  if (!std::exchange(hasFailed, true))
+    builder.emitError("in function '" + function.getName() + "': " + what +
+                      " is not supported");
+  return type ? create(Opcode::ImplicitDef, type, {}) : Value();
+}
+
+static bool carriesData(llvm::Type *type) {
+  return !type->isVoidTy() && !type->isLabelTy() && !type->isTokenTy() &&
+         !type->isMetadataTy();
+}
+
+LogicalResult InstructionTranslator::begin(llvm::Instruction &instruction) {
+  builder.setLoc(types.sources.locate(instruction));
+  auto isRefused = [this](llvm::Value *value) {
+    return carriesData(value->getType()) && !getType(value->getType());
+  };
+  return failure(isRefused(&instruction) ||
+                 llvm::any_of(instruction.operand_values(), isRefused));
+}
+
+Type InstructionTranslator::getResultType(llvm::Instruction &instruction) {
+  llvm::Type *type = instruction.getType();
+  return carriesData(type) ? getType(type) : Type();
+}
+
+GenericOp InstructionTranslator::createOp(Opcode opcode, TypeRange results,
+                                          ValueRange operands,
+                                          Attribute payload, Flags flags) {
   GenericOp op = gmir::createOp(dialect, builder.getLoc(), opcode, results,
                                 operands, payload, flags);
   builder.insert(op);
   return op;
 }
 
-Value FunctionTranslator::createPacked(Opcode opcode, Type type,
-                                       ValueRange operands, Attribute payload,
-                                       Flags flags) {
+Value InstructionTranslator::createPacked(Opcode opcode, Type type,
+                                          ValueRange operands,
+                                          Attribute payload, Flags flags) {
   GenericOp op = createOp(opcode, cast<StructType>(type).getMembers(), operands,
                           payload, flags);
   return create(Opcode::BuildAggregate, type, op->getResults());
 }
 
-Value FunctionTranslator::getInteger(Type type, const APInt &bits) {
+Value InstructionTranslator::getInteger(Type type, const APInt &bits) {
   Attribute payload =
       builder.getIntegerAttr(builder.getIntegerType(bits.getBitWidth()), bits);
   return splat(create(Opcode::Constant, getLaneType(type), {}, payload), type);
 }
 
-Value FunctionTranslator::splat(Value value, Type like) {
+Value InstructionTranslator::splat(Value value, Type like) {
   unsigned length = getVectorLength(like);
   if (!length || isVector(value.getType()))
     return value;
@@ -36,8 +62,8 @@ Value FunctionTranslator::splat(Value value, Type like) {
                 SmallVector<Value>(length, value));
 }
 
-Value FunctionTranslator::shuffle(Value lhs, Value rhs, unsigned length,
-                                  function_ref<unsigned(unsigned)> pick) {
+Value InstructionTranslator::shuffle(Value lhs, Value rhs, unsigned length,
+                                     function_ref<unsigned(unsigned)> pick) {
   auto mask =
       llvm::to_vector_of<int32_t>(llvm::map_range(llvm::seq(length), pick));
   return create(Opcode::ShuffleVector,
@@ -45,7 +71,7 @@ Value FunctionTranslator::shuffle(Value lhs, Value rhs, unsigned length,
                 builder.getDenseI32ArrayAttr(mask));
 }
 
-Value FunctionTranslator::translateConstant(llvm::Constant *value) {
+Value InstructionTranslator::translateConstant(llvm::Constant *value) {
   Type type = getType(value->getType());
   if (isa<llvm::UndefValue>(value) || getSizeInBits(type) == 0)
     return create(Opcode::ImplicitDef, type, {});
@@ -71,28 +97,18 @@ Value FunctionTranslator::translateConstant(llvm::Constant *value) {
                   FloatAttr::get(type, number->getValue()));
   if (isa<llvm::ConstantPointerNull>(value))
     return getInteger(type, APInt::getZero(getSizeInBits(type)));
-  if (auto *alias = dyn_cast<llvm::GlobalAlias>(value))
-    return get(alias->getAliasee());
-  auto *variable = dyn_cast<llvm::GlobalVariable>(value);
-  if (!variable)
-    return refuse("the address of code", type);
-  hasFailed |= !symbols.getGlobal(*variable);
-  return create(
-      Opcode::AddressOf, type, {},
-      FlatSymbolRefAttr::get(builder.getContext(), variable->getName()));
+  if (auto *global = dyn_cast<llvm::GlobalValue>(value))
+    return getAddress(*global, type);
+  return refuse("the address of code", type);
 }
 
-Value FunctionTranslator::get(llvm::Value *value) {
-  if (Value known = values.lookup(value))
-    return known;
-  OpBuilder::InsertionGuard guard(builder);
-  builder.setInsertionPoint(endOfConstants);
-  Value own = translateConstant(cast<llvm::Constant>(value));
-  return values[value] = own;
+Value InstructionTranslator::get(llvm::Value *value) {
+  Value known = values.lookup(value);
+  return known ? known : getConstant(cast<llvm::Constant>(value));
 }
 
 SmallVector<Value>
-FunctionTranslator::get(llvm::iterator_range<llvm::Use *> operands) {
+InstructionTranslator::get(llvm::iterator_range<llvm::Use *> operands) {
   return llvm::map_to_vector(operands,
                              [this](llvm::Value *value) { return get(value); });
 }

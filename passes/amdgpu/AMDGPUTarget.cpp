@@ -1,6 +1,7 @@
 //===- AMDGPUTarget.cpp - How AMDGPU holds and stores values --------------===//
 
 #include "passes/amdgpu/AMDGPUTarget.h"
+#include "passes/amdgpu/Intrinsics.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace mlir;
@@ -13,6 +14,7 @@ AMDGPUTarget::AMDGPUTarget(MLIRContext *context, const Features &features,
   addMoveClauses();
   addIntegerClauses();
   addFloatClauses();
+  addBFloatClauses();
   addMemoryClauses();
 }
 
@@ -39,6 +41,10 @@ bool AMDGPUTarget::isHoldable(Type type) const {
 bool AMDGPUTarget::canPin(Type type) const {
   return isHoldable(type) ||
          (isa<IntegerType>(type) && getSizeInBits(type) < wordBits);
+}
+
+bool AMDGPUTarget::canSplitIntrinsic(StringRef name) const {
+  return treatsWordsAlike(name);
 }
 
 void AMDGPUTarget::addPieces(Type type, unsigned offset, Layout &pieces) const {

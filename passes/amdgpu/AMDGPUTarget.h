@@ -19,6 +19,7 @@ public:
 
   bool isHoldable(Type type) const override;
   bool canPin(Type type) const override;
+  bool canSplitIntrinsic(StringRef name) const override;
   unsigned getLanesPerOp(const Key &key) const override;
   unsigned getWidestInteger() const override { return 64; }
   Type getAccessType(const Key &key, uint64_t bytes,
@@ -37,6 +38,7 @@ private:
   void addMoveClauses();
   void addIntegerClauses();
   void addFloatClauses();
+  void addBFloatClauses();
   void addMemoryClauses();
 
   Features features;

@@ -48,6 +48,13 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   features.scalar64 = has("gfx12-insts");
   features.ieeeMinimum = has("ieee-minimum-maximum-insts");
   features.reducedTrigRange = has("trig-reduced-range");
+  features.overflowMode = has("gfx9-insts");
+  features.bfloatConversion = has("bf16-cvt-insts");
+  features.packedBFloat = has("bf16-pk-insts");
+  features.globalBFloatAtomic = has("atomic-global-pk-add-bf16-inst");
+  features.flatBFloatAtomic = has("atomic-flat-pk-add-16-insts");
+  features.localBFloatAtomic = has("atomic-ds-pk-add-16-insts");
+  features.alignedTuples = has("vgpr-align2");
   features.flatScratch =
       has("architected-flat-scratch") ||
       (has("enable-flat-scratch") && has("flat-scratch-insts"));

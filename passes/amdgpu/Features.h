@@ -19,6 +19,16 @@ struct Features {
   bool scalar64 = false;
   bool ieeeMinimum = false;
   bool reducedTrigRange = false;
+  /// A bit of the mode register that clamps f16 overflows.
+  bool overflowMode = false;
+  bool bfloatConversion = false;
+  bool packedBFloat = false;
+  /// Atomic sums of a pair of bf16, by address space.
+  bool globalBFloatAtomic = false;
+  bool flatBFloatAtomic = false;
+  bool localBFloatAtomic = false;
+  /// Register tuples start at an even register.
+  bool alignedTuples = false;
   bool flatScratch = false;
   bool wideFlat = false;
   bool wideLocal = false;

@@ -19,55 +19,16 @@ static bool mayKeepDenormals(const Root &op) {
 static Term reciprocal(Term x) { return callIntrinsic("llvm.amdgcn.rcp", x); }
 
 //===----------------------------------------------------------------------===//
-// Hardware registers
-//===----------------------------------------------------------------------===//
-
-/// Names `width` bits of a hardware register, from bit `offset` on.
-static constexpr int64_t getField(int64_t id, int64_t offset, int64_t width) {
-  return id | offset << 6 | (width - 1) << 11;
-}
-
-constexpr int64_t modeField = getField(1, 0, 23);
-constexpr int64_t trapStatusField = getField(3, 0, 5);
-/// Two bits for f32, then two for f16 and f64. Set bits keep denormals.
-constexpr int64_t denormalField = getField(1, 4, 4);
-constexpr int64_t keepF32Denormals = 0b0011, keepOtherDenormals = 0b1100;
-
-static Term readField(Expander &expander, int64_t field) {
-  return expander
-      .call({Opcode::Intrinsic, "llvm.amdgcn.s.getreg", Traits::none, field},
-            expander.getIntType(32), {})
-      .front();
-}
-
-static void writeField(int64_t field, Term value) {
-  // Only this instruction takes its field as a signed number.
-  field = llvm::SignExtend64<16>(field);
-  value.getExpander().call({Opcode::Intrinsic, "llvm.amdgcn.s.setreg",
-                            Traits::none, field, /*immediatesFirst=*/true},
-                           {}, value);
-}
-
-GMIR_RULE(expandGetFPEnv) {
-  Term mode = readField(op.expander, modeField);
-  return zext(concat({mode, readField(op.expander, trapStatusField)}),
-              op.bits());
-}
-
-GMIR_RULE(expandSetFPEnv) {
-  Terms words = split(zext(op[0], 64));
-  writeField(modeField, words[0]);
-  writeField(trapStatusField, words[1]);
-  return {};
-}
-
-//===----------------------------------------------------------------------===//
 // Division and square root
 //===----------------------------------------------------------------------===//
 
 static Term fixUpQuotient(Term quotient, Term x, Term y) {
   return callIntrinsic("llvm.amdgcn.div.fixup", {quotient, y, x});
 }
+
+/// Two bits for f32, then two for f16 and f64. Set bits keep denormals.
+constexpr int64_t denormalField = getModeField(4, 4);
+constexpr int64_t keepF32Denormals = 0b0011, keepOtherDenormals = 0b1100;
 
 static Term divideHalf(Term x, Term y) {
   Term dividend = fpcast(x, 32), divisor = fpcast(y, 32);
@@ -285,9 +246,7 @@ GMIR_RULE(expandPow) {
 /// The hardware takes angles in turns.
 GMIR_RULE(expandSinCos) {
   Term turns = fmul(op[0], llvm::numbers::inv_pi / 2);
-  if (static_cast<const AMDGPUTarget &>(op.getTarget())
-          .getFeatures()
-          .reducedTrigRange)
+  if (getFeatures(op).reducedTrigRange)
     turns = callIntrinsic("llvm.amdgcn.fract", turns);
   return callIntrinsic(
       op.is(Opcode::FSin) ? "llvm.amdgcn.sin" : "llvm.amdgcn.cos", turns);

@@ -194,6 +194,42 @@ void AMDGPUTarget::addFloatClauses() {
 
   table.on(GetFPEnv).apply(expandGetFPEnv);
   table.on(SetFPEnv).apply(expandSetFPEnv);
+  table.on(GetFPMode).apply(expandGetFPMode);
+  table.on(SetFPMode).apply(expandSetFPMode);
+  table.on(GetRounding).apply(expandGetRounding);
+  table.on(SetRounding).apply(expandSetRounding);
+}
+
+void AMDGPUTarget::addBFloatClauses() {
+  auto bfloat = [](Predicate predicate) {
+    return both(std::move(predicate), [](const Key &key) {
+      return isa<BFloat16Type>(getLaneType(key.types[0]));
+    });
+  };
+  Predicate pairs = bfloat(typeIs(0, v2s16));
+
+  table.when(features.packedBFloat, {FAdd, FMul, FMA})
+      .applyIf(bfloat(typeIs(0, {s16, v2s16})), computePackedBFloats);
+  table.when(features.packedBFloat, FSub).applyIf(pairs, rules::lowerFSub);
+  table.when(features.bfloatConversion, FPTrunc)
+      .applyIf(bfloat(typesAre({{s16, s32}, {v2s16, v2s32}})),
+               roundToPackedBFloats);
+  // Two results then share one conversion.
+  table.when(features.bfloatConversion, {FAdd, FSub, FMul, FMA})
+      .applyIf(pairs, rules::promoteFloat);
+
+  table.on(AtomicFAdd)
+      .applyIf(both(pairs,
+                    [this](const Key &key) {
+                      unsigned space = key.getAddressSpace();
+                      return (space == llvm::AMDGPUAS::GLOBAL_ADDRESS &&
+                              features.globalBFloatAtomic) ||
+                             (space == llvm::AMDGPUAS::FLAT_ADDRESS &&
+                              features.flatBFloatAtomic) ||
+                             (space == llvm::AMDGPUAS::LOCAL_ADDRESS &&
+                              features.localBFloatAtomic);
+                    }),
+               addBFloatsAtomically);
 }
 
 void AMDGPUTarget::addMemoryClauses() {
@@ -213,7 +249,7 @@ void AMDGPUTarget::addMemoryClauses() {
            AtomicUDecWrap, AtomicFAdd, AtomicFMax, AtomicFMin})
       .legalFor({s32, s64});
   table.on({AtomicUSubCond, AtomicUSubSat}).legalFor(s32);
-  table.on(AtomicFAdd).legalFor(v2s16);
+  table.on(AtomicFAdd).legalIf(ieee(v2s16));
   table.on(AtomicCmpXchg)
       .legalIf(both(typeIs(0, {s32, s64}),
                     [](const Key &key) {

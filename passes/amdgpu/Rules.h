@@ -14,7 +14,29 @@ extern const Rule multiplyWithMad, divideByReciprocal, countWithFindBit,
 
 // FloatRules.cpp
 extern const Rule expandFDiv, expandFSqrt, expandFrexp, expandMinMax, expandLog,
-    expandExp, expandPow, expandSinCos, expandGetFPEnv, expandSetFPEnv;
+    expandExp, expandPow, expandSinCos;
+
+// BFloatRules.cpp
+extern const Rule roundToPackedBFloats, computePackedBFloats,
+    addBFloatsAtomically;
+
+// ModeRules.cpp
+extern const Rule expandGetFPEnv, expandSetFPEnv, expandGetFPMode,
+    expandSetFPMode, expandGetRounding, expandSetRounding;
+
+/// Names `width` bits of the hardware register `id`, from bit `offset` on.
+constexpr int64_t getField(int64_t id, int64_t offset, int64_t width) {
+  return id | offset << 6 | (width - 1) << 11;
+}
+constexpr int64_t getModeField(int64_t offset, int64_t width) {
+  return getField(1, offset, width);
+}
+Term readField(Expander &expander, int64_t field);
+void writeField(int64_t field, Term value);
+
+inline const Features &getFeatures(const Root &op) {
+  return static_cast<const AMDGPUTarget &>(op.getTarget()).getFeatures();
+}
 
 /// Calls the pure intrinsic `name`, whose result has the type of its first
 /// operand.

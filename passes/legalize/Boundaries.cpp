@@ -36,6 +36,7 @@ private:
   void splitArguments(Block &block);
   void splitTerminator(Operation *terminator);
   void splitCall(CallOp call);
+  void splitIntrinsic(IntrinsicOp op);
 
   const Target &target;
   Expander expander;
@@ -124,6 +125,33 @@ void BoundarySplitter::splitCall(CallOp call) {
   call.erase();
 }
 
+bool gmir::isSplitIntoWords(Operation *op, const Target &target) {
+  auto call = dyn_cast<IntrinsicOp>(op);
+  if (!call || op->getNumResults() != 1)
+    return false;
+  Type type = op->getResult(0).getType();
+  auto fits = [&](Type own) { return own == type || target.canPin(own); };
+  return !target.canPin(type) && llvm::all_of(op->getOperandTypes(), fits) &&
+         target.canSplitIntrinsic(call.getInstr().getName());
+}
+
+void BoundarySplitter::splitIntrinsic(IntrinsicOp op) {
+  Type type = op.getResult(0).getType();
+  Layout layout = getWordLayout(type);
+  expander.moveTo(op);
+  SmallVector<Value> words;
+  for (const Part &part : layout) {
+    SmallVector<Value> operands(op.getUses());
+    for (Value &operand : operands)
+      if (operand.getType() == type)
+        operand = expander.getPart(operand, part);
+    words.push_back(
+        expander.create(Opcode::Intrinsic, part.type, operands, op.getInstr()));
+  }
+  op.getResult(0).replaceAllUsesWith(expander.joinParts(type, layout, words));
+  op.erase();
+}
+
 void BoundarySplitter::run(FuncOp func) {
   if (needsSplit(func.getArgumentTypes()) ||
       needsSplit(func.getResultTypes())) {
@@ -140,8 +168,12 @@ void BoundarySplitter::run(FuncOp func) {
   }
   for (Block &block : func.getBody()) {
     splitArguments(block);
-    for (CallOp call : llvm::make_early_inc_range(block.getOps<CallOp>()))
-      splitCall(call);
+    for (Operation &op : llvm::make_early_inc_range(block)) {
+      if (auto call = dyn_cast<CallOp>(op))
+        splitCall(call);
+      else if (isSplitIntoWords(&op, target))
+        splitIntrinsic(cast<IntrinsicOp>(op));
+    }
     splitTerminator(block.getTerminator());
   }
 }

@@ -1,41 +1,28 @@
 //===- DeadCode.cpp - Erases what nothing reads ---------------------------===//
 
+#include "passes/legalize/BitMap.h"
 #include "passes/legalize/Steps.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 
-void gmir::dropDebugUses(Value value) {
-  while (!value.use_empty()) {
-    auto user = cast<InstrOp>(*value.user_begin());
-    InstrAttr instr = user.getInstr();
-    SmallVector<OperandAttr> operands(instr.getOperands());
-    for (OperandAttr &operand : operands)
-      if (operand.isUse())
-        operand = OperandAttr::get(value.getContext(), OperandKind::reg);
-    user.setInstrAttr(InstrAttr::get(value.getContext(), instr.getTraits(),
-                                     instr.getFlags(), instr.getName(),
-                                     operands, instr.getMemory()));
-    user->setOperands({});
-  }
-}
-
 static bool isUnused(Value value) {
   return llvm::all_of(value.getUsers(), isDebugInstr);
 }
 
-static void eraseDeadOps(Block &block) {
+static void eraseDeadOps(Block &block, BitTracer &tracer) {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
     if (!llvm::all_of(op.getResults(), isUnused) ||
         !(isa<TerminatorResultOp>(op) || wouldOpBeTriviallyDead(&op)))
       continue;
-    llvm::for_each(op.getResults(), dropDebugUses);
+    for (Value result : op.getResults())
+      salvageDebugUses(result, tracer);
     op.erase();
   }
 }
 
 /// Returns whether there were any.
-static bool eraseDeadArguments(Block &block) {
+static bool eraseDeadArguments(Block &block, BitTracer &tracer) {
   if (block.isEntryBlock() || llvm::none_of(block.getArguments(), isUnused))
     return false;
   BitVector dead(block.getNumArguments());
@@ -43,7 +30,7 @@ static bool eraseDeadArguments(Block &block) {
     if (!isUnused(argument))
       continue;
     dead.set(argument.getArgNumber());
-    dropDebugUses(argument);
+    salvageDebugUses(argument, tracer);
   }
   for (BlockOperand &edge : block.getUses()) {
     MutableOperandRange passed =
@@ -61,13 +48,14 @@ static bool eraseDeadArguments(Block &block) {
 }
 
 void gmir::eraseDeadCode(ArrayRef<Block *> blocks) {
+  BitTracer tracer;
   // Post-order sees readers first, except along back edges. Each further round
   // follows the loss of an argument, so the rounds end.
   for (bool again = true; again;) {
     again = false;
     for (Block *block : llvm::reverse(blocks)) {
-      eraseDeadOps(*block);
-      again |= eraseDeadArguments(*block);
+      eraseDeadOps(*block, tracer);
+      again |= eraseDeadArguments(*block, tracer);
     }
   }
 }

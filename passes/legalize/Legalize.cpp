@@ -3,6 +3,7 @@
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "passes/legalize/Observer.h"
 #include "passes/legalize/Steps.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
@@ -46,7 +47,7 @@ static LogicalResult checkOps(FuncOp func, const Target &target) {
     if (op.getDialect() != func->getDialect())
       return emitErrorAbout(&op, "only gmir ops can be legalized");
     if (!isa<InstrOp, IntrinsicOp, TerminatorOp, ConstrainOp>(op) ||
-        isDebugInstr(&op))
+        isDebugInstr(&op) || isSplitIntoWords(&op, target))
       continue;
     auto last = dyn_cast<TerminatorOp>(op);
     OperandRange pinned = last ? last.getUses() : op.getOperands();
@@ -58,28 +59,43 @@ static LogicalResult checkOps(FuncOp func, const Target &target) {
   return success();
 }
 
-Status gmir::legalize(FuncOp func, const Target &target,
-                      uint64_t *numRewrites) {
+Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
+                      const LegalizeOptions &options) {
   // MLIR allows cyclic definitions in blocks that cannot be reached.
   IRRewriter rewriter(func.getContext());
   (void)eraseUnreachableBlocks(rewriter, func.getBody());
   if (failed(checkSizes(func)) || failed(checkOps(func, target)))
     return Status::BadInput;
 
-  layOutBoundaries(func, target);
-  if (func.isExternal())
+  if (func.isExternal()) {
+    layOutBoundaries(func, target);
     return Status::Success;
+  }
+  auto isRejected = [&](Observer::Step step) {
+    return llvm::any_of(options.observers, [&](Observer *observer) {
+      return failed(observer->notifyStep(step, func, target));
+    });
+  };
+  if (isRejected(Observer::Input))
+    return Status::FaultyRule;
+
+  layOutBoundaries(func, target);
+  if (isRejected(Observer::Boundaries))
+    return Status::FaultyRule;
 
   uint64_t uncounted = 0;
   Status status =
-      applyRules(func, target, numRewrites ? *numRewrites : uncounted);
+      applyRules(func, target, numRewrites ? *numRewrites : uncounted, options);
   if (status != Status::Success)
     return status;
+  if (isRejected(Observer::Rules))
+    return Status::FaultyRule;
 
   auto blocks =
       llvm::to_vector(llvm::ReversePostOrderTraversal<Block *>(&func.front()));
   status = writeOut(func, blocks, target);
-  if (status == Status::Success)
-    eraseDeadCode(blocks);
-  return status;
+  if (status != Status::Success)
+    return status;
+  eraseDeadCode(blocks);
+  return isRejected(Observer::WriteOut) ? Status::FaultyRule : Status::Success;
 }

@@ -23,11 +23,24 @@ enum class Status : uint8_t {
 /// No value may have more bits than LLVM's widest integer.
 constexpr uint64_t maxValueBits = uint64_t{1} << 23;
 
+class Observer;
+
+/// Which illegal op is replaced next. The result is the same in each order.
+enum class Order : uint8_t { BottomUp, TopDown, Random };
+
+struct LegalizeOptions {
+  Order order = Order::BottomUp;
+  /// For the random order.
+  uint64_t seed = 0;
+  SmallVector<Observer *, 2> observers = {};
+};
+
 /// Rewrites `func` until all its ops are legal for `target`. A failure comes
 /// with a diagnostic, and leaves the function valid but partly rewritten.
 /// `numRewrites` is increased by the number of rules that were applied.
 Status legalize(FuncOp func, const Target &target,
-                uint64_t *numRewrites = nullptr);
+                uint64_t *numRewrites = nullptr,
+                const LegalizeOptions &options = {});
 
 } // namespace mlir::gmir
 

@@ -80,7 +80,7 @@ OpcodeOrder::OpcodeOrder() : positions(getOpcodeInfos().size()) {
   addTier({Load, ZExtLoad, SExtLoad});
   addTiers({Store, AtomicXchg, AtomicCmpXchg, AtomicCmpXchgWithSuccess});
   addTiers({MemSet, MemCpy, MemCpyInline, MemMove, DynStackAlloc, GetFPEnv,
-            SetFPEnv});
+            SetFPEnv, GetFPMode, SetFPMode, GetRounding, SetRounding});
 }
 
 /// Falls as a width is rounded up to whole words, and as it loses words.

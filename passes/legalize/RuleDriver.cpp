@@ -8,23 +8,25 @@
 
 #include "mlir/Rewrite/FrozenRewritePatternSet.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "passes/legalize/Observer.h"
 #include "passes/legalize/Rank.h"
 #include "passes/legalize/Rule.h"
 #include "passes/legalize/Steps.h"
 #include "llvm/Support/ScopedPrinter.h"
+#include <random>
 
 using namespace mlir;
 using namespace mlir::gmir;
 
-static bool needsRule(const Action &action) {
-  return action.kind == Action::Rewrite || action.kind == Action::Missing;
-}
-
 namespace {
 class RuleApplier {
 public:
-  explicit RuleApplier(const Target &target)
-      : target(target), expander(target) {}
+  RuleApplier(const Target &target, const LegalizeOptions &options)
+      : target(target), options(options), expander(target),
+        random(options.seed + 1) {}
+
+  /// Orders `ops` for the driver, which takes the last one first.
+  void arrange(MutableArrayRef<Operation *> ops);
 
   LogicalResult apply(GenericOp op, PatternRewriter &rewriter);
 
@@ -39,7 +41,9 @@ private:
                              SmallVectorImpl<Operation *> &pending);
 
   const Target &target;
+  const LegalizeOptions &options;
   Expander expander;
+  std::minstd_rand random;
 };
 
 class CheckedRulePattern : public RewritePattern {
@@ -57,6 +61,13 @@ private:
   RuleApplier &applier;
 };
 } // namespace
+
+void RuleApplier::arrange(MutableArrayRef<Operation *> ops) {
+  if (options.order == Order::TopDown)
+    std::reverse(ops.begin(), ops.end());
+  else if (options.order == Order::Random)
+    llvm::shuffle(ops.begin(), ops.end(), random);
+}
 
 LogicalResult RuleApplier::checkResults(GenericOp op, const Rule &rule,
                                         ArrayRef<Term> results) {
@@ -77,7 +88,7 @@ LogicalResult RuleApplier::checkDescent(GenericOp op, const Key &key,
   Rank limit = Rank::of(key);
   for (GenericOp created : expander.getCreated()) {
     Key newKey = Key::of(created);
-    if (!needsRule(target.getAction(newKey)))
+    if (!target.getAction(newKey).needsRule())
       continue;
     pending.push_back(created);
     Rank rank = Rank::of(newKey);
@@ -107,8 +118,13 @@ LogicalResult RuleApplier::apply(GenericOp op, PatternRewriter &rewriter) {
   expander.moveTo(op);
   Results results = action.rule->expand(Root(expander, op, key, action));
   SmallVector<Operation *> pending;
+  auto rejects = [&](Observer *observer) {
+    return failed(observer->notifyRewrite(
+        {op, *action.rule, expander.getCreated(), results}));
+  };
   if (failed(checkResults(op, *action.rule, results)) ||
-      failed(checkDescent(op, key, *action.rule, pending))) {
+      failed(checkDescent(op, key, *action.rule, pending)) ||
+      llvm::any_of(options.observers, rejects)) {
     status = Status::FaultyRule;
     for (GenericOp created : llvm::reverse(expander.getCreated()))
       created.erase();
@@ -125,6 +141,7 @@ LogicalResult RuleApplier::apply(GenericOp op, PatternRewriter &rewriter) {
     replacements.push_back(isPlain ? result
                                    : expander.repack(type, result, all));
   }
+  arrange(pending);
   for (Operation *created : pending)
     rewriter.getListener()->notifyOperationInserted(created, /*previous=*/{});
   rewriter.replaceOp(op, replacements);
@@ -133,16 +150,17 @@ LogicalResult RuleApplier::apply(GenericOp op, PatternRewriter &rewriter) {
 }
 
 Status gmir::applyRules(FuncOp func, const Target &target,
-                        uint64_t &numRewrites) {
+                        uint64_t &numRewrites, const LegalizeOptions &options) {
   // Legal ops never enter the worklist.
   SmallVector<Operation *> illegal;
   for (GenericOp op : func.getOps<GenericOp>())
-    if (needsRule(target.getAction(Key::of(op))))
+    if (target.getAction(Key::of(op)).needsRule())
       illegal.push_back(op);
   if (illegal.empty())
     return Status::Success;
 
-  RuleApplier applier(target);
+  RuleApplier applier(target, options);
+  applier.arrange(illegal);
   RewritePatternSet patterns(func.getContext());
   patterns.add<CheckedRulePattern>(func.getContext(), applier);
   // The rank bounds the run, so the driver needs no limit of its own.

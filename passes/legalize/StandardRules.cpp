@@ -243,14 +243,15 @@ static void addFloatRules(Table &table) {
   table.on({FMinimum, FMaximum}).apply(lowerMinimum);
 
   table
-      .on({FAdd,        FMul,        FMA,         FDiv,        FRem,
-           FSqrt,       FLdexp,      FFrexp,      FMinNum,     FMaxNum,
-           FMinimumNum, FMaximumNum, FFloor,      FMinNumIEEE, FMaxNumIEEE,
-           FCeil,       FTrunc,      FExp,        FRoundEven,  FCanonicalize,
-           FExp2,       FExp10,      FLog,        FLog2,       FLog10,
-           FPow,        FPowI,       FSin,        FCos,        FTan,
-           FASin,       FACos,       FATan,       FATan2,      FSinh,
-           FCosh,       FTanh,       StrictFLdexp})
+      .on({FAdd,        FMul,        FMA,          FDiv,        FRem,
+           FSqrt,       FLdexp,      FFrexp,       FMinNum,     FMaxNum,
+           FMinimumNum, FMaximumNum, FFloor,       FMinNumIEEE, FMaxNumIEEE,
+           FCeil,       FTrunc,      FExp,         FRoundEven,  FCanonicalize,
+           FExp2,       FExp10,      FLog,         FLog2,       FLog10,
+           FPow,        FPowI,       FSin,         FCos,        FTan,
+           FASin,       FACos,       FATan,        FATan2,      FSinh,
+           FCosh,       FTanh,       StrictFLdexp, StrictFAdd,  StrictFMul,
+           StrictFMA})
       .applyIf(bitsAre(0, 16), promoteFloat);
   table.on(FCmp).applyIf(bitsAre(1, 16), promoteFloat, 1);
   table.on(FRem).apply(lowerFRem);

@@ -7,15 +7,21 @@
 
 namespace mlir::gmir {
 
+class BitTracer;
+
 /// Refuses values of more than `maxValueBits`.
 LogicalResult checkSizes(FuncOp func);
+
+/// Whether `op` is an intrinsic that step 1 splits into words.
+bool isSplitIntoWords(Operation *op, const Target &target);
 
 /// Step 1: splits block arguments, signatures, calls and returns into the parts
 /// of their layouts.
 void layOutBoundaries(FuncOp func, const Target &target);
 
 /// Step 2: applies rules until only legal ops and artifacts are left.
-Status applyRules(FuncOp func, const Target &target, uint64_t &numRewrites);
+Status applyRules(FuncOp func, const Target &target, uint64_t &numRewrites,
+                  const LegalizeOptions &options = {});
 
 /// Step 3: replaces the artifacts that are illegal or redundant. `blocks` is in
 /// reverse post-order.
@@ -24,8 +30,9 @@ Status writeOut(FuncOp func, ArrayRef<Block *> blocks, const Target &target);
 /// Step 4: erases unused ops and block arguments.
 void eraseDeadCode(ArrayRef<Block *> blocks);
 
-/// Tells the debug instructions that read `value` that it is gone.
-void dropDebugUses(Value value);
+/// Takes `value` away from its users, which are all debug instructions. Where
+/// it can, it points them to the sources of its bits.
+void salvageDebugUses(Value value, BitTracer &tracer);
 
 /// Starts an error about `op` that names its function and shows it.
 InFlightDiagnostic emitErrorAbout(Operation *op, const Twine &message);

@@ -27,6 +27,8 @@ struct Action {
   unsigned typeIndex = 0;
   unsigned size = 0;
 
+  bool needsRule() const { return kind == Rewrite || kind == Missing; }
+
   static Action rewrite(const Rule &rule, unsigned typeIndex = 0,
                         unsigned size = 0) {
     return {Rewrite, &rule, typeIndex, size};
@@ -40,7 +42,7 @@ struct Shape {
 
   bool matches(Type type) const {
     return getVectorLength(type) == length && getLaneBits(type) == bits &&
-           !isa<PointerType>(getLaneType(type));
+           isa<IntegerType, FloatType>(getLaneType(type));
   }
 };
 

@@ -56,3 +56,12 @@ void Target::addMemberPieces(Type type, unsigned offset, Layout &pieces) const {
     offset += getSizeInBits(member);
   }
 }
+
+Layout gmir::getWordLayout(Type type) {
+  Type word = IntegerType::get(type.getContext(), wordBits);
+  unsigned size = getSizeInBits(type);
+  Layout layout;
+  for (unsigned offset = 0; offset < size; offset += wordBits)
+    layout.push_back({word, offset, std::min(wordBits, size - offset)});
+  return layout;
+}

@@ -28,6 +28,9 @@ struct Part {
 
 using Layout = SmallVector<Part, 4>;
 
+/// The words that hold the bits of `type`; the last one may have more.
+Layout getWordLayout(Type type);
+
 /// A table of what is legal, the target's own rules, and how it holds values.
 /// An instance caches its answers, so it serves one thread at a time.
 class Target {
@@ -51,6 +54,10 @@ public:
   virtual bool isHoldable(Type type) const = 0;
   /// Whether an opaque instruction may read or define a value of this type.
   virtual bool canPin(Type type) const { return isHoldable(type); }
+
+  /// Whether one call of the intrinsic for each word of its result does the
+  /// same as one call. Its operands of the result's type are split alike.
+  virtual bool canSplitIntrinsic(StringRef name) const { return false; }
 
   /// The holdable parts that carry a value across blocks and calls.
   Layout getLayout(Type type) const;

@@ -171,7 +171,7 @@ LogicalResult Writer::visit(GenericOp op) {
 void Writer::eraseRetired() {
   for (Operation *op : llvm::reverse(retired)) {
     for (Value result : op->getResults())
-      dropDebugUses(result);
+      salvageDebugUses(result, tracer);
     op->erase();
   }
 }

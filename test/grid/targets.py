@@ -58,7 +58,7 @@ class Target:
 
 
 TARGETS = {target.name: target for target in (
-    Target("amdgpu", "amdgcn-amd-amdhsa", lacks=("bfloat",)),
+    Target("amdgpu", "amdgcn-amd-amdhsa"),
     Target("vulkan", "spirv-unknown-vulkan1.3-compute", lacks=(POINTER,), host="gisel-run-vulkan"),
     Target("opencl", "spirv64-unknown-unknown", host="gisel-run-opencl"),
     Target("opencl32", "spirv32-unknown-unknown"),

@@ -14,6 +14,10 @@
 ; RUN: clang-22 -fplugin=%build/lib/libGISelLLVM.so -mllvm -global-isel -target amdgcn-amd-amdhsa -mcpu=gfx1100 \
 ; RUN:   -nogpulib -O2 -S %t/odd.ll -o - | FileCheck %s --check-prefix=CLANG
 
+; A function with bfloat takes the typed route.
+; RUN: %{llc} %S/translate/bfloat.ll -o %t/bfloat.s && gisel-opt %S/translate/bfloat.ll -mcpu=gfx1100 --emit=asm | diff - %t/bfloat.s
+; RUN: not --crash %{llc} -gmir-translator=llvm %S/translate/bfloat.ll -o /dev/null 2>&1 | grep 'unable to translate'
+
 ; A failure follows -global-isel-abort, and spares the other functions.
 ; RUN: not %{llc} %t/refused.ll -o /dev/null 2>&1 | FileCheck %s --check-prefix=ABORT
 ; RUN: %{llc} %t/refused.ll -global-isel-abort=2 -pass-remarks-missed='gisel.*' -o %t/refused.s 2>&1 | \
@@ -26,11 +30,11 @@
 
 ; STOCK: unable to legalize
 ; CLANG: odd:
-; ABORT: LLVM ERROR: unable to legalize: in function 'rounding': no rule legalizes get_rounding
-; FALLBACK: remark: {{.*}}unable to legalize: in function 'rounding'
-; FALLBACK: warning: Instruction selection used fallback path for rounding
-; BOTH: rounding:
-; BOTH: s_getreg_b32
+; ABORT: LLVM ERROR: unable to legalize: 'gmir.fneg' op operand #0 must be float
+; FALLBACK: remark: {{.*}}unable to legalize: 'gmir.fneg'
+; FALLBACK: warning: Instruction selection used fallback path for quad
+; BOTH: quad:
+; BOTH: v_xor_b32_e32 v3, 0x80000000, v3
 ; BOTH: after:
 
 ; BODIES-LABEL: name: add
@@ -57,9 +61,9 @@ define void @odd(ptr addrspace(1) %p, i16 %x) {
 ;--- refused.ll
 target triple = "amdgcn-amd-amdhsa"
 
-define i32 @rounding() {
-  %mode = call i32 @llvm.get.rounding()
-  ret i32 %mode
+define fp128 @quad(fp128 %x) {
+  %r = fneg fp128 %x
+  ret fp128 %r
 }
 
 define i8 @after(i16 %x) {

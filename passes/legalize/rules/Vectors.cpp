@@ -98,16 +98,6 @@ static bool isPacked(unsigned bits) {
   return bits < wordBits && wordBits % bits == 0;
 }
 
-/// The words that hold a vector; the last one may have undefined bits.
-static Layout getWordLayout(Term vector) {
-  Type word = vector.getExpander().getIntType(wordBits);
-  unsigned size = getSizeInBits(vector.getType());
-  Layout layout;
-  for (unsigned offset = 0; offset < size; offset += wordBits)
-    layout.push_back({word, offset, std::min(wordBits, size - offset)});
-  return layout;
-}
-
 /// Where in its word the packed lane `index` starts.
 static Term getPositionInWord(Term index, unsigned bits) {
   return shl(index & (wordBits / bits - 1), llvm::Log2_32(bits));
@@ -119,7 +109,7 @@ GMIR_RULE(lowerLaneExtract) {
   if (!isPacked(bits))
     return pick(getEachLane(vector), index, 0);
   Terms words;
-  for (const Part &part : getWordLayout(vector))
+  for (const Part &part : getWordLayout(vector.getType()))
     words.push_back(op.expander.getPart(vector, part));
   Term word = pick(words, index, llvm::Log2_32(wordBits / bits));
   return trunc(lshr(word, getPositionInWord(index, bits)), bits);
@@ -140,7 +130,7 @@ GMIR_RULE(lowerLaneInsert) {
   Term keep = ~shl(laneMask, position);
   Term moved = shl(zext(element, wordBits), position);
   Term wordIndex = lshr(index, llvm::Log2_32(wordBits / bits));
-  Layout layout = getWordLayout(vector);
+  Layout layout = getWordLayout(vector.getType());
   SmallVector<Value> words;
   for (auto [i, part] : llvm::enumerate(layout)) {
     Term word = op.expander.getPart(vector, part);

@@ -1,5 +1,5 @@
 ; Each piece of a split op has the op's location, also after a trip through a
-; .mlir file. A variable whose value is split becomes unavailable.
+; .mlir file. A variable whose value is split is described in fragments.
 ; RUN: gisel-opt %s -mcpu=gfx1030 --emit=mir | FileCheck %s
 ; RUN: gisel-opt %s -mcpu=gfx1030 --emit=gmir | gisel-opt -x mlir --emit=mir | FileCheck %s
 ; RUN: gisel-opt %s -mcpu=gfx1030 -verify-machineinstrs --emit=asm | FileCheck %s --check-prefix=ASM
@@ -8,7 +8,9 @@
 ; CHECK: DBG_VALUE %{{[0-9]+}}(s32), $noreg
 ; CHECK: G_UADDO {{.*}}, debug-location ![[PLACE]]
 ; CHECK-COUNT-2: G_UADDE {{.*}}, debug-location ![[PLACE]]
-; CHECK: DBG_VALUE $noreg, $noreg
+; CHECK-DAG: DBG_VALUE %{{[0-9]+}}(s32), $noreg, {{.*}}(DW_OP_LLVM_fragment, 0, 32)
+; CHECK-DAG: DBG_VALUE %{{[0-9]+}}(s32), $noreg, {{.*}}(DW_OP_LLVM_fragment, 32, 32)
+; CHECK-DAG: DBG_VALUE %{{[0-9]+}}(s32), $noreg, {{.*}}(DW_OP_LLVM_fragment, 64, 32)
 
 ; ASM: .loc 1 3 9
 ; ASM: v_add_co_u32

@@ -30,3 +30,20 @@ define float @flushing_division(float %x, float %y) "denormal-fp-math-f32"="pres
   %r = fdiv float %x, %y
   ret float %r
 }
+
+; CHECK-LABEL: rounding:
+; CHECK: s_getreg_b32 {{.*}}, hwreg(HW_REG_MODE, 0, 4)
+; CHECK: s_setreg_b32 hwreg(HW_REG_MODE, 0, 4)
+define i32 @rounding(i32 inreg %new) {
+  %old = call i32 @llvm.get.rounding()
+  call void @llvm.set.rounding(i32 %new)
+  ret i32 %old
+}
+
+; C's "towards zero" is 3 in both halves of the field.
+; CHECK-LABEL: truncating:
+; CHECK: {{s_round_mode 0xf|s_setreg_imm32_b32 hwreg.HW_REG_MODE, 0, 4., 0x[0-9a-f]*f$}}
+define void @truncating() {
+  call void @llvm.set.rounding(i32 0)
+  ret void
+}

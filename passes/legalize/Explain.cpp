@@ -1,0 +1,174 @@
+//===- Explain.cpp - The rules that were applied --------------------------===//
+
+#include "passes/legalize/Explain.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+StringRef gmir::describe(const Action &action) {
+  switch (action.kind) {
+  case Action::Missing:
+    return "no rule";
+  case Action::Legal:
+    return "legal";
+  case Action::WriteOut:
+    return "write-out";
+  case Action::Rewrite:
+    return action.rule->name;
+  }
+  llvm_unreachable("unknown action");
+}
+
+static std::string spell(Location loc) {
+  auto place = loc->findInstanceOf<FileLineColLoc>();
+  if (!place)
+    return "<unknown>";
+  return (place.getFilename().getValue() + ":" + Twine(place.getLine()) + ":" +
+          Twine(place.getColumn()))
+      .str();
+}
+
+/// Names and paths may hold any bytes.
+static std::string toUTF8(StringRef text) {
+  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+}
+
+Explanation::Node *Explanation::addNode(GenericOp op) {
+  Key key = Key::of(op);
+  StringRef &spelling = spellings[key];
+  if (spelling.empty())
+    spelling = StringRef(llvm::to_string(key)).copy(allocator);
+  Node &node =
+      nodes.emplace_back(Node{spelling, target->getAction(key), Rank::of(key)});
+  if (node.action.needsRule())
+    pending[op] = &node;
+  return &node;
+}
+
+LogicalResult Explanation::notifyStep(Step step, FuncOp func,
+                                      const Target &own) {
+  if (step != Boundaries)
+    return success();
+  target = &own;
+  spellings.clear();
+  Function &function =
+      functions.emplace_back(Function{func.getName().str(), {}});
+  for (GenericOp op : func.getOps<GenericOp>())
+    if (!isa<RepackOp>(op) && !own.isLegal(Key::of(op)))
+      function.ops.push_back({spell(op.getLoc()), addNode(op)});
+  return success();
+}
+
+LogicalResult Explanation::notifyRewrite(const Rewrite &rewrite) {
+  Node *node = pending.at(rewrite.op);
+  node->isApplied = true;
+  for (GenericOp created : rewrite.created)
+    if (!isa<RepackOp, ConstantOp, FConstantOp>(created))
+      node->children.push_back(addNode(created));
+  return success();
+}
+
+bool Explanation::isSameTree(const Node &a, const Node &b) {
+  return a.key == b.key && a.action.rule == b.action.rule &&
+         a.isApplied == b.isApplied &&
+         llvm::all_of_zip(
+             a.children, b.children,
+             [](const Node *x, const Node *y) { return isSameTree(*x, *y); });
+}
+
+auto Explanation::groupChildren(const Node &node) -> Groups {
+  Groups groups;
+  for (const Node *child : node.children) {
+    auto *same = llvm::find_if(
+        groups, [&](auto group) { return isSameTree(*group.first, *child); });
+    if (same == groups.end())
+      groups.emplace_back(child, 1);
+    else
+      ++same->second;
+  }
+  return groups;
+}
+
+void Explanation::print(raw_ostream &os, const Node &node, unsigned count,
+                        unsigned depth) {
+  os.indent(2 * depth);
+  if (count > 1)
+    os << count << " x ";
+  os << node.key << ": " << describe(node.action);
+  if (node.action.rule && !node.isApplied)
+    os << " (not applied)";
+  if (node.action.needsRule())
+    os << ", rank " << node.rank;
+  os << '\n';
+  for (auto [child, repeats] : groupChildren(node))
+    print(os, *child, repeats, depth + 1);
+}
+
+void Explanation::printText(raw_ostream &os) const {
+  for (const Function &function : functions) {
+    if (function.ops.empty())
+      os << "function '" << function.name << "' has no illegal op\n";
+    for (const Origin &op : function.ops) {
+      os << op.location << ": in function '" << function.name << "':\n";
+      print(os, *op.node, 1, 1);
+    }
+  }
+}
+
+void Explanation::print(llvm::json::OStream &json, const Node &node) {
+  json.attribute("op", node.key);
+  json.attribute("action", describe(node.action));
+  if (!node.action.needsRule())
+    return;
+  json.attribute("applied", node.isApplied);
+  json.attributeArray("rank", [&] {
+    std::apply([&](auto... numbers) { (json.value(numbers), ...); },
+               node.rank.asTuple());
+  });
+  json.attributeArray("creates", [&] {
+    for (auto group : groupChildren(node))
+      json.object([&] {
+        json.attribute("count", group.second);
+        print(json, *group.first);
+      });
+  });
+}
+
+void Explanation::printJSON(raw_ostream &os) const {
+  llvm::json::OStream json(os, /*IndentSize=*/1);
+  auto printOps = [&](const Function &function) {
+    for (const Origin &op : function.ops)
+      json.object([&] {
+        json.attribute("location", toUTF8(op.location));
+        print(json, *op.node);
+      });
+  };
+  json.array([&] {
+    for (const Function &function : functions)
+      json.object([&] {
+        json.attribute("function", toUTF8(function.name));
+        json.attributeArray("ops", [&] { printOps(function); });
+      });
+  });
+  os << '\n';
+}
+
+LogicalResult RewriteCounter::notifyStep(Step step, FuncOp func,
+                                         const Target &) {
+  if (step == Input)
+    counts.emplace_back(func.getName(), 0);
+  return success();
+}
+
+LogicalResult RewriteCounter::notifyRewrite(const Rewrite &) {
+  ++counts.back().second;
+  return success();
+}
+
+void RewriteCounter::printJSON(raw_ostream &os) const {
+  llvm::json::Object object;
+  for (const auto &[name, count] : counts)
+    object[toUTF8(name)] = count;
+  os << llvm::json::Value(std::move(object)) << '\n';
+}

@@ -1,0 +1,38 @@
+//===- Observer.h - Watching the legalizer ----------------------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_LEGALIZE_OBSERVER_H
+#define GISEL_PASSES_LEGALIZE_OBSERVER_H
+
+#include "passes/legalize/Rule.h"
+
+namespace mlir::gmir {
+
+/// One application of a rule, while its op is still there.
+struct Rewrite {
+  GenericOp op;
+  const Rule &rule;
+  /// In the order in which they stand in front of the op.
+  ArrayRef<GenericOp> created;
+  ArrayRef<Term> results;
+};
+
+/// Is shown each state of a function, and changes none. A failure comes with a
+/// diagnostic, and ends legalization as a faulty rule does.
+class Observer {
+public:
+  enum Step : uint8_t { Input, Boundaries, Rules, WriteOut };
+
+  virtual ~Observer() = default;
+  /// Called at the end of each step, for a function that has a body.
+  virtual LogicalResult notifyStep(Step step, FuncOp func,
+                                   const Target &target) {
+    return success();
+  }
+  virtual LogicalResult notifyRewrite(const Rewrite &rewrite) {
+    return success();
+  }
+};
+
+} // namespace mlir::gmir
+
+#endif // GISEL_PASSES_LEGALIZE_OBSERVER_H
