@@ -1,4 +1,5 @@
 find_package(SPIRV-Tools REQUIRED CONFIG)
+find_library(Z3_LIBRARY z3 REQUIRED)
 
 execute_process(
   COMMAND ${LLVM_TABLEGEN_EXE} -I${LLVM_INCLUDE_DIR} -gen-global-isel-combiner
@@ -14,7 +15,18 @@ gisel_add_library(MLIRGISel
   CodeGen.cpp
   Compile.cpp
   Input.cpp
+  InputLimits.cpp
   Job.cpp
+  check/Accuracy.cpp
+  check/CheckRules.cpp
+  check/Claim.cpp
+  check/Commands.cpp
+  check/ProveRules.cpp
+  check/Samples.cpp
+  check/SeededMachine.cpp
+  check/Solver.cpp
+  check/Universe.cpp
+  check/Validator.cpp
   guards/Arithmetic.cpp
   guards/Banks.cpp
   guards/DebugValues.cpp
@@ -29,10 +41,10 @@ gisel_add_library(MLIRGISel
   mir/Passes.cpp
   mir/TypedOps.cpp
   mir/Vocabulary.cpp
+  run/AMDGPUEffects.cpp
   run/AMDGPUInstrs.cpp
   run/AMDGPUMachine.cpp
   run/AMDGPUOps.cpp
-  run/Accesses.cpp
   run/Interpreter.cpp
   run/MachineState.cpp
   run/Memory.cpp
@@ -54,7 +66,7 @@ gisel_add_library(MLIRGISel
   translate/Types.cpp
   translate/Values.cpp
   translate/Vectors.cpp
-  LINK GMIRPasses SPIRV-Tools-static)
+  LINK GMIRPasses SPIRV-Tools-static ${Z3_LIBRARY})
 
 add_library(GISelLLVM MODULE Plugin.cpp)
 target_link_libraries(GISelLLVM PRIVATE MLIRGISel)

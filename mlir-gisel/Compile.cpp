@@ -2,6 +2,7 @@
 
 #include "mlir-gisel/Compile.h"
 #include "mlir-gisel/CodeGen.h"
+#include "mlir-gisel/InputLimits.h"
 #include "mlir-gisel/Job.h"
 #include "mlir-gisel/guards/Guards.h"
 #include "mlir-gisel/mir/MachineLegalizer.h"
@@ -11,6 +12,7 @@
 #include "mlir/Parser/Parser.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/ProgramStack.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -164,6 +166,17 @@ Status Compiler::compileLLVM() {
       buffer, options.inputKind, options.target, job.llvmContext, &positions);
   if (failed(input))
     return Status::BadInput;
+  if (std::optional<Excess> excess = findExcess(*input->module)) {
+    if (const auto *instruction =
+            dyn_cast<llvm::Instruction>(excess->culprit)) {
+      sources.remember(*instruction->getFunction(), positions);
+      sources.emitError(*instruction) << excess->problem;
+    } else {
+      emitError(sources.locate(*cast<llvm::GlobalValue>(excess->culprit)),
+                excess->problem);
+    }
+    return Status::BadInput;
+  }
   for (llvm::Function &function : *input->module)
     if (forcesOurs || !input->machine || needsOurTranslator(function))
       sources.remember(function, positions);
@@ -243,11 +256,21 @@ Status Compiler::compileMLIR() {
 Status gmir::compile(llvm::SourceMgr &sources, const CompileOptions &options,
                      llvm::raw_pwrite_stream &output) {
   auto job = std::make_unique<Job>(sources);
-  Status status = job->run([&] {
+  auto work = [&] {
     Compiler compiler(*job, options, output);
     return options.inputKind == InputKind::MLIR ? compiler.compileMLIR()
                                                 : compiler.compileLLVM();
-  });
+  };
+  // The parsers recurse as deeply as their input nests, before any limit is
+  // seen.
+  constexpr size_t leastStack = 8 << 20, mostStack = 400 << 20,
+                   stackPerByte = 512;
+  size_t inputSize =
+      sources.getMemoryBuffer(sources.getMainFileID())->getBufferSize();
+  Status status = Status::Success;
+  llvm::runOnNewStack(
+      std::min(leastStack + stackPerByte * inputSize, mostStack),
+      [&] { status = job->run(work); });
   // A job that was cut short may have left its contexts in any state.
   if (status != Status::Success)
     llvm::BuryPointer(std::move(job));

@@ -1,6 +1,7 @@
 //===- Input.cpp - Reads the four kinds of input --------------------------===//
 
 #include "mlir-gisel/Input.h"
+#include "mlir-gisel/InputLimits.h"
 #include "mlir-gisel/guards/Guards.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -129,6 +130,9 @@ FailureOr<LLVMInput> gmir::readLLVM(llvm::MemoryBufferRef buffer,
     if (!input.module)
       return failure();
   } else {
+    if (std::optional<llvm::SMDiagnostic> huge =
+            findHugeVector(buffer, context))
+      return report(*huge);
     llvm::SMDiagnostic diagnostic;
     input.module =
         llvm::parseIR(buffer, diagnostic, context,

@@ -15,6 +15,7 @@ gisel_add_library(GMIRLegalize
   legalize/Rank.cpp
   legalize/Rule.cpp
   legalize/RuleDriver.cpp
+  legalize/Sizes.cpp
   legalize/StandardRules.cpp
   legalize/Table.cpp
   legalize/Target.cpp

@@ -9,6 +9,8 @@
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
 
+#include "mlir-gisel/check/Commands.h"
+#include "mlir-gisel/check/Validator.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "passes/Passes.h"
 #include "passes/legalize/Explain.h"
@@ -66,6 +68,9 @@ struct CompileFlags {
                  clEnumValN(Order::Random, "random", "Any, by --seed"))};
   cl::opt<uint64_t> seed{"seed", cl::desc("Seeds all that is random"),
                          cl::cat(category)};
+  cl::opt<bool> validate{
+      "validate", cl::desc("Run each function before and after legalization"),
+      cl::cat(category)};
   cl::opt<Format> explain{
       "explain", cl::desc("Show the rules that each illegal op went through"),
       cl::ValueOptional, cl::cat(category),
@@ -80,6 +85,33 @@ struct CompileFlags {
       cl::desc("Write each function's number of rewrites as JSON"),
       cl::value_desc("file"), cl::cat(category)};
   llvm::codegen::RegisterCodeGenFlags codeGen;
+
+  bool emits() const { return stage.getNumOccurrences(); }
+  bool explains() const {
+    return explain.getNumOccurrences() || !explainFile.empty();
+  }
+};
+
+/// The commands that look at a target, and take no input.
+struct CheckFlags {
+  cl::OptionCategory category{"Checks of a target"};
+  cl::opt<bool> check{"check-rules",
+                      cl::desc("Check progress, descent and closure"),
+                      cl::cat(category)};
+  cl::opt<std::string> prove{
+      "prove-rules", cl::desc("Prove or test each rule, or one"),
+      cl::ValueOptional, cl::value_desc("rule"), cl::cat(category)};
+  cl::opt<unsigned> effort{"proof-effort",
+                           cl::desc("Try this many times more ops and steps"),
+                           cl::init(1), cl::cat(category)};
+  cl::opt<std::string> table{"print-table",
+                             cl::desc("Print the actions for an opcode"),
+                             cl::value_desc("opcode"), cl::cat(category)};
+
+  unsigned countCommands() const {
+    return check + (prove.getNumOccurrences() != 0) +
+           (table.getNumOccurrences() != 0);
+  }
 };
 } // namespace
 
@@ -116,7 +148,7 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
       flags.kind.getNumOccurrences()
           ? flags.kind.getValue()
           : getKindByExtension(inputPath).value_or(InputKind::IR);
-  options.stage = flags.stage;
+  options.stage = flags.emits() ? flags.stage.getValue() : Stage::Legal;
   options.target = {flags.triple, llvm::codegen::getCPUStr(),
                     llvm::codegen::getFeaturesStr(), *optLevel,
                     flags.verboseAssembly};
@@ -126,9 +158,10 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
   options.legalize = {flags.order, flags.seed};
   Explanation explanation;
   RewriteCounter counter;
-  bool explains =
-      flags.explain.getNumOccurrences() || !flags.explainFile.empty();
-  if (explains)
+  Validator validator(flags.seed);
+  if (flags.validate)
+    options.legalize.observers.push_back(&validator);
+  if (flags.explains())
     options.legalize.observers.push_back(&explanation);
   if (!flags.countsFile.empty())
     options.legalize.observers.push_back(&counter);
@@ -149,22 +182,50 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
     if (Status own = write(path, print); status == Status::Success)
       status = own;
   };
+  // Without --emit, the reports are the output.
+  StringRef reportPath = flags.emits() ? "" : outputPath;
+  if (status == Status::Success && flags.validate)
+    finish(flags.explains() ? "" : reportPath,
+           [&](raw_ostream &os) { validator.printSummary(os); });
   // An explanation helps most when a rule is missing.
-  if (explains && status != Status::BadInput)
-    finish(flags.explainFile, [&](raw_ostream &os) {
-      flags.explain == Format::JSON ? explanation.printJSON(os)
-                                    : explanation.printText(os);
-    });
+  if (flags.explains() && status != Status::BadInput)
+    finish(flags.explainFile.empty() ? reportPath : flags.explainFile,
+           [&](raw_ostream &os) {
+             flags.explain == Format::JSON ? explanation.printJSON(os)
+                                           : explanation.printText(os);
+           });
   if (status == Status::Success && !flags.countsFile.empty())
     finish(flags.countsFile, [&](raw_ostream &os) { counter.printJSON(os); });
-  if (status == Status::Success)
+  if (status == Status::Success && flags.emits())
     finish(outputPath, [&](raw_ostream &os) { os << result; });
   return status;
+}
+
+static Status checkTarget(const CheckFlags &checks, const CompileFlags &flags,
+                          StringRef inputPath, StringRef outputPath) {
+  constexpr unsigned maxEffort = 1000;
+  if (checks.countCommands() > 1 || flags.emits() || inputPath != "-" ||
+      outputPath != "-")
+    return refuse("--check-rules, --prove-rules and --print-table each run "
+                  "alone, take no file, and print to standard output");
+  if (checks.effort < 1 || checks.effort > maxEffort)
+    return refuse("--proof-effort must be from 1 to " + Twine(maxEffort));
+  TargetFlags target = {flags.triple, llvm::codegen::getCPUStr(),
+                        llvm::codegen::getFeaturesStr()};
+  llvm::Expected<Status> status =
+      checks.check ? checkRules(target, llvm::outs())
+      : checks.prove.getNumOccurrences()
+          ? proveRules(target,
+                       {checks.effort, /*expectsAllRules=*/false, checks.prove},
+                       llvm::outs())
+          : printTable(target, checks.table, llvm::outs());
+  return status ? *status : refuse(llvm::toString(status.takeError()));
 }
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   CompileFlags flags;
+  CheckFlags checks;
   DialectRegistry registry;
   registry.insert<GMIRDialect>();
 
@@ -181,7 +242,10 @@ int main(int argc, char **argv) {
   }
   auto [inputPath, outputPath] = registerAndParseCLIOptions(
       argc, argv, "gisel-opt: legalizes generic MIR through MLIR\n", registry);
-  if (flags.stage.getNumOccurrences())
+  if (checks.countCommands())
+    return llvm::to_underlying(
+        checkTarget(checks, flags, inputPath, outputPath));
+  if (flags.emits() || flags.validate || flags.explains())
     return llvm::to_underlying(compileFile(flags, inputPath, outputPath));
 
   if (getKindByExtension(inputPath).value_or(InputKind::MLIR) !=

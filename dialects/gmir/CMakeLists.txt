@@ -36,6 +36,9 @@ gisel_add_library(GMIRDialect
   Dialect.cpp
   FloatSemantics.cpp
   IntegerSemantics.cpp
+  Limits.cpp
+  MemorySemantics.cpp
+  Number.cpp
   Opcodes.cpp
   Runs.cpp
   Semantics.cpp

@@ -140,8 +140,8 @@ static void convertToInteger(Lane &lane, const APFloat &x) {
   // Out of range, the result is clamped, and zero for a NaN.
   if (x.convertToInteger(result, mode, &isExact) == APFloat::opInvalidOp &&
       !is({FPToUISat, FPToSISat}))
-    lane.outcome = Lane::Unspecified;
-  lane.results = {result};
+    lane.isUnspecified = Number::getBool(true);
+  lane.results = {Number(result)};
 }
 
 static bool compare(FloatPredicate predicate, const APFloat &x,
@@ -154,7 +154,11 @@ static bool compare(FloatPredicate predicate, const APFloat &x,
 }
 
 void gmir::evaluateFloatLane(Lane &lane) {
-  const APInt &first = lane.operands.front(), &last = lane.operands.back();
+  for (const Number &operand : lane.operands)
+    if (!operand.isKnown())
+      return operand.getAlgebra()->applyFloat(lane);
+
+  const APInt &first = *lane.operands.front(), &last = *lane.operands.back();
   auto decode = [&](const APInt &bits) {
     return decodeFloat(bits, lane.operandType, lane.modes);
   };
@@ -163,36 +167,19 @@ void gmir::evaluateFloatLane(Lane &lane) {
   };
   auto immediate = [&] { return cast<IntegerAttr>(lane.payload).getInt(); };
 
-  lane.outcome = Lane::Defined;
   if (lane.opcode == UIToFP || lane.opcode == SIToFP) {
     APFloat result(getFloatSemantics(lane.resultType));
     result.convertFromAPInt(first, lane.opcode == SIToFP, nearest);
     return give(result);
   }
-  if (!isFloatLike(lane.operandType)) {
-    lane.outcome = Lane::UnknownOp;
+  if (!isFloatLike(lane.operandType))
     return;
-  }
 
   APFloat x = decode(first);
   switch (lane.opcode) {
-  case FNeg:
-  case FAbs:
-  case FCopySign:
-    lane.results = {first};
-    return lane.results[0].setBitVal(
-        first.getBitWidth() - 1,
-        lane.opcode == FNeg ? !first.isNegative()
-                            : lane.opcode != FAbs && last.isNegative());
   case FCmp:
-    lane.results.emplace_back(
-        1, compare(cast<FloatPredicateAttr>(lane.payload).getValue(), x,
-                   decode(last)));
-    return;
-  case IsFPClass:
-    lane.results.emplace_back(
-        1, (APFloat(x.getSemantics(), first).classify() & immediate()) != 0);
-    return;
+    return lane.results.push_back(Number::getBool(compare(
+        cast<FloatPredicateAttr>(lane.payload).getValue(), x, decode(last))));
   case FPExt:
   case FPTrunc:
     return give(x);
@@ -221,8 +208,8 @@ void gmir::evaluateFloatLane(Lane &lane) {
   case FFrexp: {
     int exponent = 0;
     give(frexp(x, exponent, nearest));
-    lane.results.emplace_back(32, x.isFinite() ? exponent : 0,
-                              /*isSigned=*/true);
+    lane.results.push_back(
+        APInt(32, x.isFinite() ? exponent : 0, /*isSigned=*/true));
     return;
   }
   case FSinCos:
@@ -238,10 +225,9 @@ void gmir::evaluateFloatLane(Lane &lane) {
   }
 
   SmallVector<APFloat, 3> operands;
-  for (const APInt &bits : lane.operands)
-    if (bits.getBitWidth() == first.getBitWidth())
-      operands.push_back(decode(bits));
+  for (const Number &bits : lane.operands)
+    if (bits.size() == first.getBitWidth())
+      operands.push_back(decode(*bits));
   if (std::optional<APFloat> result = computeUniform(lane.opcode, operands))
-    return give(*result);
-  lane.outcome = Lane::UnknownOp;
+    give(*result);
 }

@@ -1,108 +1,114 @@
-//===- IntegerSemantics.cpp - One lane of each integer op -----------------===//
+//===- IntegerSemantics.cpp - One lane of an integer op -------------------===//
 
 #include "dialects/gmir/Semantics.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
-namespace APIntOps = llvm::APIntOps;
 
-static APInt getBool(bool value) { return {1, value}; }
+static Number isLess(const Number &x, const Number &y, bool isSigned) {
+  return isSigned ? slt(x, y) : ult(x, y);
+}
 
-static bool compare(IntPredicate predicate, const APInt &x, const APInt &y) {
+static Number compare(IntPredicate predicate, const Number &x,
+                      const Number &y) {
   switch (predicate) {
   case IntPredicate::eq:
-    return x == y;
+    return eq(x, y);
   case IntPredicate::ne:
-    return x != y;
-  case IntPredicate::ugt:
-    return x.ugt(y);
-  case IntPredicate::uge:
-    return x.uge(y);
+    return ne(x, y);
   case IntPredicate::ult:
-    return x.ult(y);
-  case IntPredicate::ule:
-    return x.ule(y);
-  case IntPredicate::sgt:
-    return x.sgt(y);
-  case IntPredicate::sge:
-    return x.sge(y);
   case IntPredicate::slt:
-    return x.slt(y);
+    return isLess(x, y, isSigned(predicate));
+  case IntPredicate::ugt:
+  case IntPredicate::sgt:
+    return isLess(y, x, isSigned(predicate));
+  case IntPredicate::uge:
+  case IntPredicate::sge:
+    return ~isLess(x, y, isSigned(predicate));
+  case IntPredicate::ule:
   case IntPredicate::sle:
-    return x.sle(y);
+    return ~isLess(y, x, isSigned(predicate));
   }
   llvm_unreachable("unknown predicate");
 }
 
 /// The exact sum, difference or product, as a wide signed number.
-static APInt computeExactly(Opcode opcode, ArrayRef<APInt> operands,
-                            bool isSigned) {
-  unsigned wide = 2 * operands[0].getBitWidth() + 2;
-  auto widen = [&](const APInt &x) {
-    return isSigned ? x.sext(wide) : x.zext(wide);
-  };
-  APInt x = widen(operands[0]), y = widen(operands[1]);
-  uint64_t carry = operands.size() == 3 && operands[2].isOne();
+static Number computeExactly(Opcode opcode, ArrayRef<Number> operands,
+                             bool isSigned) {
+  unsigned wide = (opcode == Mul ? 2 : 1) * operands[0].size() + 2;
+  Number x = operands[0].extend(wide, isSigned),
+         y = operands[1].extend(wide, isSigned);
+  Number carry = operands.size() == 3 ? operands[2].zext(wide) : x.like(0);
   return opcode == Add ? x + y + carry : opcode == Sub ? x - y - carry : x * y;
 }
 
-static bool fits(const APInt &exact, unsigned bits, bool isSigned) {
-  return isSigned ? exact.isSignedIntN(bits) : exact.isIntN(bits);
+static Number fits(const Number &exact, unsigned bits, bool isSigned) {
+  return eq(exact.extract(0, bits).extend(exact.size(), isSigned), exact);
 }
 
-/// The nearest number of `bits` bits to the signed number `exact`.
-static APInt clamp(const APInt &exact, unsigned bits, bool isSigned) {
-  if (isSigned)
-    return exact.truncSSat(bits);
-  return exact.isNegative() ? APInt::getZero(bits) : exact.truncUSat(bits);
+/// The nearest number of `bits` bits to the wider, signed number `exact`.
+static Number clamp(const Number &exact, unsigned bits, bool isSigned) {
+  Number most =
+      isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits);
+  return select(fits(exact, bits, isSigned), exact.extract(0, bits),
+                select(exact.sign(), ~most, most));
 }
 
-/// Whether the operands break a promise in the flags.
-static bool breaksFlags(const Lane &lane) {
-  const APInt &x = lane.operands.front(), &y = lane.operands.back();
-  const APInt &result = lane.results.front();
-  auto promises = [&](Flags flag) { return has(lane.flags, flag); };
-  auto wraps = [&](bool isSigned) {
-    return !fits(computeExactly(lane.opcode, lane.operands, isSigned),
-                 x.getBitWidth(), isSigned);
+/// Adds to `lane.isPoison` whether the operands break a promise in the flags.
+static void checkFlags(Lane &lane) {
+  const Number &x = lane.operands.front(), &y = lane.operands.back();
+  const Number &result = lane.results.front();
+  auto promise = [&](Flags flag, auto holds) {
+    if (has(lane.flags, flag))
+      lane.isPoison = lane.isPoison | ~holds();
+  };
+  auto isExact = [&](bool isSigned) {
+    return fits(computeExactly(lane.opcode, lane.operands, isSigned), x.size(),
+                isSigned);
   };
   switch (lane.opcode) {
   case Add:
   case Sub:
   case Mul:
-    return (promises(Flags::nuw) && wraps(false)) ||
-           (promises(Flags::nsw) && wraps(true));
+    promise(Flags::nuw, [&] { return isExact(false); });
+    return promise(Flags::nsw, [&] { return isExact(true); });
   case PtrAdd:
-    return promises(Flags::nuw) && result.ult(x);
+    return promise(Flags::nuw, [&] { return ~ult(result, x); });
   case Shl:
-    return (promises(Flags::nuw) && result.lshr(y) != x) ||
-           (promises(Flags::nsw) && result.ashr(y) != x);
+    promise(Flags::nuw, [&] { return eq(lshr(result, y.zext(x.size())), x); });
+    return promise(Flags::nsw,
+                   [&] { return eq(ashr(result, y.zext(x.size())), x); });
   case LShr:
   case AShr:
-    return promises(Flags::exact) && result.shl(y) != x;
+    return promise(Flags::exact,
+                   [&] { return eq(shl(result, y.zext(x.size())), x); });
   case UDiv:
   case SDiv:
-    return promises(Flags::exact) && result * y != x;
+    return promise(Flags::exact, [&] { return ~lane.results.back().any(); });
   case Or:
-    return promises(Flags::disjoint) && x.intersects(y);
+    return promise(Flags::disjoint, [&] { return ~(x & y).any(); });
   case ICmp:
-    return promises(Flags::samesign) && x.isNegative() != y.isNegative();
+    return promise(Flags::samesign, [&] { return eq(x.sign(), y.sign()); });
   default:
-    return false;
+    return;
   }
 }
 
+/// The last result is always the remainder.
 static void divide(Lane &lane) {
-  const APInt &x = lane.operands[0], &y = lane.operands[1];
+  const Number &x = lane.operands[0], &y = lane.operands[1];
   bool isSigned = llvm::is_contained({SDiv, SRem, SDivRem}, lane.opcode);
-  if (y.isZero() || (isSigned && x.isMinSignedValue() && y.isAllOnes())) {
-    lane.outcome = Lane::DivisionFault;
-    return;
-  }
+  lane.isDivisionFault = ~y.any();
+  if (isSigned)
+    lane.isDivisionFault =
+        lane.isDivisionFault |
+        (eq(x, APInt::getSignedMinValue(x.size())) & eq(y, y.like(-1)));
   if (lane.opcode != URem && lane.opcode != SRem)
-    lane.results.push_back(isSigned ? x.sdiv(y) : x.udiv(y));
-  lane.results.push_back(isSigned ? x.srem(y) : x.urem(y));
+    lane.results.push_back(
+        apply(isSigned ? Primitive::SDiv : Primitive::UDiv, x, y));
+  lane.results.push_back(
+      apply(isSigned ? Primitive::SRem : Primitive::URem, x, y));
 }
 
 /// Rounds down, which is one of the two directions that LLVM allows.
@@ -111,52 +117,120 @@ static void computeFixedPoint(Lane &lane) {
     return llvm::is_contained(opcodes, lane.opcode);
   };
   bool isSigned = is({SMulFix, SMulFixSat, SDivFix, SDivFixSat});
-  unsigned bits = lane.operands[0].getBitWidth();
-  unsigned scale = cast<IntegerAttr>(lane.payload).getInt();
-  APInt exact = computeExactly(Mul, lane.operands, isSigned).ashr(scale);
-  if (is({UDivFix, SDivFix, UDivFixSat, SDivFixSat})) {
-    if (lane.operands[1].isZero()) {
-      lane.outcome = Lane::DivisionFault;
-      return;
-    }
-    auto widen = [&](const APInt &x) {
-      return computeExactly(Add, {x, APInt::getZero(bits)}, isSigned);
-    };
+  unsigned bits = lane.operands[0].size();
+  Number x = lane.operands[0].extend(2 * bits + 2, isSigned),
+         y = lane.operands[1].extend(2 * bits + 2, isSigned);
+  Number scale = x.like(cast<IntegerAttr>(lane.payload).getInt()), exact;
+  if (is({UMulFix, SMulFix, UMulFixSat, SMulFixSat})) {
+    exact = ashr(x * y, scale);
+  } else {
+    lane.isDivisionFault = ~y.any();
+    Number wasRoundedUp =
+        apply(Primitive::SRem, shl(x, scale), y).any() & (x ^ y).sign();
     exact =
-        APIntOps::RoundingSDiv(widen(lane.operands[0]).shl(scale),
-                               widen(lane.operands[1]), APInt::Rounding::DOWN);
+        apply(Primitive::SDiv, shl(x, scale), y) - wasRoundedUp.zext(x.size());
   }
   bool clamps = is({UMulFixSat, SMulFixSat, UDivFixSat, SDivFixSat});
   lane.results = {clamps ? clamp(exact, bits, isSigned) : exact};
 }
 
 static void computeWithOverflow(Lane &lane, Opcode opcode, bool isSigned) {
-  APInt exact = computeExactly(opcode, lane.operands, isSigned);
-  unsigned bits = lane.operands[0].getBitWidth();
-  lane.results = {exact, getBool(!fits(exact, bits, isSigned))};
+  Number exact = computeExactly(opcode, lane.operands, isSigned);
+  lane.results = {exact, ~fits(exact, lane.operands[0].size(), isSigned)};
+}
+
+/// `Ctpop` counts ones; the others count zeros from one end.
+static Number count(Opcode opcode, const Number &x) {
+  unsigned bits = x.size(), resultBits = llvm::bit_width(bits) + 1;
+  Number result = APInt(resultBits, opcode == Ctpop ? 0 : bits);
+  for (unsigned zeros : llvm::reverse(llvm::seq(bits))) {
+    Number bit = x.extract(opcode == Ctlz ? bits - 1 - zeros : zeros, 1);
+    result = opcode == Ctpop ? result + bit.zext(resultBits)
+                             : select(bit, result.like(zeros), result);
+  }
+  return result;
+}
+
+static Number reverse(const Number &x, unsigned unit) {
+  Number result = x.like(0);
+  for (unsigned at = 0; at < x.size(); at += unit)
+    result.insert(x.size() - at - unit, x.extract(at, unit));
+  return result;
+}
+
+static Number funnel(bool isLeft, const Number &high, const Number &low,
+                     const Number &amount) {
+  unsigned bits = high.size();
+  Number wide = amount.zext(std::max(amount.size(), 32U));
+  Number by = apply(Primitive::URem, wide, wide.like(bits)).zext(2 * bits);
+  return isLeft ? shl(concat(high, low), by).extract(bits, bits)
+                : lshr(concat(high, low), by).extract(0, bits);
+}
+
+static Number extractField(Lane &lane) {
+  const Number &x = lane.operands[0];
+  unsigned wide = std::max(x.size(), lane.operands[1].size()) + 1;
+  Number position = lane.operands[1].zext(wide),
+         width = lane.operands[2].zext(wide);
+  lane.isPoison = ~isBelow(position + width, x.size() + 1);
+  Number mask = ~shl(x.like(-1), width.zext(x.size()));
+  Number field = lshr(x, position.zext(x.size())) & mask;
+  if (lane.opcode == UBfx)
+    return field;
+  Number isNegative = (field & ~lshr(mask, x.like(1))).any();
+  return select(isNegative, field | ~mask, field);
+}
+
+Number gmir::isInClass(const Number &bits, const llvm::fltSemantics &format,
+                       llvm::FPClassTest classes) {
+  unsigned fractionBits = APFloat::semanticsPrecision(format) - 1;
+  Number exponent = bits.extract(fractionBits, bits.size() - 1 - fractionBits);
+  Number isLeast = ~exponent.any(), isMost = ~(~exponent).any();
+  Number hasFraction = bits.extract(0, fractionBits).any(),
+         isQuiet = bits.extract(fractionBits - 1, 1);
+  auto wants = [&](llvm::FPClassTest both) {
+    llvm::FPClassTest own = classes & both;
+    return select(bits.sign(), Number::getBool(own & ~llvm::fcPositive),
+                  Number::getBool(own & ~llvm::fcNegative));
+  };
+  Number nan = select(isQuiet, wants(llvm::fcQNan), wants(llvm::fcSNan));
+  return select(
+      isLeast,
+      select(hasFraction, wants(llvm::fcSubnormal), wants(llvm::fcZero)),
+      select(isMost, select(hasFraction, nan, wants(llvm::fcInf)),
+             wants(llvm::fcNormal)));
 }
 
 /// The ops with one result that cannot fault.
-static std::optional<APInt> computeTotal(Lane &lane) {
-  const APInt &x = lane.operands.front(), &y = lane.operands.back();
-  unsigned bits = x.getBitWidth(), resultBits = getSizeInBits(lane.resultType);
-  auto number = [](int64_t value) {
-    return APInt(64, value, /*isSigned=*/true);
+static std::optional<Number> computeTotal(Lane &lane) {
+  const Number &x = lane.operands.front(), &y = lane.operands.back();
+  unsigned bits = x.size(), resultBits = getSizeInBits(lane.resultType);
+  auto immediate = [&] { return cast<IntegerAttr>(lane.payload).getInt(); };
+  auto exact = [&](Opcode opcode, bool isSigned) {
+    return computeExactly(opcode, lane.operands, isSigned);
   };
-  auto shifted = [&](const APInt &result) {
-    if (y.uge(bits))
-      lane.outcome = Lane::Poison;
-    return result;
+  auto mean = [&](bool isSigned, bool roundsUp) {
+    return computeExactly(Add, {x, y, Number::getBool(roundsUp)}, isSigned)
+        .extract(1, bits);
   };
-  auto countOfNonZero = [&](unsigned count) {
-    if (x.isZero())
-      lane.outcome = Lane::Unspecified;
-    return number(count);
+  auto order = [&](bool isSigned) {
+    return isLess(y, x, isSigned).zext(2) - isLess(x, y, isSigned).zext(2);
   };
-  auto funnel = [&](unsigned start) {
-    return x.concat(lane.operands[1]).extractBits(bits, start);
+  auto amount = [&](unsigned size) {
+    lane.isPoison = ~isBelow(y, bits);
+    return y.zext(size);
   };
-
+  auto shiftAndClamp = [&](bool isSigned) {
+    return clamp(shl(x.extend(2 * bits, isSigned), amount(2 * bits)), bits,
+                 isSigned);
+  };
+  auto countOfNonZero = [&](Opcode opcode) {
+    lane.isUnspecified = ~x.any();
+    return count(opcode, x);
+  };
+  auto withSign = [&](const Number &sign) {
+    return concat(sign, x.extract(0, bits - 1));
+  };
   switch (lane.opcode) {
     // clang-format off
   case Add:           return x + y;
@@ -165,71 +239,65 @@ static std::optional<APInt> computeTotal(Lane &lane) {
   case And:           return x & y;
   case Or:            return x | y;
   case Xor:           return x ^ y;
-  case Abs:           return x.abs();
-  case UMulH:         return APIntOps::mulhu(x, y);
-  case SMulH:         return APIntOps::mulhs(x, y);
-  case UMin:          return APIntOps::umin(x, y);
-  case UMax:          return APIntOps::umax(x, y);
-  case SMin:          return APIntOps::smin(x, y);
-  case SMax:          return APIntOps::smax(x, y);
-  case AbdU:          return APIntOps::abdu(x, y);
-  case AbdS:          return APIntOps::abds(x, y);
-  case UAvgFloor:     return APIntOps::avgFloorU(x, y);
-  case UAvgCeil:      return APIntOps::avgCeilU(x, y);
-  case SAvgFloor:     return APIntOps::avgFloorS(x, y);
-  case SAvgCeil:      return APIntOps::avgCeilS(x, y);
-  case UAddSat:       return x.uadd_sat(y);
-  case SAddSat:       return x.sadd_sat(y);
-  case USubSat:       return x.usub_sat(y);
-  case SSubSat:       return x.ssub_sat(y);
-  case Shl:           return shifted(x.shl(y));
-  case LShr:          return shifted(x.lshr(y));
-  case AShr:          return shifted(x.ashr(y));
-  case UShlSat:       return shifted(x.ushl_sat(y));
-  case SShlSat:       return shifted(x.sshl_sat(y));
-  case Rotl:          return x.rotl(y);
-  case Rotr:          return x.rotr(y);
-  case FShl:          return funnel(bits - y.urem(bits));
-  case FShr:          return funnel(y.urem(bits));
-  case Ctlz:          return number(x.countl_zero());
-  case Cttz:          return number(x.countr_zero());
-  case CtlzZeroUndef: return countOfNonZero(x.countl_zero());
-  case CttzZeroUndef: return countOfNonZero(x.countr_zero());
-  case Ctpop:         return number(x.popcount());
-  case BitReverse:    return x.reverseBits();
-  case BSwap:         return bits == 8 ? x : x.byteSwap();
+  case Abs:           return select(x.sign(), x.like(0) - x, x);
+  case UMulH:         return exact(Mul, false).extract(bits, bits);
+  case SMulH:         return exact(Mul, true).extract(bits, bits);
+  case UMin:          return select(ult(x, y), x, y);
+  case UMax:          return select(ult(x, y), y, x);
+  case SMin:          return select(slt(x, y), x, y);
+  case SMax:          return select(slt(x, y), y, x);
+  case AbdU:          return select(ult(x, y), y - x, x - y);
+  case AbdS:          return select(slt(x, y), y - x, x - y);
+  case UAvgFloor:     return mean(false, false);
+  case UAvgCeil:      return mean(false, true);
+  case SAvgFloor:     return mean(true, false);
+  case SAvgCeil:      return mean(true, true);
+  case UAddSat:       return clamp(exact(Add, false), bits, false);
+  case SAddSat:       return clamp(exact(Add, true), bits, true);
+  case USubSat:       return clamp(exact(Sub, false), bits, false);
+  case SSubSat:       return clamp(exact(Sub, true), bits, true);
+  case Shl:           return shl(x, amount(bits));
+  case LShr:          return lshr(x, amount(bits));
+  case AShr:          return ashr(x, amount(bits));
+  case UShlSat:       return shiftAndClamp(false);
+  case SShlSat:       return shiftAndClamp(true);
+  case Rotl:          return funnel(true, x, x, y);
+  case Rotr:          return funnel(false, x, x, y);
+  case FShl:          return funnel(true, x, lane.operands[1], y);
+  case FShr:          return funnel(false, x, lane.operands[1], y);
+  case Ctlz:
+  case Cttz:
+  case Ctpop:         return count(lane.opcode, x);
+  case CtlzZeroUndef: return countOfNonZero(Ctlz);
+  case CttzZeroUndef: return countOfNonZero(Cttz);
+  case BitReverse:    return reverse(x, 1);
+  case BSwap:         return reverse(x, 8);
   case SExt:          return x.sext(resultBits);
+  case SExtInReg:     return x.extract(0, immediate()).sext(bits);
+  case UBfx:
+  case SBfx:          return extractField(lane);
   case TruncSSatS:    return clamp(x, resultBits, true);
   case TruncSSatU:    return clamp(x, resultBits, false);
-  case TruncUSatU:    return x.truncUSat(resultBits);
-  case UCmp:          return number(x.ugt(y) - x.ult(y));
-  case SCmp:          return number(x.sgt(y) - x.slt(y));
-  case PtrAdd:        return x + y.sextOrTrunc(bits);
-  case PtrMask:       return x & ~(~y).zextOrTrunc(bits);
+  case TruncUSatU:    return clamp(x.zext(bits + 1), resultBits, false);
+  case UCmp:          return order(false);
+  case SCmp:          return order(true);
+  case PtrAdd:        return x + y.sext(bits);
+  case PtrMask:       return x & ~(~y).zext(bits);
+  case FNeg:          return withSign(~x.sign());
+  case FAbs:          return withSign(Number::getBool(false));
+  case FCopySign:     return withSign(y.sign());
     // clang-format on
   case ICmp:
-    return getBool(
-        compare(cast<IntPredicateAttr>(lane.payload).getValue(), x, y));
-  case SExtInReg:
-    return x.trunc(cast<IntegerAttr>(lane.payload).getInt()).sext(bits);
-  case UBfx:
-  case SBfx: {
-    unsigned position = lane.operands[1].getLimitedValue(bits);
-    unsigned width = y.getLimitedValue(bits + 1);
-    if (position + width > bits)
-      lane.outcome = Lane::Poison;
-    if (position + width > bits || width == 0)
-      return APInt::getZero(bits);
-    APInt field = x.extractBits(width, position);
-    return lane.opcode == SBfx ? field.sext(bits) : field.zext(bits);
-  }
+    return compare(cast<IntPredicateAttr>(lane.payload).getValue(), x, y);
+  case IsFPClass:
+    return isInClass(x, getFloatSemantics(lane.operandType),
+                     static_cast<llvm::FPClassTest>(immediate()));
   default:
     return std::nullopt;
   }
 }
 
 void gmir::evaluateIntegerLane(Lane &lane) {
-  lane.outcome = Lane::Defined;
   switch (lane.opcode) {
   case UAddO:
   case UAddE:
@@ -264,11 +332,9 @@ void gmir::evaluateIntegerLane(Lane &lane) {
     divide(lane);
     break;
   default:
-    if (std::optional<APInt> result = computeTotal(lane))
-      lane.results = {*result};
-    else
-      lane.outcome = Lane::UnknownOp;
+    if (std::optional<Number> result = computeTotal(lane))
+      lane.results.push_back(std::move(*result));
   }
-  if (lane.outcome == Lane::Defined && breaksFlags(lane))
-    lane.outcome = Lane::Poison;
+  if (!lane.results.empty() && lane.flags != Flags::none)
+    checkFlags(lane);
 }

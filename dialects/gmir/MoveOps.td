@@ -107,7 +107,7 @@ class ElementOf<string vector, string element>
                      "::mlir::getElementTypeOrSelf($_self)">;
 
 def ExtractVectorEltOp : GenericOp<"extract_vector_elt",
-    "One lane; undefined if the index is out of range", "0=12",
+    "One lane; poison if the index is out of range", "0=12",
     (outs Scalar:$result), (ins Vector:$vector, AnySignlessInteger:$index),
     [Pure, ElementOf<"vector", "result">]> {
   let assemblyFormat = flags #
@@ -115,7 +115,7 @@ def ExtractVectorEltOp : GenericOp<"extract_vector_elt",
 }
 
 def InsertVectorEltOp : GenericOp<"insert_vector_elt",
-    "Replaces one lane; undefined if the index is out of range", "0=012",
+    "Replaces one lane; poison if the index is out of range", "0=012",
     (outs Vector:$result),
     (ins Vector:$vector, Scalar:$element, AnySignlessInteger:$index),
     [Pure, AllTypesMatch<["vector", "result"]>,

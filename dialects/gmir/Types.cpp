@@ -1,6 +1,7 @@
 //===- Types.cpp - The types of gmir --------------------------------------===//
 
 #include "dialects/gmir/Dialect.h"
+#include "dialects/gmir/Limits.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -28,9 +29,15 @@ LogicalResult PointerType::verify(function_ref<InFlightDiagnostic()> emitError,
 
 LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  ArrayRef<Type> members) {
-  for (Type member : members)
+  Extent extent;
+  for (Type member : members) {
     if (!isData(member) && !isa<PaddingType>(member))
       return emitError() << member << " cannot be a member of an aggregate";
+    // All that walks a type relies on these limits.
+    extent.addMembers(getExtent(member), 1);
+    if (std::string problem = extent.checkObject(); !problem.empty())
+      return emitError() << problem;
+  }
   return success();
 }
 

@@ -72,7 +72,7 @@ FailureOr<Bits> AMDGPUMachine::getAddress(Operation *op, OperandAttr operand) {
 auto AMDGPUMachine::runCall(Operation *op, const Bits &callee)
     -> FailureOr<Effect> {
   StringRef name =
-      functionsByAddress.lookup(callee.value.getLimitedValue(INT64_MAX));
+      functionsByAddress.lookup(callee.value->getLimitedValue(INT64_MAX));
   auto func = symbols.lookup<FuncOp>(name);
   if (!func || func.getNumArguments())
     return op->emitError("the callee '") << name << "' is not in the module";
@@ -85,59 +85,8 @@ auto AMDGPUMachine::runCall(Operation *op, const Bits &callee)
   return Effect{{}, {}, isTail};
 }
 
-auto AMDGPUMachine::runControlFlow(Operation *op, InstrAttr instr,
-                                   ArrayRef<Bits> inputs)
-    -> std::optional<FailureOr<Effect>> {
-  StringRef name = instr.getName();
-  Effect effect;
-  effect.returns = isOneOf(name, {"S_ENDPGM", "SI_RETURN"});
-  const OperandAttr *target =
-      llvm::find_if(instr.getOperands(), [](OperandAttr operand) {
-        return operand.getKind() == OperandKind::block;
-      });
-  bool hasTarget = target != instr.getOperands().end();
-  if (name == "G_BR" && hasTarget)
-    effect.jump = target->getNumber();
-  if (effect.returns || effect.jump)
-    return effect;
-  if (inputs.empty())
-    return std::nullopt;
-  if (name == "G_SI_CALL" || name.starts_with("SI_TCRETURN"))
-    return runCall(op, inputs[0]);
-
-  auto giveMask = [&](bool isSet) {
-    for (Type type : op->getResultTypes())
-      effect.results.emplace_back(
-          APInt(std::max<unsigned>(getSizeInBits(type), 1), isSet));
-  };
-  bool isSet = !inputs[0].value.isZero();
-  if (name == "llvm.amdgcn.if.break") {
-    giveMask(isSet || !inputs.back().value.isZero());
-    return effect;
-  }
-  if (!hasTarget || !isOneOf(name, {"SI_IF", "SI_ELSE", "SI_LOOP", "G_BRCOND"}))
-    return std::nullopt;
-  if (inputs[0].hasPoison())
-    return FailureOr<Effect>(reportPoison(op, inputs[0], "branches on"));
-  // SI_IF and SI_ELSE give the lanes that skip their block. SI_LOOP repeats for
-  // the lanes that have not left.
-  giveMask(!isSet);
-  if (isSet == (name == "G_BRCOND"))
-    effect.jump = target->getNumber();
-  return effect;
-}
-
-/// The modes as bits 4 to 7 of the MODE register, where a set bit keeps
-/// denormals.
-static uint64_t encodeDenormalModes(FloatModes modes) {
-  return (bitEnumContainsAny(modes, FloatModes::flush_f32) ? 0 : 0b0011) |
-         (bitEnumContainsAny(modes, FloatModes::flush_f16_f64) ? 0 : 0b1100);
-}
-
-auto AMDGPUMachine::runStateful(Operation *op, InstrAttr instr,
-                                ArrayRef<Bits> inputs)
-    -> std::optional<FailureOr<Effect>> {
-  constexpr uint64_t denormalField = 1 | 4 << 6 | 3 << 11;
+std::optional<Effect> AMDGPUMachine::runStateful(Operation *op, InstrAttr instr,
+                                                 ArrayRef<Bits> inputs) {
   StringRef name = instr.getName();
   name.consume_front("llvm.amdgcn.");
   auto give = [](const Bits &bits) { return Effect{{bits}}; };
@@ -163,33 +112,6 @@ auto AMDGPUMachine::runStateful(Operation *op, InstrAttr instr,
     unsigned bits = getSizeInBits(op->getResult(0).getType());
     return give(bits ? resize(inputs[0], bits) : inputs[0]);
   }
-  if (name == "G_AMDGPU_ATOMIC_CMPXCHG" && op->getNumOperands() == 2 &&
-      isa<PointerType>(op->getOperand(0).getType())) {
-    unsigned bits = inputs[1].size() / 2;
-    FailureOr<BitsList> old =
-        compareAndExchange(op, inputs[0], inputs[1].extract(bits, bits),
-                           inputs[1].extract(0, bits));
-    return failed(old) ? FailureOr<Effect>() : Effect{*old};
-  }
-  if (isOneOf(name, {"DS_PK_ADD_RTN_BF16", "FLAT_ATOMIC_PK_ADD_BF16_RTN",
-                     "GLOBAL_ATOMIC_PK_ADD_BF16_RTN"}) &&
-      op->getNumOperands() == 2 &&
-      isa<PointerType>(op->getOperand(0).getType()) &&
-      instr.getMemory().size() == 1) {
-    FailureOr<BitsList> old =
-        runAtomic(op, Opcode::AtomicFAdd, BFloat16Type::get(op->getContext()),
-                  instr.getMemory().front(), inputs.take_front(2));
-    return failed(old) ? FailureOr<Effect>() : Effect{*old};
-  }
-  if (name == "s.getreg" && inputs[0].value == denormalField)
-    return give(APInt(32, encodeDenormalModes(evaluator.modes)));
-  if (name == "s.setreg" && inputs[0].value == denormalField) {
-    uint64_t kept = inputs.back().value.getLimitedValue();
-    evaluator.modes = bitEnumSet(
-        bitEnumSet(evaluator.modes, FloatModes::flush_f32, !(kept & 0b0011)),
-        FloatModes::flush_f16_f64, !(kept & 0b1100));
-    return Effect();
-  }
   return std::nullopt;
 }
 
@@ -206,41 +128,18 @@ auto AMDGPUMachine::execute(Operation *op, Opcode opcode, InstrAttr instr,
     return failed(address) ? FailureOr<Effect>() : Effect{{*address}};
   }
 
-  BitsList inputs;
-  for (OperandAttr operand : instr.getOperands()) {
-    if (operand.isUse())
-      inputs.push_back(operands.consume_front());
-    else if (operand.getKind() == OperandKind::imm)
-      inputs.emplace_back(APInt(64, operand.getNumber()));
-    else if (operand.getKind() == OperandKind::reg && operand.getName() &&
-             !bitEnumContainsAny(operand.getFlags(),
-                                 OperandFlags::def | OperandFlags::implicit))
-      inputs.push_back(readRegister(operand.getName()));
-  }
+  BitsList inputs = getInputs(
+      instr, operands, [this](StringRef reg) { return readRegister(reg); });
   if (instr.getName()) {
-    if (std::optional<FailureOr<Effect>> effect =
-            runControlFlow(op, instr, inputs))
+    if (!inputs.empty() && isCall(instr))
+      return runCall(op, inputs[0]);
+    if (std::optional<Effect> effect = runStateful(op, instr, inputs))
       return *effect;
     if (std::optional<FailureOr<Effect>> effect =
-            runStateful(op, instr, inputs))
+            runAMDGPUInstr(*this, op, instr, inputs))
       return *effect;
   }
-
-  std::optional<SmallVector<APInt, 2>> values;
-  if (op->getNumResults())
-    values = evaluateAMDGPUOp(
-        op->getContext(), name,
-        llvm::map_to_vector(inputs,
-                            [](const Bits &bits) { return bits.value; }),
-        getSizeInBits(op->getResult(0).getType()), evaluator.modes);
-  if (!values)
-    return op->emitError("the interpreter runs one invocation at a time, and "
-                         "does not know '")
-           << name << "'";
-  Effect effect = {BitsList(values->begin(), values->end())};
-  const Bits *tainted = llvm::find_if(inputs, std::mem_fn(&Bits::hasPoison));
-  if (tainted != inputs.end())
-    for (Bits &result : effect.results)
-      result.poisonAll(tainted->culprit);
-  return effect;
+  return op->emitError("the interpreter runs one invocation at a time, and "
+                       "does not know '")
+         << name << "'";
 }

@@ -18,19 +18,38 @@ constexpr StringLiteral stackPointer = "SGPR32";
 Memory::Object AMDGPUMachine::createObject(const Twine &name, uint64_t size) {
   Memory::Object object = {name.str(), std::vector<uint8_t>(size)};
   for (uint8_t &byte : object.bytes)
-    byte = evaluator.getGarbage(8).getZExtValue();
+    byte = getGarbage(8)->getZExtValue();
   return object;
 }
 
-std::pair<Memory *, uint64_t> AMDGPUMachine::resolve(PointerType type,
-                                                     uint64_t pointer) {
-  unsigned space = type.getAddressSpace();
+std::pair<Memory *, uint64_t> AMDGPUMachine::resolve(Type type,
+                                                     const Bits &bits) {
+  unsigned space = cast<PointerType>(type).getAddressSpace();
+  uint64_t pointer = bits.value->getLimitedValue();
   uint64_t aperture = space == llvm::AMDGPUAS::FLAT_ADDRESS ? pointer >> 32 : 0;
   if (space == llvm::AMDGPUAS::LOCAL_ADDRESS || aperture == localAperture)
     return {&local, llvm::Lo_32(pointer)};
   if (space == llvm::AMDGPUAS::PRIVATE_ADDRESS || aperture == scratchAperture)
     return {&scratch, llvm::Lo_32(pointer)};
   return {&global, pointer};
+}
+
+FailureOr<Bits> AMDGPUMachine::load(Operation *op, unsigned index,
+                                    const Bits &pointer, uint64_t size,
+                                    uint64_t align) {
+  if (pointer.hasPoison())
+    return reportPoison(op, pointer, "loads through");
+  auto [memory, address] = resolve(op->getOperand(index).getType(), pointer);
+  return memory->load(op, address, size, align);
+}
+
+LogicalResult AMDGPUMachine::store(Operation *op, unsigned index,
+                                   const Bits &pointer, const Bits &bits,
+                                   uint64_t align) {
+  if (pointer.hasPoison())
+    return reportPoison(op, pointer, "stores through");
+  auto [memory, address] = resolve(op->getOperand(index).getType(), pointer);
+  return memory->store(op, address, bits, align);
 }
 
 /// A tuple such as SGPR4_SGPR5 is the words that its name lists.
@@ -44,7 +63,7 @@ Bits AMDGPUMachine::readRegister(StringRef name) {
   if (name == "SRC_SHARED_BASE" || name == "SRC_PRIVATE_BASE")
     return APInt(64, (name.contains("SHARED") ? localAperture : scratchAperture)
                          << 32);
-  Bits bits(evaluator.getGarbage(32 * getWords(name).size()));
+  Bits bits(getGarbage(32 * getWords(name).size()));
   for (auto [index, word] : llvm::enumerate(getWords(name)))
     if (auto known = registers.find(word); known != registers.end())
       bits.insert(32 * index, known->second);
@@ -52,7 +71,7 @@ Bits AMDGPUMachine::readRegister(StringRef name) {
 }
 
 Bits AMDGPUMachine::resize(const Bits &bits, unsigned size) {
-  Bits resized(evaluator.getGarbage(size));
+  Bits resized(getGarbage(size));
   resized.insert(0, bits.extract(0, std::min(bits.size(), size)));
   return resized;
 }
@@ -63,14 +82,12 @@ void AMDGPUMachine::writeRegister(StringRef name, const Bits &bits) {
     registers[word] = padded.extract(32 * index, 32);
 }
 
-Bits AMDGPUMachine::allocate(uint64_t size, uint64_t align) {
+uint64_t AMDGPUMachine::allocate(uint64_t size, uint64_t align) {
   // No GPU has a larger stack; an access beyond this is reported.
   constexpr uint64_t limit = 1 << 24;
-  return APInt(
-      32,
+  return llvm::Lo_32(
       scratch.add(createObject("a stack object", std::min(size, limit)),
-                  std::max<uint64_t>(align, 16)),
-      /*isSigned=*/false, /*implicitTrunc=*/true);
+                  std::max<uint64_t>(align, 16)));
 }
 
 /// The most bytes of stack arguments that a call in `func` has.
@@ -85,16 +102,15 @@ static uint64_t getOutgoingSize(FuncOp func) {
 
 void AMDGPUMachine::enter(FuncOp func) {
   StackFrame frame = {state ? state->findFunction(func.getName()) : nullptr,
-                      readRegister(stackPointer).value.getZExtValue(),
-                      allocate(getOutgoingSize(func), 256).value.getZExtValue(),
+                      readRegister(stackPointer).value->getZExtValue(),
+                      allocate(getOutgoingSize(func), 256),
                       {},
-                      std::exchange(evaluator.modes, func.getFloatModes())};
+                      std::exchange(modes, func.getFloatModes())};
   if (frame.info) {
     const llvm::MachineFrameInfo &objects = frame.info->machine->getFrameInfo();
     for (int i = 0; i < objects.getObjectIndexEnd(); ++i)
-      frame.objects.push_back(
-          allocate(objects.getObjectSize(i), objects.getObjectAlign(i).value())
-              .value.getZExtValue());
+      frame.objects.push_back(allocate(objects.getObjectSize(i),
+                                       objects.getObjectAlign(i).value()));
   }
   writeRegister(stackPointer, APInt(32, frame.outgoing));
   stack.push_back(std::move(frame));
@@ -104,7 +120,29 @@ void AMDGPUMachine::leave() {
   StackFrame frame = stack.pop_back_val();
   scratch.freeFrom(frame.outgoing);
   writeRegister(stackPointer, APInt(32, frame.incoming));
-  evaluator.modes = frame.callerModes;
+  modes = frame.callerModes;
+}
+
+FailureOr<BitsList> AMDGPUMachine::call(FuncOp func, ArrayRef<Bits> arguments) {
+  constexpr unsigned maxDepth = 256;
+  if (func.isExternal())
+    return func.emitError("this function is called but has no body");
+  if (stack.size() == maxDepth)
+    return func.emitError("calls are nested more than ") << maxDepth << " deep";
+  enter(func);
+  FailureOr<BitsList> results = runBody(func, arguments);
+  leave();
+  return results;
+}
+
+FailureOr<BitsList> AMDGPUMachine::runOp(Operation *op,
+                                         ArrayRef<Bits> operands) {
+  if (auto callOp = dyn_cast<CallOp>(op))
+    return call(symbols.lookup<FuncOp>(callOp.getCallee()), operands);
+  if (auto alloc = dyn_cast<DynStackAllocOp>(op))
+    return BitsList{APInt(
+        32, allocate(operands[0].value->getLimitedValue(), alloc.getAlign()))};
+  return Interpreter::runOp(op, operands);
 }
 
 void AMDGPUMachine::preload(const MachineState::Function &kernel,

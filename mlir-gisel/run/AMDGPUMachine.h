@@ -5,23 +5,33 @@
 
 #include "mlir-gisel/run/Interpreter.h"
 #include "mlir-gisel/run/MachineState.h"
+#include "mlir-gisel/run/Memory.h"
 
 namespace mlir::gmir {
 
-/// Physical registers, the calling convention, and the control-flow pseudos as
-/// one lane sees them: a lane mask is 1 where this lane is in it.
+/// Address spaces, physical registers and the calling convention.
 class AMDGPUMachine final : public Interpreter {
 public:
   /// `state` is null for a module that was written by hand.
   AMDGPUMachine(ModuleOp module, MachineState *state, uint64_t seed,
                 uint64_t maxSteps)
-      : Interpreter(module, seed, maxSteps), state(state) {}
+      : Interpreter(seed, maxSteps), symbols(module), state(state) {}
 
   Memory &getGlobalMemory() { return global; }
+  FailureOr<BitsList> call(FuncOp func, ArrayRef<Bits> arguments);
 
   /// Runs `kernel` with the addresses of `buffers` as its arguments.
   LogicalResult dispatch(FuncOp kernel, ArrayRef<uint64_t> buffers,
                          uint32_t invocations, uint32_t groupSize);
+
+protected:
+  FailureOr<BitsList> runOp(Operation *op, ArrayRef<Bits> operands) override;
+  FailureOr<Effect> execute(Operation *op, Opcode opcode, InstrAttr instr,
+                            ArrayRef<Bits> operands) override;
+  FailureOr<Bits> load(Operation *op, unsigned index, const Bits &pointer,
+                       uint64_t size, uint64_t align) override;
+  LogicalResult store(Operation *op, unsigned index, const Bits &pointer,
+                      const Bits &bits, uint64_t align) override;
 
 private:
   struct StackFrame {
@@ -33,13 +43,11 @@ private:
     FloatModes callerModes;
   };
 
-  FailureOr<Effect> execute(Operation *op, Opcode opcode, InstrAttr instr,
-                            ArrayRef<Bits> operands) override;
-  std::pair<Memory *, uint64_t> resolve(PointerType type,
-                                        uint64_t pointer) override;
-  void enter(FuncOp func) override;
-  void leave() override;
-  Bits allocate(uint64_t size, uint64_t align) override;
+  /// The memory that a pointer leads into, and its address there.
+  std::pair<Memory *, uint64_t> resolve(Type type, const Bits &pointer);
+  void enter(FuncOp func);
+  void leave();
+  uint64_t allocate(uint64_t size, uint64_t align);
 
   Memory::Object createObject(const Twine &name, uint64_t size);
   /// Cuts `bits`, or fills it up with garbage.
@@ -52,11 +60,10 @@ private:
   FailureOr<Bits> getAddress(Operation *op, OperandAttr operand);
   FailureOr<Effect> runCall(Operation *op, const Bits &callee);
   /// `inputs` has an entry for each register and immediate that is read.
-  std::optional<FailureOr<Effect>>
-  runControlFlow(Operation *op, InstrAttr instr, ArrayRef<Bits> inputs);
-  std::optional<FailureOr<Effect>> runStateful(Operation *op, InstrAttr instr,
-                                               ArrayRef<Bits> inputs);
+  std::optional<Effect> runStateful(Operation *op, InstrAttr instr,
+                                    ArrayRef<Bits> inputs);
 
+  SymbolTable symbols;
   MachineState *state;
   Memory global{uint64_t{1} << 32}, local{0}, scratch{4096};
   llvm::StringMap<Bits> registers;

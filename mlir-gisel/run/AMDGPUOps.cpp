@@ -14,21 +14,21 @@
 using namespace mlir;
 using namespace mlir::gmir;
 
-using Values = SmallVector<APInt, 2>;
+using Values = SmallVector<Number, 2>;
 constexpr auto nearest = APFloat::rmNearestTiesToEven;
 
 namespace {
 struct Call {
   MLIRContext *context;
-  ArrayRef<APInt> operands;
+  SmallVector<Number, 4> operands;
   unsigned bits;
   /// The float type as wide as the first operand, if there is one.
   Type type;
   FloatModes modes;
 
-  const APInt &operator[](unsigned i) const { return operands[i]; }
+  const Number &operator[](unsigned i) const { return operands[i]; }
   APFloat getFloat(unsigned i) const {
-    return decodeFloat(operands[i], type, modes);
+    return decodeFloat(*operands[i], type, modes);
   }
   Values give(const APFloat &number) const {
     return {encodeFloat(number, type, modes)};
@@ -53,42 +53,72 @@ static Meaning approximate(double (*function)(double)) {
             APFloat result(function(toDouble(call.getFloat(0))));
             Values values = call.give(result);
             if (call.bits == 64 && result.isNormal())
-              values[0].clearLowBits(28);
+              values[0].insert(0, Number::getZero(28));
             return values;
           }};
 }
 
 static Meaning multiply24(bool isSigned, unsigned shift) {
   return {2, 0, [=](const Call &call) {
-            auto low = [&](const APInt &x) {
-              APInt field = x.zextOrTrunc(24);
-              return isSigned ? field.sext(64) : field.zext(64);
+            auto low = [&](const Number &x) {
+              return x.zext(24).extend(64, isSigned);
             };
-            return call.give(
-                (low(call[0]) * low(call[1])).ashr(shift).getSExtValue());
+            return Values{(low(call[0]) * low(call[1]))
+                              .extract(shift, 32)
+                              .extend(call.bits, isSigned)};
           }};
 }
 
 static Values permuteBytes(const Call &call) {
-  APInt bytes = call[0].zextOrTrunc(32).concat(call[1].zextOrTrunc(32));
-  int64_t result = 0;
-  for (unsigned i = 0; i < 4; ++i) {
-    unsigned choice = call[2].getLimitedValue() >> 8 * i & 0xff;
-    int64_t byte =
-        choice < 8
-            ? static_cast<int64_t>(bytes.extractBitsAsZExtValue(8, 8 * choice))
-        : choice < 12 ? 0xff * bytes[16 * (choice - 8) + 15]
-                      : 0xff * (choice != 12);
-    result |= byte << 8 * i;
+  Number bytes = concat(call[0].zext(32), call[1].zext(32)),
+         result = Number::getZero(32);
+  for (unsigned at = 0; at < 32; at += 8) {
+    Number choice = call[2].zext(32).extract(at, 8),
+           byte = ne(choice, choice.like(12)).sext(8);
+    for (unsigned i = 0; i < 12; ++i)
+      byte = select(eq(choice, choice.like(i)),
+                    i < 8 ? bytes.extract(8 * i, 8)
+                          : bytes.extract(16 * (i - 8) + 15, 1).sext(8),
+                    byte);
+    result.insert(at, byte);
   }
-  return call.give(result);
+  return {result};
+}
+
+/// The first result of a generic op, for operands of type `from`.
+static Number compute(const Call &call, Opcode opcode, Type from, Type to,
+                      ArrayRef<Number> operands) {
+  Lane lane = {opcode,
+               Flags::none,
+               {},
+               from,
+               to,
+               call.modes,
+               SmallVector<Number, 3>(operands)};
+  isa<FloatType>(from) ? evaluateFloatLane(lane) : evaluateIntegerLane(lane);
+  return lane.results.front().sext(getSizeInBits(to));
+}
+
+static Number computeInteger(const Call &call, Opcode opcode,
+                             ArrayRef<Number> operands, unsigned bits) {
+  return compute(call, opcode,
+                 IntegerType::get(call.context, operands.front().size()),
+                 IntegerType::get(call.context, bits), operands);
+}
+
+/// The hardware finds -1 in a zero.
+static Meaning findBit(Opcode count) {
+  return {1, 0, [=](const Call &call) {
+            Number found = computeInteger(call, count, call[0], call.bits);
+            return Values{select(call[0].any(), found, found.like(-1))};
+          }};
 }
 
 /// Scales the dividend or the divisor, so that Newton's method neither
 /// overflows nor underflows. The flag says that the quotient is scaled too.
 static Values scaleForDivision(const Call &call) {
   APFloat x = call.getFloat(0), y = call.getFloat(1);
-  bool wantsDividend = !call[2].isZero(), isFloat = call.bits == 32;
+  bool wantsDividend = !call[2]->isZero(), isFloat = call.bits == 32;
   const llvm::fltSemantics &format = x.getSemantics();
   int step = isFloat ? 64 : 128, least = APFloat::semanticsMinExponent(format);
   int precision = static_cast<int>(APFloat::semanticsPrecision(format));
@@ -111,14 +141,14 @@ static Values scaleForDivision(const Call &call) {
   }
   Values values = call.give(wantsDividend ? scalbn(x, scales.first, nearest)
                                           : scalbn(y, scales.second, nearest));
-  values.emplace_back(1, scales.first != scales.second);
+  values.push_back(Number::getBool(scales.first != scales.second));
   return values;
 }
 
 /// A fused multiply-add that undoes that scaling before it rounds.
 static Values finishDivision(const Call &call) {
   auto widen = [&](unsigned i) {
-    APFloat number(getFloatSemantics(call.type), call[i]);
+    APFloat number(getFloatSemantics(call.type), *call[i]);
     bool losesInfo = false;
     number.convert(APFloat::IEEEquad(), nearest, &losesInfo);
     return number;
@@ -126,7 +156,7 @@ static Values finishDivision(const Call &call) {
   APFloat result = widen(0), addend = widen(2);
   result.fusedMultiplyAdd(widen(1), addend, nearest);
   int step = call.bits == 32 ? 64 : 128;
-  if (!call[3].isZero())
+  if (!call[3]->isZero())
     result = scalbn(result, ilogb(addend) > 0 ? step : -step, nearest);
   return call.give(result);
 }
@@ -147,25 +177,23 @@ static Values fixUpDivision(const Call &call) {
 static Meaning computeBFloatPairs(Opcode opcode, unsigned count) {
   return {2 * count + 5, 0, [=](const Call &call) {
             Type type = BFloat16Type::get(call.context);
-            APInt pair(32, 0);
+            Number pair = Number::getZero(32);
             for (unsigned at : {0, 16}) {
-              Lane lane = {opcode, Flags::none, {}, type, type, call.modes};
+              Values lanes;
               for (unsigned i = 0; i < count; ++i)
-                lane.operands.push_back(
-                    call[2 * i + 1].zextOrTrunc(32).extractBits(16, at));
-              evaluateFloatLane(lane);
-              pair.insertBits(lane.results.front(), at);
+                lanes.push_back(call[2 * i + 1].zext(32).extract(at, 16));
+              pair.insert(at, compute(call, opcode, type, type, lanes));
             }
             return Values{pair};
           }};
 }
 
 static Values roundToBFloatPair(const Call &call) {
-  auto round = [&](const APInt &bits) {
-    return encodeFloat(APFloat(APFloat::IEEEsingle(), bits.zextOrTrunc(32)),
-                       BFloat16Type::get(call.context), call.modes);
+  auto round = [&](const Number &bits) {
+    return compute(call, Opcode::FPTrunc, Float32Type::get(call.context),
+                   BFloat16Type::get(call.context), bits.zext(32));
   };
-  return {round(call[3]).concat(round(call[1]))};
+  return {concat(round(call[3]), round(call[1]))};
 }
 
 static const llvm::StringMap<Meaning> &getMeanings() {
@@ -209,11 +237,19 @@ static const llvm::StringMap<Meaning> &getMeanings() {
           APFloat x = call.getFloat(0), y = call.getFloat(1);
           return x.isZero() || y.isZero() ? call.give(0) : call.give(x * y);
         }}},
+      {"fmad.ftz",
+       {3, 3,
+        [](Call call) {
+          call.modes |= FloatModes::flush_f32 | FloatModes::flush_f16_f64;
+          call.operands[0] =
+              call.give(call.getFloat(0) * call.getFloat(1)).front();
+          return call.give(call.getFloat(0) + call.getFloat(2));
+        }}},
       {"class",
        {2, 1,
         [](const Call &call) {
-          APFloat x(getFloatSemantics(call.type), call[0]);
-          return call.give((x.classify() & call[1].getLimitedValue()) != 0);
+          APFloat x(getFloatSemantics(call.type), *call[0]);
+          return call.give((x.classify() & call[1]->getLimitedValue()) != 0);
         }}},
 
       {"mul.u24", multiply24(false, 0)},
@@ -228,54 +264,92 @@ static const llvm::StringMap<Meaning> &getMeanings() {
       {"MAD_U64_U32",
        {3, 0,
         [](const Call &call) {
-          APInt sum = call[0].zextOrTrunc(65) * call[1].zextOrTrunc(65) +
-                      call[2].zextOrTrunc(65);
-          return Values{sum.trunc(64), sum.extractBits(1, 64)};
+          Number sum =
+              call[0].zext(call.bits + 1) * call[1].zext(call.bits + 1) +
+              call[2].zext(call.bits + 1);
+          return Values{sum.zext(call.bits), sum.sign()};
         }}},
-      {"FFBH_U32",
-       {1, 0,
-        [](const Call &call) {
-          return call.give(call[0].isZero() ? -1
-                                            : int64_t{call[0].countl_zero()});
-        }}},
-      {"FFBL_B32",
-       {1, 0,
-        [](const Call &call) {
-          return call.give(call[0].isZero() ? -1
-                                            : int64_t{call[0].countr_zero()});
-        }}},
+      {"FFBH_U32", findBit(Opcode::Ctlz)},
+      {"FFBL_B32", findBit(Opcode::Cttz)},
       {"SMED3",
        {3, 0,
         [](const Call &call) {
-          std::array sorted = {call[0].getSExtValue(), call[1].getSExtValue(),
-                               call[2].getSExtValue()};
-          llvm::sort(sorted);
-          return call.give(sorted[1]);
+          auto pick = [&](Opcode opcode, const Number &x, const Number &y) {
+            return computeInteger(call, opcode,
+                                  {x.sext(call.bits), y.sext(call.bits)},
+                                  call.bits);
+          };
+          return Values{
+              pick(Opcode::SMax, pick(Opcode::SMin, call[0], call[1]),
+                   pick(Opcode::SMin, pick(Opcode::SMax, call[0], call[1]),
+                        call[2]))};
         }}},
       {"CVT_PK_I16_I32",
        {2, 0,
         [](const Call &call) {
-          return Values{call[1].truncSSat(16).concat(call[0].truncSSat(16))};
+          auto clamp = [&](const Number &x) {
+            return computeInteger(call, Opcode::TruncSSatS, x.sext(32), 16);
+          };
+          return Values{concat(clamp(call[1]), clamp(call[0]))};
         }}},
   };
   return meanings;
 }
 
-std::optional<Values> gmir::evaluateAMDGPUOp(MLIRContext *context,
-                                             StringRef name,
-                                             ArrayRef<APInt> operands,
-                                             unsigned bits, FloatModes modes) {
+/// Poisons what each input reaches.
+static void addPoison(StringRef name, Call call, ArrayRef<Bits> inputs,
+                      BitsList &results) {
+  Bits &first = results.front();
+  if (name == "perm") {
+    // A constant byte of ones is no poison.
+    call.operands = {Number::getZero(32), Number::getZero(32), inputs[2].value};
+    Number constants = permuteBytes(call).front();
+    call.operands = {inputs[0].poison, inputs[1].poison, inputs[2].value};
+    first.poison = permuteBytes(call).front() & ~constants;
+    first.culprit = inputs[inputs[1].hasPoison()].culprit;
+    return first.dependOn(inputs[2]);
+  }
+  if (!name.contains("_BF16")) {
+    for (Bits &result : results)
+      for (const Bits &input : inputs)
+        result.dependOn(input);
+    return;
+  }
+  for (unsigned half : {0, 1}) {
+    Bits lane = first.extract(16 * half, 16);
+    if (name.starts_with("CVT"))
+      lane.dependOn(inputs[2 * half + 1]);
+    else
+      for (const Bits &input : inputs)
+        if (input.size() == 32)
+          lane.dependOn(input.extract(16 * half, 16));
+    first.insert(16 * half, lane);
+  }
+}
+
+std::optional<BitsList>
+gmir::evaluateAMDGPUOp(MLIRContext *context, StringRef name,
+                       ArrayRef<Bits> inputs, unsigned bits, FloatModes modes) {
   if (!name.consume_front("llvm.amdgcn.") && !name.consume_front("G_AMDGPU_") &&
       !name.consume_front("V_"))
     return std::nullopt;
   auto found = getMeanings().find(name);
   if (found == getMeanings().end() ||
-      operands.size() != found->second.numOperands)
+      inputs.size() != found->second.numOperands || bits == 0)
     return std::nullopt;
-  unsigned width = operands[0].getBitWidth();
-  Type type = getIEEEType(context, width);
-  for (const APInt &operand : operands.take_front(found->second.numFloats))
-    if (!type || operand.getBitWidth() != width)
+  Call call = {
+      context, {}, bits, getIEEEType(context, inputs[0].size()), modes};
+  for (const Bits &input : inputs) {
+    bool isFloat = call.operands.size() < found->second.numFloats;
+    // Only the host computes the approximations.
+    if (isFloat && (!call.type || input.size() != inputs[0].size() ||
+                    !input.value.isKnown()))
       return std::nullopt;
-  return found->second.evaluate({context, operands, bits, type, modes});
+    call.operands.push_back(input.value);
+  }
+  Values values = found->second.evaluate(call);
+  BitsList results(values.begin(), values.end());
+  if (llvm::any_of(inputs, std::mem_fn(&Bits::hasPoison)))
+    addPoison(name, call, inputs, results);
+  return results;
 }

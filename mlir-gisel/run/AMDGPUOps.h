@@ -1,19 +1,32 @@
-//===- AMDGPUOps.h - What AMDGPU's own arithmetic computes ------*- C++ -*-===//
+//===- AMDGPUOps.h - What AMDGPU's instructions do --------------*- C++ -*-===//
 
-#ifndef GISEL_MLIR_GISEL_RUN_AMDGPUOPS_H
-#define GISEL_MLIR_GISEL_RUN_AMDGPUOPS_H
+#ifndef GISEL_RUN_AMDGPUOPS_H
+#define GISEL_RUN_AMDGPUOPS_H
 
-#include "dialects/gmir/Semantics.h"
+#include "mlir-gisel/run/Interpreter.h"
 
 namespace mlir::gmir {
 
-/// The results of the intrinsic or instruction `name`, if it is arithmetic and
-/// known. `operands` include the immediates, and `bits` is the size of the
-/// first result.
-std::optional<SmallVector<APInt, 2>>
-evaluateAMDGPUOp(MLIRContext *context, StringRef name, ArrayRef<APInt> operands,
-                 unsigned bits, FloatModes modes);
+/// An entry for each value, immediate and explicit register that `instr` reads.
+BitsList getInputs(InstrAttr instr, ArrayRef<Bits> operands,
+                   function_ref<Bits(StringRef)> readRegister);
+
+/// Whether `instr` calls the address in its first input.
+bool isCall(InstrAttr instr);
+
+/// Runs the named `instr`, if it needs no registers and no machine state:
+/// arithmetic, atomics, the denormal mode, and the control-flow pseudos as one
+/// lane sees them.
+std::optional<FailureOr<Effect>> runAMDGPUInstr(Evaluator &evaluator,
+                                                Operation *op, InstrAttr instr,
+                                                ArrayRef<Bits> inputs);
+
+/// The results of `name`, if it is arithmetic and known. `bits` is the size of
+/// the first one.
+std::optional<BitsList> evaluateAMDGPUOp(MLIRContext *context, StringRef name,
+                                         ArrayRef<Bits> inputs, unsigned bits,
+                                         FloatModes modes);
 
 } // namespace mlir::gmir
 
-#endif // GISEL_MLIR_GISEL_RUN_AMDGPUOPS_H
+#endif // GISEL_RUN_AMDGPUOPS_H

@@ -1,6 +1,7 @@
 //===- Interpreter.cpp - Control flow of the interpreter ------------------===//
 
 #include "mlir-gisel/run/Interpreter.h"
+#include "mlir-gisel/run/Memory.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -9,7 +10,7 @@ BitsList Interpreter::read(const Frame &frame, ValueRange values) {
   BitsList list;
   for (Value value : values) {
     if (value.getDefiningOp<ImplicitDefOp>())
-      list.emplace_back(evaluator.getGarbage(getSizeInBits(value.getType())));
+      list.emplace_back(getGarbage(getSizeInBits(value.getType())));
     else if (auto placeholder = value.getDefiningOp<TerminatorResultOp>())
       list.push_back(frame.lookup(
           placeholder->getBlock()->back().getResult(placeholder.getNumber())));
@@ -19,14 +20,7 @@ BitsList Interpreter::read(const Frame &frame, ValueRange values) {
   return list;
 }
 
-/// For an op without results.
-static FailureOr<BitsList> toNoResults(LogicalResult result) {
-  return succeeded(result) ? BitsList() : FailureOr<BitsList>();
-}
-
 FailureOr<BitsList> Interpreter::runOp(Operation *op, ArrayRef<Bits> operands) {
-  if (auto callOp = dyn_cast<CallOp>(op))
-    return call(symbols.lookup<FuncOp>(callOp.getCallee()), operands);
   auto generic = dyn_cast<GenericOp>(op);
   if (!generic)
     return op->emitError("the interpreter runs only gmir ops");
@@ -34,27 +28,11 @@ FailureOr<BitsList> Interpreter::runOp(Operation *op, ArrayRef<Bits> operands) {
     return BitsList(1);
   if (isDebugInstr(op) || isa<FenceOp, PrefetchOp>(op))
     return BitsList();
-  if (auto storeOp = dyn_cast<StoreOp>(op))
-    return toNoResults(runStore(storeOp, operands));
-  if (isa<MemCpyOp, MemCpyInlineOp, MemMoveOp, MemSetOp>(op))
-    return toNoResults(runBlockMove(generic, operands));
-  if (auto alloc = dyn_cast<DynStackAllocOp>(op))
-    return BitsList{
-        allocate(operands[0].value.getLimitedValue(), alloc.getAlign())};
-
-  Attribute payload = generic.getPayload();
-  if (auto memory = dyn_cast_if_present<MemoryAttr>(payload))
-    return operands.size() == 1
-               ? runLoad(generic, memory, operands[0])
-               : runAtomic(op, generic.getOpcode(),
-                           getLaneType(op->getResult(0).getType()), memory,
-                           operands);
-  if (auto instr = dyn_cast_if_present<InstrAttr>(payload)) {
-    FailureOr<Effect> effect =
-        execute(op, generic.getOpcode(), instr, operands);
-    return failed(effect) ? FailureOr<BitsList>() : effect->results;
-  }
-  return evaluator.evaluate(generic, operands);
+  auto instr = dyn_cast_if_present<InstrAttr>(generic.getPayload());
+  if (!instr || isBlockMove(op))
+    return evaluate(generic, operands);
+  FailureOr<Effect> effect = execute(op, generic.getOpcode(), instr, operands);
+  return failed(effect) ? FailureOr<BitsList>() : effect->results;
 }
 
 /// Binds `results`, which an opaque instruction may have got wrong.
@@ -80,7 +58,7 @@ FailureOr<std::optional<unsigned>> Interpreter::runTerminator(Operation *op,
     Bits condition = read(frame, branch.getCondition()).front();
     if (condition.hasPoison())
       return reportPoison(op, condition, "branches on");
-    return Next(condition.value.isZero());
+    return Next(condition.value->isZero());
   }
   auto last = dyn_cast<TerminatorOp>(op);
   if (!last)
@@ -111,7 +89,7 @@ FailureOr<BitsList> Interpreter::runBody(FuncOp func,
   Frame frame;
   Block *block = &func.front();
   BitsList passed(arguments);
-  while (true) {
+  while (mayContinue()) {
     for (auto [argument, bits] : llvm::zip_equal(block->getArguments(), passed))
       frame[argument] = bits;
     for (Operation &op : *block) {
@@ -138,18 +116,5 @@ FailureOr<BitsList> Interpreter::runBody(FuncOp func,
                              .getForwardedOperands());
     block = last->getSuccessor(*successor);
   }
-}
-
-FailureOr<BitsList> Interpreter::call(FuncOp func, ArrayRef<Bits> arguments) {
-  constexpr unsigned maxDepth = 256;
-  if (func.isExternal())
-    return func.emitError("this function is called but has no body");
-  if (depth == maxDepth)
-    return func.emitError("calls are nested more than ") << maxDepth << " deep";
-  ++depth;
-  enter(func);
-  FailureOr<BitsList> results = runBody(func, arguments);
-  leave();
-  --depth;
-  return results;
+  return BitsList();
 }

@@ -12,7 +12,8 @@ LogicalResult gmir::reportPoison(Operation *op, const Bits &bits,
   Flags promises = generic.getFlags() & widthDependentFlags;
   InFlightDiagnostic error = bits.culprit->emitError();
   if (promises == Flags::none)
-    error << "the amount of this op is out of range, which gives poison";
+    error
+        << "the amount or index of this op is out of range, which gives poison";
   else
     error << "the operands of this op break its flags ("
           << stringifyFlags(promises) << ") or its range, which gives poison";
@@ -57,14 +58,15 @@ FailureOr<Bits> Memory::load(Operation *op, uint64_t address, uint64_t size,
   if (failed(place))
     return failure();
   auto [object, offset] = *place;
-  Bits bits(APInt::getZero(8 * size));
-  for (uint64_t i = 0; i < size; ++i) {
-    bits.value.insertBits(object->bytes[offset + i], 8 * i, 8);
-    if (auto found = object->poison.find(offset + i);
-        found != object->poison.end()) {
-      bits.poison.insertBits(found->second.first, 8 * i, 8);
-      bits.culprit = found->second.second;
-    }
+  APInt value(8 * size, 0);
+  for (uint64_t i = 0; i < size; ++i)
+    value.insertBits(object->bytes[offset + i], 8 * i, 8);
+  Bits bits(value);
+  for (const auto &[at, poison] :
+       llvm::make_range(object->poison.lower_bound(offset),
+                        object->poison.lower_bound(offset + size))) {
+    bits.poison.insert(8 * (at - offset), APInt(8, poison.first));
+    bits.culprit = poison.second;
   }
   return bits;
 }
@@ -79,8 +81,8 @@ LogicalResult Memory::store(Operation *op, uint64_t address, const Bits &bits,
   if (object->isVisible && bits.hasPoison())
     return reportPoison(op, bits, "stores");
   for (unsigned i = 0; i < size; ++i) {
-    object->bytes[offset + i] = bits.value.extractBitsAsZExtValue(8, 8 * i);
-    if (uint8_t mask = bits.poison.extractBitsAsZExtValue(8, 8 * i))
+    object->bytes[offset + i] = bits.value->extractBitsAsZExtValue(8, 8 * i);
+    if (uint8_t mask = bits.poison->extractBitsAsZExtValue(8, 8 * i))
       object->poison[offset + i] = {mask, bits.culprit};
     else
       object->poison.erase(offset + i);

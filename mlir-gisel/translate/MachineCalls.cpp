@@ -12,6 +12,9 @@ using namespace mlir;
 using namespace mlir::gmir;
 using llvm::Register;
 
+constexpr StringLiteral longVectorInCall =
+    "passing a vector of more than 65535 lanes";
+
 /// A type without bfloat that SelectionDAG passes in the same registers.
 static llvm::Type *getTwin(llvm::Type *type) {
   llvm::LLVMContext &context = type->getContext();
@@ -49,6 +52,10 @@ private:
 } // namespace
 
 LogicalResult MachineTranslator::translateArguments() {
+  if (holdsLongVector(function.getFunctionType())) {
+    refuse(longVectorInCall);
+    return failure();
+  }
   const llvm::CallLowering &calls = *machine.getSubtarget().getCallLowering();
   callingState.MF = &machine;
   callingState.BPI = nullptr;
@@ -100,6 +107,8 @@ Value MachineTranslator::translateAssembly(llvm::CallInst &call, Type type) {
 }
 
 Value MachineTranslator::translateCall(llvm::CallInst &call, Type type) {
+  if (holdsLongVector(call.getFunctionType()))
+    return refuse(longVectorInCall, type);
   if (call.isInlineAsm())
     return translateAssembly(call, type);
   llvm::diagnoseDontCall(call);

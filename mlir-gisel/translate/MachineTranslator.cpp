@@ -25,6 +25,15 @@ bool gmir::holdsBFloat(llvm::Type *type) {
   return type->isBFloatTy() || llvm::any_of(type->subtypes(), holdsBFloat);
 }
 
+/// MIR's types count their lanes in 16 bits.
+constexpr unsigned maxMachineLanes = UINT16_MAX;
+
+bool gmir::holdsLongVector(llvm::Type *type) {
+  auto *vector = dyn_cast<llvm::FixedVectorType>(type);
+  return vector ? vector->getNumElements() > maxMachineLanes
+                : llvm::any_of(type->subtypes(), holdsLongVector);
+}
+
 /// Whether LLVM's translator lacks this intrinsic, or gives an instruction for
 /// it that the back end cannot select.
 static bool isOursAlone(const llvm::IntrinsicInst &call) {
@@ -47,16 +56,19 @@ static bool isOursAlone(const llvm::IntrinsicInst &call) {
 }
 
 bool gmir::needsOurTranslator(const llvm::Function &function) {
-  auto hasBFloat = [](const llvm::Value *value) {
-    return holdsBFloat(value->getType());
+  auto needsOurs = [](llvm::Type *type) {
+    return holdsBFloat(type) || holdsLongVector(type);
   };
-  return holdsBFloat(function.getFunctionType()) ||
+  auto hasSuchType = [&](const llvm::Value *value) {
+    return needsOurs(value->getType());
+  };
+  return needsOurs(function.getFunctionType()) ||
          llvm::any_of(
              llvm::instructions(function),
              [&](const llvm::Instruction &instruction) {
                const auto *call = dyn_cast<llvm::IntrinsicInst>(&instruction);
-               return hasBFloat(&instruction) ||
-                      llvm::any_of(instruction.operand_values(), hasBFloat) ||
+               return hasSuchType(&instruction) ||
+                      llvm::any_of(instruction.operand_values(), hasSuchType) ||
                       (call && isOursAlone(*call));
              });
 }
@@ -75,10 +87,11 @@ MachineTranslator::MachineTranslator(TypeTranslator &types,
 // Values and ops
 //===----------------------------------------------------------------------===//
 
-/// An aggregate passes LLVM's combiner as an integer.
+/// What MIR has no type for passes LLVM's combiner as an integer.
 static LLT getCarrierType(Type type) {
-  return isAggregate(type) ? LLT::scalar(getSizeInBits(type))
-                           : Vocabulary::exportType(type);
+  return isAggregate(type) || getNumLanes(type) > maxMachineLanes
+             ? LLT::scalar(getSizeInBits(type))
+             : Vocabulary::exportType(type);
 }
 
 static bool hasBits(Value value) { return getSizeInBits(value.getType()) != 0; }

@@ -92,6 +92,8 @@ private:
 
 /// Whether a value of `type` has a bfloat in it.
 bool holdsBFloat(llvm::Type *type);
+/// Whether it has a vector that is too long for MIR.
+bool holdsLongVector(llvm::Type *type);
 
 } // namespace mlir::gmir
 

@@ -42,8 +42,8 @@ Type TypeTranslator::translateType(llvm::Type *type, Location loc) {
   if (!own)
     emitError(loc,
               "the type " + llvm::to_string(*culprit) + " is not supported");
-  else if (getSizeInBits(own) > maxValueBits)
-    emitError(loc, "a value has more than " + Twine(maxValueBits) + " bits");
+  else if (std::string problem = getExtent(own).checkValue(); !problem.empty())
+    emitError(loc, problem);
   else
     return types[type] = own;
   return {};

@@ -81,8 +81,8 @@ bool AMDGPUTarget::canAccess(const Key &key, uint64_t bytes,
                              uint64_t align) const {
   if (!llvm::is_contained({1, 2, 4, 8, 12, 16, 32, 64}, bytes))
     return false;
-  if (key.isAtomic)
-    return bytes <= 16 && align >= bytes;
+  if (key.isAtomic && (bytes > 8 || align < bytes))
+    return false;
 
   bool isWordAligned = align >= std::min<uint64_t>(bytes, 4);
   switch (key.getAddressSpace()) {
@@ -134,7 +134,7 @@ bool AMDGPUTarget::isLegalAccess(const Key &key) const {
     return type.isInteger(wordBits);
   if (isPointerLike(type) && isVector(type))
     return false;
-  if (key.isAtomic && size <= 64 && (isPointerLike(type) || isVector(type)))
+  if (key.isAtomic && (isPointerLike(type) || isVector(type)))
     return false;
   // A load that may turn out scalar cannot fill a 16-bit register.
   if (size == 16)

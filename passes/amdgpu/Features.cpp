@@ -51,9 +51,26 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   features.overflowMode = has("gfx9-insts");
   features.bfloatConversion = has("bf16-cvt-insts");
   features.packedBFloat = has("bf16-pk-insts");
-  features.globalBFloatAtomic = has("atomic-global-pk-add-bf16-inst");
-  features.flatBFloatAtomic = has("atomic-flat-pk-add-16-insts");
-  features.localBFloatAtomic = has("atomic-ds-pk-add-16-insts");
+  bool addsDoubles = has("flat-buffer-global-fadd-f64-inst");
+  features.addsF32 = {
+      has("flat-atomic-fadd-f32-inst"),
+      has("atomic-fadd-rtn-insts") || has("atomic-fadd-no-rtn-insts"), true};
+  features.addsF64 = {addsDoubles, addsDoubles,
+                      has("gfx90a-insts") || has("gfx1250-insts")};
+  features.addsBF16Pairs = {has("atomic-flat-pk-add-16-insts"),
+                            has("atomic-global-pk-add-bf16-inst"),
+                            has("atomic-ds-pk-add-16-insts")};
+  features.addsF16Pairs = features.addsBF16Pairs;
+  features.addsF16Pairs.global =
+      has("atomic-buffer-global-pk-add-f16-insts") ||
+      has("atomic-buffer-global-pk-add-f16-no-rtn-insts");
+  features.ordersF32 = {has("atomic-fmin-fmax-flat-f32"),
+                        has("atomic-fmin-fmax-global-f32"), true};
+  features.ordersF64 = {has("atomic-fmin-fmax-flat-f64"),
+                        has("atomic-fmin-fmax-global-f64"), true};
+  bool isGFX12 = has("gfx12-insts");
+  features.subtractsIfAbove = {isGFX12, isGFX12, isGFX12};
+  features.subtractsClamped = {isGFX12, has("gfx10_b-encoding"), isGFX12};
   features.alignedTuples = has("vgpr-align2");
   features.flatScratch =
       has("architected-flat-scratch") ||

@@ -23,10 +23,12 @@ struct Features {
   bool overflowMode = false;
   bool bfloatConversion = false;
   bool packedBFloat = false;
-  /// Atomic sums of a pair of bf16, by address space.
-  bool globalBFloatAtomic = false;
-  bool flatBFloatAtomic = false;
-  bool localBFloatAtomic = false;
+  /// Where an atomic instruction exists.
+  struct Spaces {
+    bool flat = false, global = false, local = false;
+  };
+  Spaces addsF32, addsF64, addsF16Pairs, addsBF16Pairs, ordersF32, ordersF64;
+  Spaces subtractsIfAbove, subtractsClamped;
   /// Register tuples start at an even register.
   bool alignedTuples = false;
   bool flatScratch = false;

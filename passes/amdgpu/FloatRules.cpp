@@ -138,6 +138,20 @@ GMIR_RULE(expandFSqrt) {
 }
 
 //===----------------------------------------------------------------------===//
+/// From f64 to f16. Only rounding to nearest is spoilt by doing it twice.
+GMIR_RULE(roundInTwoSteps) {
+  if (op.getImmediate() ==
+      llvm::to_underlying(llvm::RoundingMode::NearestTiesToEven))
+    return fpcast(op[0], op.getType());
+  Type single = op.expander.getFloatType(withLaneBits(op.getType(), 32));
+  return op.expander.create(
+      op.opcode, op.getType(),
+      op.expander.create(op.opcode, single, op[0], op.getPayload()),
+      op.getPayload());
+}
+
+GMIR_RULE(relaxProduct) { return fmul(op[0], op[1]); }
+
 // Exponents and extremes
 //===----------------------------------------------------------------------===//
 

@@ -5,15 +5,17 @@
 namespace mlir::gmir::amdgpu {
 
 GMIR_RULE(multiplyWithMad) {
-  Type types[] = {op.expander.getIntType(64), op.expander.getIntType(1)};
+  unsigned wide = 2 * op.action.size;
+  Type types[] = {op.expander.getIntType(wide), op.expander.getIntType(1)};
   return rules::multiplyWords(op, [&](Term a, Term b, Term c, Term d) {
-    Term addend = c && d   ? zext(c, 64) + zext(d, 64)
-                  : c || d ? zext(c ? c : d, 64)
+    Term addend = c && d   ? zext(c, wide) + zext(d, wide)
+                  : c || d ? zext(c ? c : d, wide)
                            : op.expander.constant(types[0], 0);
     Terms words = split(op.expander
                             .call({Opcode::Instr, "G_AMDGPU_MAD_U64_U32"},
                                   types, {a, b, addend})
-                            .front());
+                            .front(),
+                        op.action.size);
     return std::pair(words[0], words[1]);
   });
 }

@@ -45,6 +45,20 @@ static Predicate ieee(ArrayRef<Shape> shapes) {
   return ieee(typeIs(0, shapes));
 }
 
+/// Narrows `predicate` to aligned accesses in these address spaces.
+static Predicate atomicIn(amdgpu::Features::Spaces spaces,
+                          Predicate predicate) {
+  return both(std::move(predicate), [=](const Key &key) {
+    using namespace llvm::AMDGPUAS;
+    unsigned space = key.getAddressSpace();
+    bool isLocal = space == LOCAL_ADDRESS || space == REGION_ADDRESS;
+    return 8 * key.align >= getSizeInBits(key.memoryType) &&
+           (isLocal                 ? spaces.local
+            : space == FLAT_ADDRESS ? spaces.flat
+                                    : space == GLOBAL_ADDRESS && spaces.global);
+  });
+}
+
 void AMDGPUTarget::addMoveClauses() {
   auto allHoldable = [this](const Key &key) {
     return llvm::all_of(key.types,
@@ -52,19 +66,27 @@ void AMDGPUTarget::addMoveClauses() {
   };
   auto hasWholeWords = [](const Key &key) {
     return getSizeInBits(key.types[0]) % wordBits == 0 &&
-           getSizeInBits(key.types[1]) % wordBits == 0;
+           getSizeInBits(key.types[1]) % wordBits == 0 && !hasEqualSizes(key);
   };
 
   table
-      .on({Instr, Intrinsic, Constrain, TerminatorResult, FrameIndex,
-           GlobalValue, Fence, Prefetch, ReadCycleCounter, ReadSteadyCounter})
+      .on({Instr, Intrinsic, TerminatorResult, FrameIndex, GlobalValue, Fence,
+           Prefetch, ReadCycleCounter, ReadSteadyCounter})
       .legal();
+  table.on(Constrain)
+      .legalIf([this](const Key &key) { return canPin(key.types[0]); })
+      .refuseIf({});
   table.on({Constant, FConstant})
       .legalFor({s1, s16, s32, s64})
       .legalIf(isPointer(0));
-  table.on({ImplicitDef, Copy, Freeze, Bitcast}).legalIf(allHoldable);
-  table.on({AssertZExt, AssertSExt, AssertAlign})
-      .legalIf(both(allHoldable, isScalarOp));
+  table.on({ImplicitDef, Copy, Freeze}).legalIf(allHoldable);
+  table.on(Bitcast).legalIf(both(allHoldable, [](const Key &key) {
+    return !isPointerLike(key.types[0]) && !isPointerLike(key.types[1]);
+  }));
+  table.on({AssertZExt, AssertSExt, AssertAlign}).legalIf([=](const Key &key) {
+    return allHoldable(key) && isScalarOp(key) &&
+           key.immediate < key.getBits(0);
+  });
   table.on({PtrToInt, IntToPtr})
       .legalIf(both(both(allHoldable, isScalarOp), hasEqualSizes));
 
@@ -95,7 +117,10 @@ void AMDGPUTarget::addMoveClauses() {
 
   table.on({ExtractVectorElt, InsertVectorElt}).legalIf([=](const Key &key) {
     return !key.hasConstant && allHoldable(key) && s32.matches(key.types[2]) &&
-           key.getBits(0) >= wordBits && !isPointerLike(key.types[0]);
+           key.getBits(0) >= wordBits && !isPointerLike(key.types[0]) &&
+           // Scalar registers are indexed in pairs only at these lengths.
+           (key.opcode == ExtractVectorElt || key.getBits(0) == wordBits ||
+            llvm::isPowerOf2_32(key.getLength()));
   });
   table.on(Select)
       .legalIf(
@@ -120,7 +145,7 @@ void AMDGPUTarget::addIntegerClauses() {
           [](const Key &key) {
             return isScalarOp(key) && key.getBits(0) % wordBits == 0;
           },
-          multiplyWithMad);
+          multiplyWithMad, 0, wordBits);
   table.on({UDiv, URem, UDivRem}).applyFor({s32, s64}, divideByReciprocal);
 
   table.on({Shl, LShr, AShr})
@@ -141,9 +166,11 @@ void AMDGPUTarget::addIntegerClauses() {
 
   table.on(ICmp).legalIf(typeIs(1, {s16, s32, s64})).legalIf(isPointer(1));
   table.on({PtrAdd, PtrMask}).legalIf(both(isPointer(0), hasEqualSizes));
-  table.on(PtrAdd).refuseIf([](const Key &key) {
+  auto isBuffer = [](const Key &key) {
     return !isPlainPointer(getLaneType(key.types[0]));
-  });
+  };
+  table.on(PtrAdd).refuseIf(isBuffer);
+  excuse("only intrinsics reach into a buffer", PtrAdd, isBuffer);
 }
 
 void AMDGPUTarget::addFloatClauses() {
@@ -153,6 +180,8 @@ void AMDGPUTarget::addFloatClauses() {
   table.on({FNeg, FAbs}).legalFor({s16, s32, s64, v2s16});
   const Opcode arithmetic[] = {FAdd,       FMul,      FMA,          StrictFAdd,
                                StrictFMul, StrictFMA, FCanonicalize};
+  // LLVM has no pattern for the strict product of gfx12's encoding.
+  table.when(features.scalar64, StrictFMul).applyFor(s64, relaxProduct);
   table.on(arithmetic).legalIf(scalars);
   table.when(features.packed16, arithmetic).legalIf(ieee(v2s16));
   table.when(features.packedF32, arithmetic).legalFor(v2s32);
@@ -184,13 +213,26 @@ void AMDGPUTarget::addFloatClauses() {
 
   table.on(FPExt).legalIf(ieee(typesAre({{s32, s16}, {s64, s32}})));
   table.on(FPTrunc).legalIf(ieee(typesAre({{s16, s32}, {s32, s64}})));
-  table.on(FPTruncRound).legalIf(ieee(typesAre({{s16, s32}, {s32, s64}})));
+  table.on(FPTruncRound)
+      .legalIf(ieee(typesAre({{s16, s32}, {s32, s64}})))
+      .applyIf(ieee(typesAre({{s16, s64}})), roundInTwoSteps);
   table.on({UIToFP, SIToFP})
       .legalIf(
           ieee(typesAre({{s16, s16}, {s16, s32}, {s32, s32}, {s64, s32}})));
   table.on({FPToUI, FPToSI})
       .legalIf(
           ieee(typesAre({{s16, s16}, {s32, s16}, {s32, s32}, {s32, s64}})));
+
+  excuse("AMDGPU has no instruction for this function; link a library",
+         {FTan, FASin, FACos, FATan, FATan2, FSinh, FCosh, FTanh});
+  excuse("AMDGPU has no instruction for this function on f64; link a library",
+         {FExp, FExp2, FExp10, FLog, FLog2, FLog10, FPow, FPowI, FSin, FCos,
+          FSinCos},
+         [](const Key &key) { return key.getBits(0) == 64; });
+  excuse("its expansion would raise other exceptions",
+         {StrictFDiv, StrictFRem, StrictFSqrt});
+  excuse("AMDGPU rounds in a given mode only to a narrower IEEE type",
+         FPTruncRound);
 
   table.on(GetFPEnv).apply(expandGetFPEnv);
   table.on(SetFPEnv).apply(expandSetFPEnv);
@@ -219,44 +261,49 @@ void AMDGPUTarget::addBFloatClauses() {
       .applyIf(pairs, rules::promoteFloat);
 
   table.on(AtomicFAdd)
-      .applyIf(both(pairs,
-                    [this](const Key &key) {
-                      unsigned space = key.getAddressSpace();
-                      return (space == llvm::AMDGPUAS::GLOBAL_ADDRESS &&
-                              features.globalBFloatAtomic) ||
-                             (space == llvm::AMDGPUAS::FLAT_ADDRESS &&
-                              features.flatBFloatAtomic) ||
-                             (space == llvm::AMDGPUAS::LOCAL_ADDRESS &&
-                              features.localBFloatAtomic);
-                    }),
-               addBFloatsAtomically);
+      .applyIf(atomicIn(features.addsBF16Pairs, pairs), addBFloatsAtomically);
 }
 
 void AMDGPUTarget::addMemoryClauses() {
   // Buffers are reached through intrinsics, and import widens a 32-bit constant
   // address.
-  table.on({Load, ZExtLoad, SExtLoad, Store}).refuseIf([](const Key &key) {
+  auto isUnreachable = [this](const Key &key) {
+    if (key.getAddressSpace() == llvm::AMDGPUAS::CONSTANT_ADDRESS)
+      return key.isAtomic || (key.opcode == Store && !features.wideFlat);
     return key.getAddressSpace() > llvm::AMDGPUAS::PRIVATE_ADDRESS;
-  });
+  };
+  table.on({Load, ZExtLoad, SExtLoad, Store}).refuseIf(isUnreachable);
+  excuse("no instruction does this access in this address space",
+         {Load, ZExtLoad, SExtLoad, Store}, isUnreachable);
   table.on({Load, ZExtLoad, SExtLoad, Store}).legalIf([this](const Key &key) {
     return isLegalAccess(key);
   });
 
   // LLVM's IR passes have expanded the atomics that the subtarget lacks.
+  constexpr Features::Spaces anywhere = {true, true, true},
+                             onlyLocal = {false, false, true};
+  Predicate words = typeIs(0, {s32, s64});
   table
       .on({AtomicXchg, AtomicAdd, AtomicSub, AtomicAnd, AtomicOr, AtomicXor,
            AtomicMax, AtomicMin, AtomicUMax, AtomicUMin, AtomicUIncWrap,
-           AtomicUDecWrap, AtomicFAdd, AtomicFMax, AtomicFMin})
-      .legalFor({s32, s64});
-  table.on({AtomicUSubCond, AtomicUSubSat}).legalFor(s32);
-  table.on(AtomicFAdd).legalIf(ieee(v2s16));
+           AtomicUDecWrap})
+      .legalIf(atomicIn(anywhere, words));
+  table.on(AtomicUSubCond)
+      .legalIf(atomicIn(features.subtractsIfAbove, typeIs(0, s32)));
+  table.on(AtomicUSubSat)
+      .legalIf(atomicIn(features.subtractsClamped, typeIs(0, s32)));
+  table.on(AtomicFAdd)
+      .legalIf(atomicIn(features.addsF32, typeIs(0, s32)))
+      .legalIf(atomicIn(features.addsF64, typeIs(0, s64)))
+      .legalIf(atomicIn(features.addsF16Pairs, ieee(v2s16)));
+  table.on({AtomicFMax, AtomicFMin})
+      .legalIf(atomicIn(features.ordersF32, typeIs(0, s32)))
+      .legalIf(atomicIn(features.ordersF64, typeIs(0, s64)));
   table.on(AtomicCmpXchg)
-      .legalIf(both(typeIs(0, {s32, s64}),
-                    [](const Key &key) {
-                      return !llvm::AMDGPU::isFlatGlobalAddrSpace(
-                          key.getAddressSpace());
-                    }))
-      .applyFor({s32, s64}, packCmpXchg);
-
-  table.on(DynStackAlloc).legalIf(typeIs(1, s32));
+      .legalIf(atomicIn(onlyLocal, words))
+      .applyIf(atomicIn(anywhere, words), packCmpXchg);
+  table.on(DynStackAlloc).legalIf(both(typeIs(1, s32), [](const Key &key) {
+    return cast<PointerType>(key.types[0]).getAddressSpace() ==
+           llvm::AMDGPUAS::PRIVATE_ADDRESS;
+  }));
 }

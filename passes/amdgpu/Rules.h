@@ -14,7 +14,7 @@ extern const Rule multiplyWithMad, divideByReciprocal, countWithFindBit,
 
 // FloatRules.cpp
 extern const Rule expandFDiv, expandFSqrt, expandFrexp, expandMinMax, expandLog,
-    expandExp, expandPow, expandSinCos;
+    expandExp, expandPow, expandSinCos, roundInTwoSteps, relaxProduct;
 
 // BFloatRules.cpp
 extern const Rule roundToPackedBFloats, computePackedBFloats,

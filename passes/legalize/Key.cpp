@@ -47,7 +47,9 @@ Key Key::of(GenericOp op) {
     key.memoryType = memory.getType();
     key.align = memory.getAlign();
     key.isAtomic = memory.isAtomic();
-  } else if (key.opcode == Opcode::SExtInReg || key.opcode == Opcode::Extract) {
+  } else if (llvm::is_contained({Opcode::SExtInReg, Opcode::AssertSExt,
+                                 Opcode::AssertZExt, Opcode::Extract},
+                                key.opcode)) {
     key.immediate = cast<IntegerAttr>(payload).getInt();
   }
   return key;

@@ -6,6 +6,7 @@
 #include "passes/legalize/Observer.h"
 #include "passes/legalize/Steps.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -18,25 +19,6 @@ InFlightDiagnostic gmir::emitErrorAbout(Operation *op, const Twine &message) {
       .append("the op is: ")
       .appendOp(*op, OpPrintingFlags().assumeVerified());
   return error;
-}
-
-LogicalResult gmir::checkSizes(FuncOp func) {
-  auto isTooLarge = [](Type type) {
-    return getSizeInBits(type) > maxValueBits;
-  };
-  const std::string tooLarge =
-      "a value has more than " + std::to_string(maxValueBits) + " bits";
-  for (Block &block : func.getBody()) {
-    if (llvm::any_of(block.getArgumentTypes(), isTooLarge))
-      return emitErrorAbout(&block.front(), tooLarge);
-    for (Operation &op : block)
-      if (llvm::any_of(op.getResultTypes(), isTooLarge))
-        return emitErrorAbout(&op, tooLarge);
-  }
-  if (llvm::any_of(func.getArgumentTypes(), isTooLarge) ||
-      llvm::any_of(func.getResultTypes(), isTooLarge))
-    return func.emitError(tooLarge);
-  return success();
 }
 
 /// Refuses foreign ops, and types that an opaque instruction pins but the
@@ -71,6 +53,10 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
     layOutBoundaries(func, target);
     return Status::Success;
   }
+  llvm::scope_exit end([&] {
+    for (Observer *observer : options.observers)
+      observer->notifyEnd();
+  });
   auto isRejected = [&](Observer::Step step) {
     return llvm::any_of(options.observers, [&](Observer *observer) {
       return failed(observer->notifyStep(step, func, target));

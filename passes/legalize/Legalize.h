@@ -3,6 +3,7 @@
 #ifndef GISEL_PASSES_LEGALIZE_LEGALIZE_H
 #define GISEL_PASSES_LEGALIZE_LEGALIZE_H
 
+#include "dialects/gmir/Limits.h"
 #include "passes/legalize/Target.h"
 
 namespace mlir::gmir {
@@ -19,9 +20,6 @@ enum class Status : uint8_t {
   /// One of LLVM's own passes failed or crashed.
   LLVMFailure = 4,
 };
-
-/// No value may have more bits than LLVM's widest integer.
-constexpr uint64_t maxValueBits = uint64_t{1} << 23;
 
 class Observer;
 

@@ -28,6 +28,8 @@ public:
                                    const Target &target) {
     return success();
   }
+  /// Called when the legalizer leaves a function, also after a failure.
+  virtual void notifyEnd() {}
   virtual LogicalResult notifyRewrite(const Rewrite &rewrite) {
     return success();
   }

@@ -77,7 +77,9 @@ OpcodeOrder::OpcodeOrder() : positions(getOpcodeInfos().size()) {
             VecReduceSeqFMul});
   addTiers({ExtractVectorElt, InsertVectorElt, VectorCompress});
 
-  addTier({Load, ZExtLoad, SExtLoad});
+  // Each kind of load may become any other of a simpler type.
+  addTier(Load);
+  positions[ZExtLoad] = positions[SExtLoad] = positions[Load];
   addTiers({Store, AtomicXchg, AtomicCmpXchg, AtomicCmpXchgWithSuccess});
   addTiers({MemSet, MemCpy, MemCpyInline, MemMove, DynStackAlloc, GetFPEnv,
             SetFPEnv, GetFPMode, SetFPMode, GetRounding, SetRounding});
@@ -100,8 +102,10 @@ Rank Rank::of(const Key &key) {
   Rank rank;
   std::tie(rank.tier, rank.place) = order[key.opcode];
   rank.length = key.getLength();
-  if (key.memoryType)
+  if (key.memoryType) {
     rank.bulk = llvm::alignTo(getSizeInBits(key.memoryType), 8);
+    rank.kinds = !key.memoryType.isInteger(rank.bulk);
+  }
   for (auto [index, type] : llvm::enumerate(key.types)) {
     if (!type)
       continue;

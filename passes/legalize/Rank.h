@@ -26,7 +26,7 @@ struct Rank {
   uint64_t place = 0;
   /// As `width`, of the other types.
   uint64_t otherWidths = 0;
-  /// Lanes that are not integers.
+  /// Lanes that are not integers, and a type in memory that is not plain bytes.
   uint64_t kinds = 0;
 
   static Rank of(const Key &key);

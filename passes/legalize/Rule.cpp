@@ -21,3 +21,23 @@ Terms Root::retype(unsigned typeIndex, Type type,
   return expander.createAll(opcode, results, operands, getPayload(),
                             bitEnumClear(getFlags(), widthDependentFlags));
 }
+
+static SmallVector<const Rule *, 0> &getRegistry() {
+  static SmallVector<const Rule *, 0> rules;
+  return rules;
+}
+
+ArrayRef<const Rule *> gmir::getAllRules() { return getRegistry(); }
+
+RuleRegistration::RuleRegistration(const Rule &rule) {
+  getRegistry().push_back(&rule);
+}
+
+bool gmir::fitResults(GenericOp op, ArrayRef<Term> results) {
+  return llvm::all_of_zip(
+      op->getResults(), results, [&](Value old, Value replacement) {
+        return replacement && replacement.getDefiningOp() != op &&
+               getSizeInBits(old.getType()) ==
+                   getSizeInBits(replacement.getType());
+      });
+}

@@ -67,9 +67,18 @@ struct Results : Terms {
   Results(Terms terms) : Terms(std::move(terms)) {}
 };
 
+/// Whether `results` can stand for those of `op`.
+bool fitResults(GenericOp op, ArrayRef<Term> results);
+
 struct Rule {
   StringLiteral name;
   Results (*expand)(const Root &op);
+};
+
+/// Each rule that the program holds, so that the prover can miss none.
+ArrayRef<const Rule *> getAllRules();
+struct RuleRegistration {
+  explicit RuleRegistration(const Rule &rule);
 };
 
 /// Defines the rule `name`. The body that follows sees its `Root` as `op`.
@@ -77,6 +86,7 @@ struct Rule {
   static Results name##Body(const Root &op);                                   \
   extern const Rule name;                                                      \
   const Rule name = {#name, name##Body};                                       \
+  static const RuleRegistration name##Registration(name);                      \
   static Results name##Body(const Root &op)
 
 } // namespace mlir::gmir

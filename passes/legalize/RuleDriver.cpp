@@ -71,11 +71,7 @@ void RuleApplier::arrange(MutableArrayRef<Operation *> ops) {
 
 LogicalResult RuleApplier::checkResults(GenericOp op, const Rule &rule,
                                         ArrayRef<Term> results) {
-  auto fits = [&](Value old, Value replacement) {
-    return replacement && replacement.getDefiningOp() != op &&
-           getSizeInBits(old.getType()) == getSizeInBits(replacement.getType());
-  };
-  if (llvm::all_of_zip(op->getResults(), results, fits))
+  if (fitResults(op, results))
     return success();
   return emitErrorAbout(op, "rule '" + rule.name +
                                 "' is faulty: its values do not fit the op's "
@@ -112,7 +108,11 @@ LogicalResult RuleApplier::apply(GenericOp op, PatternRewriter &rewriter) {
   Action action = target.getAction(key);
   if (action.kind != Action::Rewrite) {
     status = Status::MissingRule;
-    return emitErrorAbout(op, "no rule legalizes " + llvm::to_string(key));
+    InFlightDiagnostic error =
+        emitErrorAbout(op, "no rule legalizes " + llvm::to_string(key));
+    if (StringRef excuse = target.getExcuse(key); !excuse.empty())
+      error << ": " << excuse;
+    return error;
   }
 
   expander.moveTo(op);

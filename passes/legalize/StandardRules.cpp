@@ -90,6 +90,13 @@ static void addStructureRules(Table &table, const Target &target) {
           splitPieces);
 }
 
+constexpr Opcode updates[] = {
+    AtomicXchg,    AtomicAdd,      AtomicSub,  AtomicAnd,      AtomicNand,
+    AtomicOr,      AtomicXor,      AtomicMax,  AtomicMin,      AtomicUMax,
+    AtomicUMin,    AtomicUIncWrap, AtomicFAdd, AtomicUDecWrap, AtomicUSubCond,
+    AtomicUSubSat, AtomicFSub,     AtomicFMax, AtomicFMin,     AtomicFMaximum,
+    AtomicFMinimum};
+
 static void addMemoryRules(Table &table, const Target &target) {
   // An atomic access must not tear.
   auto canSplit = [&target](const Key &key) {
@@ -109,14 +116,7 @@ static void addMemoryRules(Table &table, const Target &target) {
   table.on({AtomicXchg, AtomicCmpXchg})
       .applyIf(lanesAre<PointerType, FloatType>(0), asIntegers);
   table.on(AtomicCmpXchgWithSuccess).apply(lowerCmpXchgWithSuccess);
-  table
-      .on({AtomicXchg,    AtomicAdd,      AtomicSub,      AtomicAnd,
-           AtomicNand,    AtomicOr,       AtomicXor,      AtomicMax,
-           AtomicMin,     AtomicUMax,     AtomicUMin,     AtomicUIncWrap,
-           AtomicFAdd,    AtomicUDecWrap, AtomicUSubCond, AtomicUSubSat,
-           AtomicFSub,    AtomicFMax,     AtomicFMin,     AtomicFMaximum,
-           AtomicFMinimum})
-      .refuseIf({});
+  table.on(updates).refuseIf({});
   table.on({MemCpy, MemCpyInline, MemMove}).applyIf(hasConstant, lowerMemCopy);
   table.on(MemSet).applyIf(hasConstant, lowerMemSet);
 }
@@ -194,8 +194,14 @@ static void addArithmeticRules(Table &table, const Target &target) {
 
   table.on({Add, Sub, UAddO, USubO, UAddE, USubE})
       .applyIf(isWide(0), narrowSum);
-  table.on({Mul, UMulH}).applyIf(isWide(0), narrowProduct);
-  table.on({UDiv, URem, UDivRem}).applyIf(isWide(0), narrowDivision);
+  table.on({Mul, UMulH}).applyIf(isWide(0), narrowProduct, 0, wordBits);
+  table.on({UDiv, URem, UDivRem})
+      .add([&target](const Key &key) -> std::optional<Action> {
+        if (!isWide(0)(key))
+          return std::nullopt;
+        return Action::rewrite(narrowDivision, 0,
+                               target.getWidestInteger() / 2);
+      });
 
   table.on({UMin, UMax, SMin, SMax}).apply(lowerMinMax);
   table.on(Abs).apply(lowerAbs);
@@ -300,4 +306,32 @@ void gmir::addStandardRules(Table &table, const Target &target) {
   addArithmeticRules(table, target);
   addFloatRules(table);
   addConversionRules(table);
+}
+
+void gmir::addStandardExcuses(Target &target) {
+  constexpr StringLiteral tears =
+      "no single instruction does this atomic access";
+  target.excuse(tears, updates);
+  target.excuse(tears,
+                {Load, ZExtLoad, SExtLoad, Store, AtomicCmpXchg,
+                 AtomicCmpXchgWithSuccess},
+                [](const Key &key) { return key.isAtomic; });
+  target.excuse("a block move of unknown length needs a loop",
+                {MemCpy, MemCpyInline, MemMove, MemSet},
+                std::not_fn(hasConstant));
+  target.excuse(
+      "only a target can give this op a meaning, and this one does not",
+      {AddrSpaceCast,    AddressOf,
+       Alloca,           BlockAddr,
+       Constrain,        DynStackAlloc,
+       ElementPtr,       Fence,
+       FrameIndex,       GetFPEnv,
+       GetFPMode,        GetRounding,
+       GlobalValue,      Instr,
+       Intrinsic,        Lanewise,
+       Prefetch,         ReadCycleCounter,
+       ReadRegister,     ReadSteadyCounter,
+       SetFPEnv,         SetFPMode,
+       SetRounding,      StackRestore,
+       TerminatorResult, WriteRegister});
 }

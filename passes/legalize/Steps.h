@@ -9,7 +9,7 @@ namespace mlir::gmir {
 
 class BitTracer;
 
-/// Refuses values of more than `maxValueBits`.
+/// Refuses what exceeds the limits in Limits.h.
 LogicalResult checkSizes(FuncOp func);
 
 /// Whether `op` is an intrinsic that step 1 splits into words.

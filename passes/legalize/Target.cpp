@@ -8,9 +8,24 @@ using namespace mlir::gmir;
 Target::Target(MLIRContext *context, FloatModes modes)
     : context(context), modes(modes) {
   addStandardRules(standardTable, *this);
+  addStandardExcuses(*this);
 }
 
 Target::~Target() = default;
+
+void Target::excuse(StringRef reason, ArrayRef<Opcode> opcodes,
+                    Predicate predicate) {
+  excuses.push_back(
+      {reason, SmallVector<Opcode, 0>(opcodes), std::move(predicate)});
+}
+
+StringRef Target::getExcuse(const Key &key) const {
+  for (const Excuse &each : llvm::reverse(excuses))
+    if (llvm::is_contained(each.opcodes, key.opcode) &&
+        (!each.predicate || each.predicate(key)))
+      return each.reason;
+  return {};
+}
 
 Action Target::getAction(const Key &key) const {
   if (auto cached = actions.find(key); cached != actions.end())

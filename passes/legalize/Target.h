@@ -39,12 +39,20 @@ public:
   virtual ~Target();
 
   MLIRContext *getContext() const { return context; }
+  FloatModes getModes() const { return modes; }
   bool hasMode(FloatModes mode) const {
     return bitEnumContainsAny(modes, mode);
   }
 
   /// The target's own clauses, which come before the standard ones.
   Table &getTable() { return table; }
+  /// States why these ops are left without a rule on purpose, if they are. It
+  /// changes no action. `reason` must outlive the target.
+  void excuse(StringRef reason, ArrayRef<Opcode> opcodes,
+              Predicate predicate = {});
+  /// Empty if a missing rule for `key` is a fault of the table.
+  StringRef getExcuse(const Key &key) const;
+
   Action getAction(const Key &key) const;
   /// Asks only the target's own clauses, so the standard ones may call it.
   bool isLegal(const Key &key) const;
@@ -94,17 +102,26 @@ protected:
   Table table;
 
 private:
+  struct Excuse {
+    StringRef reason;
+    SmallVector<Opcode, 0> opcodes;
+    Predicate predicate;
+  };
+
   void addMemberPieces(Type type, unsigned offset, Layout &pieces) const;
 
   MLIRContext *context;
   FloatModes modes;
   Table standardTable;
+  std::vector<Excuse> excuses;
   mutable DenseMap<Key, Action> actions;
   mutable DenseMap<Key, bool> legality;
 };
 
 /// Fills `table` with the clauses for every op that `target` leaves open.
 void addStandardRules(Table &table, const Target &target);
+/// Excuses the ops that no rule can serve without the target's help.
+void addStandardExcuses(Target &target);
 
 } // namespace mlir::gmir
 

@@ -5,7 +5,7 @@
 namespace mlir::gmir::rules {
 
 Term multiplyWords(const Root &op, WordMultiplier multiply) {
-  Terms x = split(op[0]), y = split(op[1]);
+  Terms x = split(op[0], op.action.size), y = split(op[1], op.action.size);
   size_t count = x.size(), total = op.is(Opcode::Mul) ? count : 2 * count;
   Terms sums(total);
   for (size_t i = 0; i < count; ++i) {
@@ -35,7 +35,7 @@ GMIR_RULE(narrowProduct) {
       if (!addend)
         continue;
       std::tie(low, carry) = withOverflow(Opcode::UAddO, low, addend);
-      high = high + zext(carry, wordBits);
+      high = high + zext(carry, high.bits());
     }
     return std::pair(low, high);
   });
@@ -93,10 +93,21 @@ GMIR_RULE(lowerSignedDivision) {
                              negateIf(xSign, magnitudes[1]));
 }
 
-/// Knuth's algorithm D without branches, in digits that are half as wide as the
-/// target's own division.
+/// `x * digit` in `bits` bits. The products of every other digit of `x` do not
+/// overlap, so it takes only one long sum.
+static Term multiplyByDigit(Term x, Term digit, unsigned bits) {
+  unsigned pair = 2 * digit.bits();
+  Terms products[2];
+  for (auto [index, own] : llvm::enumerate(split(x, digit.bits())))
+    products[index % 2].push_back(zext(own, pair) * zext(digit, pair));
+  return zext(concat(products[0]), bits) +
+         zext(appendZeros(concat(products[1]), digit.bits()), bits);
+}
+
+/// Knuth's algorithm D without branches, in digits of `action.size` bits. The
+/// target divides numbers of two digits.
 GMIR_RULE(narrowDivision) {
-  unsigned bits = op.bits(), digit = op.getTarget().getWidestInteger() / 2;
+  unsigned bits = op.bits(), digit = op.action.size;
   unsigned wide = bits + 2 * digit;
 
   // With the divisor's top bit set, an estimate is at most two too large.
@@ -112,8 +123,8 @@ GMIR_RULE(narrowDivision) {
     Term estimate = trunc(umin(intOp(Opcode::UDiv, top, leading),
                                APInt::getLowBitsSet(2 * digit, digit)),
                           digit);
-    Term rest =
-        zext(concat({next, remainder}), wide) - zext(estimate, wide) * divisor;
+    Term rest = zext(concat({next, remainder}), wide) -
+                multiplyByDigit(trunc(divisor, bits), estimate, wide);
     for (int correction = 0; correction < 2; ++correction) {
       Term isTooLarge = signMask(rest);
       rest = rest + (divisor & isTooLarge);
@@ -137,11 +148,11 @@ GMIR_RULE(lowerSignedRemainder) {
 
 /// A word's `umulh`, by one wider product or else by four of half words.
 GMIR_RULE(lowerMulHigh) {
-  constexpr unsigned wide = 2 * wordBits, half = wordBits / 2;
+  unsigned bits = op.bits(), wide = 2 * bits, half = bits / 2;
   if (op.getTarget().isLegal({Opcode::Mul, {withLaneBits(op.getType(), wide)}}))
-    return field(zext(op[0], wide) * zext(op[1], wide), wordBits, wordBits);
-  auto low = [](Term x) { return zext(trunc(x, half), wordBits); };
-  auto high = [](Term x) { return lshr(x, half); };
+    return field(zext(op[0], wide) * zext(op[1], wide), bits, bits);
+  auto low = [&](Term x) { return zext(trunc(x, half), bits); };
+  auto high = [&](Term x) { return lshr(x, half); };
   Term x0 = low(op[0]), x1 = high(op[0]), y0 = low(op[1]), y1 = high(op[1]);
   Term first = x1 * y0 + high(x0 * y0), second = x0 * y1 + low(first);
   return x1 * y1 + high(first) + high(second);

@@ -46,7 +46,8 @@ extern const Rule narrowProduct, lowerSignedMulHigh, lowerMulOverflow,
 using WordMultiplier =
     function_ref<std::pair<Term, Term>(Term a, Term b, Term c, Term d)>;
 
-/// Expands a `mul` or `umulh` of whole words by long multiplication.
+/// Expands a `mul` or `umulh` by long multiplication, in words of `action.size`
+/// bits.
 Term multiplyWords(const Root &op, WordMultiplier multiply);
 
 /// The results of a division op, given both its quotient and its remainder.

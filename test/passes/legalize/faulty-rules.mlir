@@ -1,9 +1,9 @@
 // gisel-test-faults adds rules that break the laws. Each gives an error that
 // names it, and leaves the op as it was.
-// RUN: %exits 3 gisel-test-faults %s cycle 2>&1 | FileCheck %s --check-prefix=CYCLE
-// RUN: %exits 3 gisel-test-faults %s other_way_round 2>&1 | FileCheck %s --check-prefix=ROUND
-// RUN: %exits 3 gisel-test-faults %s in_place 2>&1 | FileCheck %s --check-prefix=PLACE
-// RUN: %exits 3 gisel-test-faults %s wrong_size 2>&1 | FileCheck %s --check-prefix=SIZE
+// RUN: %exits 3 gisel-test-faults legalize lawless %s cycle 2>&1 | FileCheck %s --check-prefix=CYCLE
+// RUN: %exits 3 gisel-test-faults legalize lawless %s other_way_round 2>&1 | FileCheck %s --check-prefix=ROUND
+// RUN: %exits 3 gisel-test-faults legalize lawless %s in_place 2>&1 | FileCheck %s --check-prefix=PLACE
+// RUN: %exits 3 gisel-test-faults legalize lawless %s wrong_size 2>&1 | FileCheck %s --check-prefix=SIZE
 // Without those rules, all four are legalized.
 // RUN: gisel-opt %s --gmir-legalize | FileCheck %s --check-prefix=FINE --implicit-check-not=i24 --implicit-check-not=i40
 // FINE-COUNT-4: gmir.func

@@ -1,0 +1,317 @@
+//===- ProveRules.cpp - Whether each rule is right ------------------------===//
+
+#include "mlir-gisel/check/ProveRules.h"
+#include "mlir-gisel/check/Claim.h"
+#include "mlir-gisel/check/Solver.h"
+#include "passes/legalize/Explain.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+using namespace mlir::gmir::opcodes;
+
+namespace {
+/// One op for one rule, or for write-out.
+struct Instance {
+  const ProofSubject *subject;
+  Sample sample;
+  Action action;
+  /// Its place in its family.
+  size_t number;
+
+  uint64_t getSize() const {
+    uint64_t bits = sample.constant && sample.results.empty()
+                        ? 8 * sample.constant->getLimitedValue()
+                        : 0;
+    for (Type type : llvm::concat<const Type>(sample.results, sample.operands))
+      bits += getSizeInBits(type);
+    return bits;
+  }
+};
+
+/// The instances of a rule that differ only in their types and targets.
+using Family = std::tuple<unsigned, Flags, Attribute, unsigned>;
+using Families = llvm::MapVector<Family, std::vector<Instance>>;
+
+struct Record {
+  unsigned numTests = 0, numReal = 0, numReduced = 0, numTimedOut = 0;
+  /// The opcodes in the prover's scope, and whether each has a proof.
+  llvm::SmallDenseMap<unsigned, bool> isProved;
+  bool hasOtherOps = false;
+  std::string obstacle, counterexample;
+
+  StringRef getVerdict() const {
+    if (!counterexample.empty())
+      return "refuted";
+    if (!isProved.empty() &&
+        llvm::all_of(llvm::make_second_range(isProved), llvm::identity()))
+      return "proved";
+    return numTimedOut ? "timed out" : "tested only";
+  }
+};
+
+class Prover {
+public:
+  Prover(unsigned effort, Record &record) : effort(effort), record(record) {}
+  void run(std::vector<Instance> &family);
+
+private:
+  enum Outcome : uint8_t { Proved, TimedOut, Stopped };
+
+  /// Null, and the end of the rule's trial, if write-out fails.
+  std::unique_ptr<Specimen> prepare(const Instance &instance);
+  void refute(const Instance &instance, const Claim &claim,
+              const Twine &counterexample);
+  void test(const Instance &instance);
+  Outcome prove(const Instance &instance, unsigned patience = 1);
+
+  unsigned effort;
+  Record &record;
+};
+} // namespace
+
+/// All but float arithmetic, and ops on the machine's state.
+static bool isInScope(const Sample &sample) {
+  auto is = [&](std::initializer_list<Opcode> opcodes) {
+    return llvm::is_contained(opcodes, sample.opcode);
+  };
+  if (is({UIToFP, SIToFP}))
+    return getLaneType(sample.results.front()).isBF16();
+  if (is({FPExt, FPTrunc, FNeg, FAbs, FCopySign, IsFPClass, MemCpy,
+          MemCpyInline, MemMove, MemSet}))
+    return true;
+  return !readsFloats(sample.opcode) && !getInfo(sample.opcode).isMachineOp() &&
+         !is({AddrSpaceCast, AtomicFAdd, DynStackAlloc, Lanewise});
+}
+
+/// The same rule on words that are `factor` times narrower. Only products and
+/// quotients need that, and only their rules are written for any size of word.
+static std::optional<Instance> reduce(Instance instance, unsigned factor) {
+  Sample &sample = instance.sample;
+  StringRef name = getInfo(sample.opcode).mnemonic;
+  if (!(name.contains("mul") || name.contains("div") || name.contains("rem")) ||
+      isVector(sample.operands.back()))
+    return std::nullopt;
+  for (Type &type : llvm::concat<Type>(sample.results, sample.operands))
+    type = withLaneBits(type, llvm::divideCeil(getLaneBits(type), factor));
+  if (auto scale = dyn_cast_if_present<IntegerAttr>(sample.payload))
+    sample.payload = IntegerAttr::get(scale.getType(),
+                                      llvm::divideCeil(scale.getInt(), factor));
+  instance.action.size /= factor;
+  return instance;
+}
+
+void Prover::refute(const Instance &instance, const Claim &claim,
+                    const Twine &counterexample) {
+  llvm::raw_string_ostream os(record.counterexample);
+  os << Key::of(claim.op);
+  if (instance.sample.flags != Flags::none)
+    os << ' ' << stringifyFlags(instance.sample.flags);
+  if (isa_and_present<IntegerAttr, IntPredicateAttr, FloatPredicateAttr>(
+          instance.sample.payload))
+    os << ' ' << instance.sample.payload;
+  os << " for " << instance.subject->name << ": " << counterexample;
+}
+
+std::unique_ptr<Specimen> Prover::prepare(const Instance &instance) {
+  if (!record.counterexample.empty())
+    return nullptr;
+  auto specimen =
+      std::make_unique<Specimen>(instance.subject->target, instance.sample);
+  if (instance.action.rule) {
+    specimen->applyRule(instance.action);
+  } else if (specimen->legalize() != Status::Success) {
+    refute(instance, specimen->getClaim(), "it is not written out");
+    return nullptr;
+  }
+  return specimen;
+}
+
+void Prover::test(const Instance &instance) {
+  constexpr unsigned numInputs = 12;
+  std::unique_ptr<Specimen> specimen = prepare(instance);
+  if (!specimen)
+    return;
+  TestResult result =
+      gmir::test(specimen->getClaim(), numInputs, record.numTests);
+  record.numTests += result.numCompared;
+  if (!result.obstacle.empty())
+    record.obstacle = result.obstacle;
+  if (!result.counterexample.empty())
+    refute(instance, specimen->getClaim(), result.counterexample);
+}
+
+auto Prover::prove(const Instance &instance, unsigned patience) -> Outcome {
+  constexpr unsigned stepsPerEffort = 1'000'000;
+  std::unique_ptr<Specimen> specimen = prepare(instance);
+  if (!specimen)
+    return Stopped;
+  const Claim &claim = specimen->getClaim();
+  bool accesses =
+      isa_and_present<MemoryAttr, InstrAttr>(instance.sample.payload);
+
+  // Two questions are easier than one: without poison, and with some.
+  Solver solver;
+  auto draw = [&](unsigned bits) { return solver.createVariable(bits); };
+  for (unsigned round = 0; round < (accesses ? 4 : 2); ++round) {
+    Trial trial(claim, draw);
+    trial.poisonsMemory = round == 1;
+    Number hasPoison = Number::getBool(round != 1 || accesses);
+    BitsList operands;
+    for (Type type : instance.sample.operands) {
+      Bits &bits = operands.emplace_back(draw(getSizeInBits(type)));
+      if (round == 1)
+        bits.poison = draw(bits.size());
+      hasPoison = hasPoison | bits.poison.any();
+    }
+    Trial::placeAccesses(claim.op, operands, std::max(1U, round));
+    std::optional<Number> isWrong = trial.findViolation(operands);
+    if (!isWrong) {
+      record.obstacle = "Z3 has no theory for one of its ops";
+      return Stopped;
+    }
+    std::optional<bool> answer = solver.canHold(
+        *isWrong & hasPoison,
+        llvm::SaturatingMultiply(effort * patience, stepsPerEffort));
+    if (!answer)
+      return TimedOut;
+    if (*answer) {
+      std::string text;
+      llvm::raw_string_ostream os(text);
+      trial.print(os,
+                  [&](const Number &number) { return solver.resolve(number); });
+      refute(instance, claim, text);
+      return Stopped;
+    }
+  }
+  return Proved;
+}
+
+/// At most `count` instances, from the smallest to the largest.
+static SmallVector<const Instance *> spread(ArrayRef<Instance> sorted,
+                                            size_t count) {
+  count = std::min(count, sorted.size());
+  SmallVector<const Instance *> chosen;
+  for (size_t i = 0; i < count; ++i)
+    chosen.push_back(
+        &sorted[i * (sorted.size() - 1) / std::max<size_t>(count - 1, 1)]);
+  return chosen;
+}
+
+void Prover::run(std::vector<Instance> &family) {
+  llvm::sort(family, [](const Instance &a, const Instance &b) {
+    return std::pair(a.getSize(), a.number) < std::pair(b.getSize(), b.number);
+  });
+  const Instance &first = family.front();
+  // Write-out and accesses have the most cases, and the easiest.
+  bool splitsMemory = llvm::is_contained({Load, ZExtLoad, SExtLoad, Store},
+                                         first.sample.opcode);
+  size_t count = effort * (!first.action.rule ? 40 : splitsMemory ? 20 : 3);
+  if (isInScope(first.sample)) {
+    bool &isProved = record.isProved[first.sample.opcode];
+    bool isTooHard = false;
+    for (const Instance *instance : spread(family, count)) {
+      // What is larger than an op that timed out would do so too.
+      Outcome outcome = isTooHard ? TimedOut : prove(*instance);
+      isTooHard = outcome == TimedOut;
+      record.numReal += outcome == Proved;
+      for (unsigned factor : {8, 16}) {
+        std::optional<Instance> reduced =
+            outcome == TimedOut ? reduce(*instance, factor) : std::nullopt;
+        if (reduced && (outcome = prove(*reduced)) == Proved)
+          ++record.numReduced;
+      }
+      // One proof of each opcode is worth a longer wait.
+      constexpr unsigned longWait = 20;
+      if (outcome == TimedOut && !isProved && instance == &first &&
+          (outcome = prove(first, longWait)) == Proved)
+        ++record.numReal;
+      record.numTimedOut += outcome == TimedOut;
+      isProved |= outcome == Proved;
+    }
+  } else {
+    record.hasOtherOps = true;
+  }
+  for (const Instance *instance : spread(family, 4 * count))
+    test(*instance);
+}
+
+static std::map<StringRef, Families> collect(ArrayRef<ProofSubject> subjects,
+                                             StringRef only) {
+  std::map<StringRef, Families> rules;
+  for (const ProofSubject &subject : subjects) {
+    for (const OpcodeInfo &info : getOpcodeInfos()) {
+      subject.universe.forEachSample(info.opcode, [&](const Sample &sample) {
+        Block block;
+        Key key = Key::of(sample.build(subject.target.getContext(), block));
+        Action action = subject.target.getAction(key);
+        if ((!action.rule && action.kind != Action::WriteOut) ||
+            (!only.empty() && describe(action) != only))
+          return;
+        // Splitting into lanes is blind to flags and predicates.
+        Attribute predicate =
+            dyn_cast_if_present<IntPredicateAttr>(sample.payload);
+        bool varies = key.getLength() == 0;
+        Family family = {sample.opcode, varies ? sample.flags : Flags::none,
+                         varies ? predicate : Attribute(),
+                         2 * key.hasConstant + isInScope(sample)};
+        std::vector<Instance> &instances = rules[describe(action)][family];
+        instances.push_back({&subject, sample, action, instances.size()});
+      });
+    }
+  }
+  return rules;
+}
+
+static void print(StringRef name, const Record &record, raw_ostream &os) {
+  os << llvm::formatv("{0,-26} {1,-12} ", name, record.getVerdict());
+  if (!record.counterexample.empty()) {
+    os << record.counterexample << '\n';
+    return;
+  }
+  if (!record.isProved.empty())
+    os << record.numReal << " proofs at real widths, " << record.numReduced
+       << " reduced, " << record.numTimedOut << " timed out; ";
+  os << record.numTests << " tests";
+  if (!record.isProved.empty() && record.hasOtherOps)
+    os << "; only tested on float arithmetic";
+  if (!record.obstacle.empty())
+    os << (record.numTests ? "; " : ", so only its ops and ranks are checked: ")
+       << record.obstacle;
+  os << '\n';
+  os.flush();
+}
+
+Status gmir::proveRules(ArrayRef<ProofSubject> subjects,
+                        const ProofOptions &options, raw_ostream &os) {
+  std::map<StringRef, Families> rules = collect(subjects, options.only);
+  llvm::StringMap<unsigned> inScope;
+  unsigned numInScope = 0, numRefuted = 0, numMissing = 0;
+  for (auto &[name, families] : rules) {
+    Record record;
+    for (auto &[family, instances] : families)
+      Prover(options.effort, record).run(instances);
+    print(name, record, os);
+    numRefuted += !record.counterexample.empty();
+    numInScope += !record.isProved.empty();
+    inScope[record.getVerdict()] += !record.isProved.empty();
+  }
+  for (const Rule *rule : getAllRules()) {
+    if (!options.expectsAllRules || !options.only.empty() ||
+        rules.count(rule->name))
+      continue;
+    os << "error: the rule " << rule->name
+       << " is missing: no op of the universe leads to it\n";
+    ++numMissing;
+  }
+  os << numInScope << " rules in scope: " << inScope["proved"] << " proved, "
+     << inScope["tested only"] << " tested only, " << inScope["timed out"]
+     << " timed out\n"
+     << rules.size() - numInScope
+     << " rules for floats and machine state: tested only\n"
+     << numRefuted << " refuted, " << numMissing << " missing\n";
+  return numRefuted || numMissing || rules.empty() ? Status::FaultyRule
+                                                   : Status::Success;
+}

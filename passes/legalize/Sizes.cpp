@@ -1,0 +1,75 @@
+//===- Sizes.cpp - Refuses what would grow too large ----------------------===//
+
+#include "passes/legalize/BitMap.h"
+#include "passes/legalize/Steps.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+/// Words of lanes, and members.
+static uint64_t countPieces(const Extent &extent) {
+  if (extent.members)
+    return extent.members + extent.bits / wordBits;
+  return extent.lanes * llvm::divideCeil(extent.integerBits, wordBits);
+}
+
+/// Roughly how many ops `op` becomes, given the largest of its types.
+static uint64_t estimateExpansion(Operation *op, const Extent &extent) {
+  uint64_t pieces = countPieces(extent);
+  auto generic = dyn_cast<GenericOp>(op);
+  if (isa<MemCpyOp, MemCpyInlineOp, MemMoveOp, MemSetOp>(op))
+    return getConstantBits(op->getOperand(2))
+               .value_or(APInt())
+               .getLimitedValue(UINT32_MAX) /
+           4;
+  if (pieces <= 2 || !generic)
+    return pieces;
+  // These leave most of their bits where they are.
+  if (isArtifact(generic) &&
+      !isa<AnyExtOp, ShuffleVectorOp, TruncOp, ZExtOp>(op))
+    return 1;
+  uint64_t words = llvm::divideCeil(extent.integerBits, wordBits);
+  StringRef name = getInfo(generic.getOpcode()).mnemonic;
+  if (name.contains("div") || name.contains("rem"))
+    return 8 * pieces * words;
+  return pieces * (name.contains("mul")        ? words
+                   : isa<VectorCompressOp>(op) ? extent.lanes
+                                               : 1);
+}
+
+LogicalResult gmir::checkSizes(FuncOp func) {
+  std::string problem;
+  llvm::SmallDenseMap<Type, Extent, 16> extents;
+  auto measure = [&](TypeRange types, Extent &largest) {
+    for (Type type : types) {
+      auto [entry, isNew] = extents.try_emplace(type);
+      if (isNew && problem.empty())
+        problem = (entry->second = getExtent(type)).checkValue();
+      if (entry->second.bits > largest.bits)
+        largest = entry->second;
+    }
+  };
+  Extent unused;
+  measure(func.getArgumentTypes(), unused);
+  measure(func.getResultTypes(), unused);
+  if (!problem.empty())
+    return emitError(func.getLoc())
+           << "in function '" << func.getName() << "': " << problem;
+
+  uint64_t expansion = 0;
+  for (Block &block : func.getBody()) {
+    measure(block.getArgumentTypes(), unused);
+    for (Operation &op : block) {
+      Extent largest;
+      measure(op.getOperandTypes(), largest);
+      measure(op.getResultTypes(), largest);
+      if (problem.empty() &&
+          (expansion += estimateExpansion(&op, largest)) > maxExpansion)
+        problem = "the function would expand to more than " +
+                  std::to_string(maxExpansion) + " ops";
+      if (!problem.empty())
+        return emitErrorAbout(&op, problem);
+    }
+  }
+  return success();
+}
