@@ -2,22 +2,56 @@
 
 #include "passes/Legalizer.h"
 #include "passes/Passes.h"
+#include "passes/legalize/Explain.h"
 
 namespace mlir::gmir {
 
 #define GEN_PASS_DEF_GMIRLEGALIZE
 #include "passes/Passes.h.inc"
 
+/// Nested modules run in parallel, and only diagnostics keep their order.
+static void report(ModuleOp module, StringRef text) {
+  if (module->getParentOp())
+    emitRemark(module.getLoc(), text.rtrim());
+  else
+    llvm::errs() << text;
+}
+
+/// An LLVM without assertions compiles the statistics of all passes away.
+static bool mustReportStatistics() {
+  llvm::cl::Option *flag =
+      llvm::cl::getRegisteredOptions().lookup("mlir-pass-statistics");
+  return !LLVM_ENABLE_STATS && flag &&
+         *static_cast<llvm::cl::opt<bool> *>(flag);
+}
+
 namespace {
 struct GMIRLegalizePass : impl::GMIRLegalizeBase<GMIRLegalizePass> {
   using GMIRLegalizeBase::GMIRLegalizeBase;
 
   void runOnOperation() override {
-    overrideTarget(getOperation(), triple, cpu, features);
-    Legalizer legalizer;
-    if (legalizer.run(getOperation()) != Status::Success)
+    ModuleOp module = getOperation();
+    overrideTarget(module, triple, cpu, features);
+    LegalizeOptions options = {order, seed};
+    Explanation explanation;
+    if (explain != ExplanationFormat::None)
+      options.observers.push_back(&explanation);
+    Legalizer legalizer(options);
+    if (legalizer.runInParallel(module) != Status::Success)
       signalPassFailure();
     numRewrites += legalizer.getNumRewrites();
+
+    std::string text;
+    llvm::raw_string_ostream os(text);
+    if (explain == ExplanationFormat::Text)
+      explanation.printText(os);
+    else if (explain == ExplanationFormat::JSON)
+      explanation.printJSON(os);
+    if (mustReportStatistics())
+      os << getName() << "\n  (S) " << legalizer.getNumRewrites()
+         << " rewrites - Number of rules applied\n";
+    if (!text.empty())
+      report(module, text);
   }
 };
 } // namespace

@@ -3,6 +3,8 @@
 #include "passes/Legalizer.h"
 #include "passes/amdgpu/AMDGPUTarget.h"
 #include "passes/spirv/SPIRVTarget.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/ThreadPool.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -54,23 +56,91 @@ Status Legalizer::run(FuncOp func) {
                 : Status::BadInput;
 }
 
-Status Legalizer::run(ModuleOp module) {
-  auto functions = module.getOps<FuncOp>();
-  if (!functions.empty()) {
-    Target *target = getTarget(*functions.begin());
+LogicalResult Legalizer::prepare(ModuleOp module,
+                                 SmallVectorImpl<FuncOp> &functions) {
+  if (auto own = module.getOps<FuncOp>(); !own.empty()) {
+    Target *target = getTarget(*own.begin());
     if (!target || failed(target->prepare(module)))
-      return Status::BadInput;
+      return failure();
   }
-  Status status = Status::Success;
-  module.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (!isa<FuncOp, ModuleOp>(op))
+  auto visit = [&](Operation *op) {
+    if (auto func = dyn_cast<FuncOp>(op))
+      functions.push_back(func);
+    else if (!isa<ModuleOp>(op))
       return WalkResult::advance();
-    auto func = dyn_cast<FuncOp>(op);
-    status = func ? run(func) : run(cast<ModuleOp>(op));
-    return status == Status::Success ? WalkResult::skip()
-                                     : WalkResult::interrupt();
-  });
-  return status;
+    else if (failed(prepare(cast<ModuleOp>(op), functions)))
+      return WalkResult::interrupt();
+    return WalkResult::skip();
+  };
+  return failure(
+      module.getBody()->walk<WalkOrder::PreOrder>(visit).wasInterrupted());
+}
+
+Status Legalizer::run(ModuleOp module) {
+  SmallVector<FuncOp> functions;
+  if (failed(prepare(module, functions)))
+    return Status::BadInput;
+  for (FuncOp func : functions)
+    if (Status status = run(func); status != Status::Success)
+      return status;
+  return Status::Success;
+}
+
+namespace {
+struct Outcome {
+  Status status = Status::Success;
+  std::vector<Diagnostic> diagnostics;
+};
+} // namespace
+
+Status Legalizer::runInParallel(ModuleOp module) {
+  if (!options.observers.empty())
+    return run(module);
+  SmallVector<FuncOp> functions;
+  if (failed(prepare(module, functions)))
+    return Status::BadInput;
+
+  // mlir::parallelFor has no state for each thread, and cannot hold back the
+  // diagnostics of later functions.
+  static thread_local Outcome *current = nullptr;
+  MLIRContext *context = module.getContext();
+  std::vector<Outcome> outcomes(functions.size());
+  std::atomic<size_t> next = 0;
+  std::atomic<uint64_t> rewrites = 0;
+  auto work = [&] {
+    Legalizer own(options);
+    for (size_t i = next++; i < functions.size(); i = next++) {
+      llvm::SaveAndRestore scope(current, &outcomes[i]);
+      outcomes[i].status = own.run(functions[i]);
+    }
+    rewrites += own.numRewrites;
+  };
+  {
+    ScopedDiagnosticHandler collector(context, [](Diagnostic &diagnostic) {
+      if (current)
+        current->diagnostics.push_back(std::move(diagnostic));
+      return success(current != nullptr);
+    });
+    size_t workers =
+        std::min<size_t>(context->getNumThreads(), functions.size());
+    if (workers <= 1) {
+      work();
+    } else {
+      llvm::ThreadPoolTaskGroup group(context->getThreadPool());
+      for (size_t i = 0; i < workers; ++i)
+        group.async(work);
+      group.wait();
+    }
+  }
+
+  numRewrites += rewrites;
+  for (Outcome &outcome : outcomes) {
+    for (Diagnostic &diagnostic : outcome.diagnostics)
+      context->getDiagEngine().emit(std::move(diagnostic));
+    if (outcome.status != Status::Success)
+      return outcome.status;
+  }
+  return Status::Success;
 }
 
 void gmir::overrideTarget(ModuleOp module, StringRef triple, StringRef cpu,

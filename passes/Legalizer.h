@@ -29,10 +29,17 @@ public:
   /// Prepares the module for the target of its first function. Stops at the
   /// first function that fails.
   Status run(ModuleOp module);
+  /// The same on the context's threads, with the same diagnostics. It also
+  /// legalizes the functions behind one that fails, so that no result depends
+  /// on the number of threads. Observers keep it to one thread.
+  Status runInParallel(ModuleOp module);
 
   uint64_t getNumRewrites() const { return numRewrites; }
 
 private:
+  /// Prepares `module` and those inside it, and lists their functions.
+  LogicalResult prepare(ModuleOp module, SmallVectorImpl<FuncOp> &functions);
+
   LegalizeOptions options;
   DenseMap<std::pair<Attribute, FloatModes>, std::unique_ptr<Target>> targets;
   uint64_t numRewrites = 0;

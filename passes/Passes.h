@@ -4,8 +4,11 @@
 #define GISEL_PASSES_PASSES_H
 
 #include "mlir/Pass/Pass.h"
+#include "passes/legalize/Legalize.h"
 
 namespace mlir::gmir {
+
+enum class ExplanationFormat : uint8_t { None, Text, JSON };
 
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION

@@ -6,13 +6,37 @@ def GMIRLegalize : Pass<"gmir-legalize", "::mlir::ModuleOp"> {
   let summary = "Rewrite each gmir.func until its target can select every op";
   let description = [{
     A function's target is its `target` attribute, or else its module's
-    `gmir.target`. The options override both.
+    `gmir.target`. The options override both. Nested modules are included.
+
+    Functions are legalized in parallel, unless `explain` is given. The output
+    and the diagnostics are the same on any number of threads. Only the first
+    function that fails is reported.
+
+    The explanation goes to standard error, also after a failure. If the pass
+    is itself nested, it is a remark, which MLIR keeps in order.
   }];
   let options = [
     Option<"triple", "triple", "std::string", "", "The target triple">,
     Option<"cpu", "cpu", "std::string", "", "The processor, such as gfx1100">,
     Option<"features", "features", "std::string", "",
-           "Features to add or remove, such as -real-true16">
+           "Features to add or remove, such as -real-true16">,
+    Option<"order", "order", "::mlir::gmir::Order",
+           "::mlir::gmir::Order::BottomUp",
+           "Which illegal op is replaced next: bottom-up (the default), "
+           "top-down or random",
+           [{::llvm::cl::values(
+             clEnumValN(Order::BottomUp, "bottom-up", "The last"),
+             clEnumValN(Order::TopDown, "top-down", "The first"),
+             clEnumValN(Order::Random, "random", "Any, by the seed"))}]>,
+    Option<"seed", "seed", "uint64_t", "0", "Seeds the random order">,
+    Option<"explain", "explain", "::mlir::gmir::ExplanationFormat",
+           "::mlir::gmir::ExplanationFormat::None",
+           "Show the rules that each illegal op went through: none (the "
+           "default), text or json",
+           [{::llvm::cl::values(
+             clEnumValN(ExplanationFormat::None, "none", "Not at all"),
+             clEnumValN(ExplanationFormat::Text, "text", "As a tree"),
+             clEnumValN(ExplanationFormat::JSON, "json", "As JSON"))}]>
   ];
   let statistics = [
     Statistic<"numRewrites", "rewrites", "Number of rules applied">
@@ -25,6 +49,7 @@ def ConvertGMIRToSPIRV : Pass<"convert-gmir-to-spirv", "::mlir::ModuleOp"> {
   let description = [{
     The module's `gmir.target` names a SPIR-V triple, and `gmir-legalize` has
     run. An instruction that the spirv dialect lacks becomes a call of a
-    `gmir.raw` function, which `gisel-opt --emit=obj` replaces.
+    `gmir.raw` function, which `gmir-module-to-binary` and
+    `gisel-opt --emit=obj` replace.
   }];
 }
