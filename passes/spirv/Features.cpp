@@ -19,6 +19,7 @@ static llvm::Error applyAttributes(StringRef list, Features &features) {
                         .Case("int16", &features.int16)
                         .Case("int64", &features.int64)
                         .Case("half", &features.half)
+                        .Case("long-vectors", &features.longVectors)
                         .Case("carry", &features.carry)
                         .Case("extended-multiply", &features.extendedMultiply)
                         .Default(nullptr);
@@ -26,7 +27,7 @@ static llvm::Error applyAttributes(StringRef list, Features &features) {
       return llvm::createStringError(
           "'" + item +
           "' is not a SPIR-V feature; those are int8, int16, "
-          "int64, half, carry and extended-multiply");
+          "int64, half, long-vectors, carry and extended-multiply");
     *feature = item[0] != '-';
   }
   return llvm::Error::success();
@@ -44,6 +45,7 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   Features features;
   features.isShader = triple.isSPIRVLogical();
   features.pointerBits = triple.getArchPointerBitWidth();
+  features.longVectors = !features.isShader;
   // PoCL cannot link these.
   features.carry = features.extendedMultiply = features.isShader;
   if (features.isShader) {
@@ -68,6 +70,8 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   if (!features.int64 && !features.isShader && features.pointerBits == 64)
     return llvm::createStringError(
         "the addresses of spirv64 need int64; use spirv32");
+  if (features.isShader && features.longVectors)
+    return llvm::createStringError("a shader cannot have long-vectors");
   // The bits of a half can be reached only through an i16.
   features.half &= features.int16;
   return features;
@@ -93,5 +97,5 @@ bool Features::hasLanes(Type type) const {
 unsigned Features::getLongestVector(uint64_t limit) const {
   if (limit <= 4)
     return limit;
-  return isShader ? 4 : std::min<uint64_t>(llvm::bit_floor(limit), 16);
+  return longVectors ? std::min<uint64_t>(llvm::bit_floor(limit), 16) : 4;
 }

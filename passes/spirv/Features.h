@@ -41,6 +41,8 @@ struct Features {
   bool int16 = true;
   bool int64 = true;
   bool half = true;
+  /// Vectors of 8 and 16 lanes.
+  bool longVectors = false;
   /// OpIAddCarry and OpISubBorrow.
   bool carry = false;
   /// OpUMulExtended and OpSMulExtended.
