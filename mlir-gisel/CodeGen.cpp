@@ -9,8 +9,10 @@
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/InitializePasses.h"
+#include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -20,6 +22,26 @@ using namespace llvm;
 using mlir::gmir::CodeGenPlan;
 
 namespace {
+/// AMDGPU's lowering of fat pointers copies a function's compile unit and does
+/// not list the copy, which the verifier then refuses.
+struct CompileUnitGuard : ModulePass {
+  static inline char passID = 0;
+  CompileUnitGuard() : ModulePass(passID) {}
+
+  StringRef getPassName() const override { return "gmir guards"; }
+  bool runOnModule(Module &module) override {
+    NamedMDNode *listed = module.getNamedMetadata("llvm.dbg.cu");
+    if (!listed)
+      return false;
+    DebugInfoFinder finder;
+    finder.processModule(module);
+    for (DICompileUnit *unit : finder.compile_units())
+      if (!is_contained(listed->operands(), unit))
+        listed->addOperand(unit);
+    return true;
+  }
+};
+
 /// Edits the pipeline as the back end builds it. TargetPassConfig's own
 /// `substitutePass` does not reach passes that are added as objects.
 class EditingPassManager : public legacy::PassManager {
@@ -35,6 +57,12 @@ public:
       for (Pass *each : {before, pass, after})
         addUnchanged(each);
       return;
+    }
+    if (const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
+        info && !plan.keepsStockLegalizer &&
+        info->getPassArgument() == "amdgpu-lower-buffer-fat-pointers") {
+      addUnchanged(pass);
+      return addUnchanged(new CompileUnitGuard());
     }
     if (pass->getPassID() != &Legalizer::ID) {
       if (plan.keepsStockLegalizer)
@@ -55,6 +83,12 @@ private:
   const CodeGenPlan &plan;
 };
 } // namespace
+
+static thread_local const legacy::PassManagerBase *ownPipeline = nullptr;
+
+bool mlir::gmir::isOwnPipeline(const legacy::PassManagerBase &passes) {
+  return &passes == ownPipeline;
+}
 
 /// Some of TargetPassConfig can only be reached through its options.
 template <typename T>
@@ -99,7 +133,9 @@ LogicalResult mlir::gmir::runCodeGen(LLVMInput &input, const CodeGenPlan &plan,
       options.MCOptions.ABIName, options.VecLib));
   auto *machineInfo = new MachineModuleInfoWrapperPass(&machine);
   llvm::LLVMContext &context = input.module->getContext();
-  if (machine.addPassesToEmitFile(
+  if (SaveAndRestore<const legacy::PassManagerBase *> mark(ownPipeline,
+                                                           &passes);
+      machine.addPassesToEmitFile(
           passes, output, nullptr,
           plan.fileType.value_or(CodeGenFileType::AssemblyFile),
           /*DisableVerify=*/false, machineInfo)) {

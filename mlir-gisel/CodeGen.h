@@ -29,6 +29,9 @@ LogicalResult runCodeGen(LLVMInput &input, const CodeGenPlan &plan,
                          llvm::raw_pwrite_stream &output,
                          function_ref<void()> beforePasses);
 
+/// Whether `passes` is being filled by `runCodeGen`, and so has our legalizer.
+bool isOwnPipeline(const llvm::legacy::PassManagerBase &passes);
+
 } // namespace mlir::gmir
 
 #endif // GISEL_MLIR_GISEL_CODEGEN_H

@@ -11,34 +11,82 @@
 using namespace mlir;
 using namespace mlir::gmir;
 
+/// Gives a message to the handler of `sources`. Line 0 stands for no position.
+static void forward(const llvm::SourceMgr &sources, StringRef message,
+                    llvm::SourceMgr::DiagKind kind = llvm::SourceMgr::DK_Error,
+                    StringRef file = {}, int line = 0, int column = 0) {
+  sources.PrintMessage(
+      llvm::errs(),
+      {sources, SMLoc(), file, line, column - 1, kind, message, "", {}});
+}
+
+static void forward(const llvm::SourceMgr &sources, Diagnostic &diagnostic) {
+  DiagnosticSeverity severity = diagnostic.getSeverity();
+  auto kind = severity == DiagnosticSeverity::Error ? llvm::SourceMgr::DK_Error
+              : severity == DiagnosticSeverity::Note
+                  ? llvm::SourceMgr::DK_Note
+                  : llvm::SourceMgr::DK_Warning;
+  if (auto place = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>())
+    forward(sources, diagnostic.str(), kind, place.getFilename(),
+            place.getLine(), place.getColumn());
+  else
+    forward(sources, diagnostic.str(), kind);
+  if (severity != DiagnosticSeverity::Note)
+    for (Diagnostic &note : diagnostic.getNotes())
+      forward(sources, note);
+}
+
 namespace {
 /// LLVM's default is to exit at the first error.
 struct PrintingHandler : llvm::DiagnosticHandler {
+  explicit PrintingHandler(const llvm::SourceMgr &sources) : sources(sources) {}
+
   bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
     if (const auto *parsed = dyn_cast<llvm::DiagnosticInfoMIRParser>(&info)) {
-      parsed->getDiagnostic().print(nullptr, llvm::errs());
+      sources.PrintMessage(llvm::errs(), parsed->getDiagnostic());
       return true;
     }
     if (info.getSeverity() != llvm::DS_Error)
       return false;
-    llvm::DiagnosticPrinterRawOStream printer(llvm::WithColor::error());
+    std::string message;
+    llvm::raw_string_ostream os(message);
+    llvm::DiagnosticPrinterRawOStream printer(os);
     info.print(printer);
-    llvm::errs() << '\n';
+
+    const auto *refusal = dyn_cast<llvm::DiagnosticInfoUnsupported>(&info);
+    if (!sources.getDiagHandler())
+      llvm::WithColor::error() << message << '\n';
+    else if (!refusal || !refusal->isLocationAvailable())
+      forward(sources, message);
+    else
+      forward(sources, refusal->getMessage().str(), llvm::SourceMgr::DK_Error,
+              refusal->getLocation().getRelativePath(),
+              refusal->getLocation().getLine(),
+              refusal->getLocation().getColumn());
     return true;
   }
+
+  const llvm::SourceMgr &sources;
 };
 } // namespace
 
 Job::Job(llvm::SourceMgr &sources)
     : sources(sources), handler(sources, &context) {
   context.loadDialect<GMIRDialect>();
-  llvmContext.setDiagnosticHandler(std::make_unique<PrintingHandler>());
+  llvmContext.setDiagnosticHandler(std::make_unique<PrintingHandler>(sources));
+  if (sources.getDiagHandler())
+    forwarder.emplace(&context, [this](Diagnostic &diagnostic) {
+      forward(this->sources, diagnostic);
+    });
 }
 
 Status Job::refuse(const Twine &message) {
   StringRef file =
       sources.getMemoryBuffer(sources.getMainFileID())->getBufferIdentifier();
-  llvm::WithColor::error(llvm::errs(), file) << message << '\n';
+  if (sources.getDiagHandler())
+    forward(sources, message.str());
+  else
+    llvm::WithColor::error(llvm::errs(), file) << message << '\n';
   return Status::BadInput;
 }
 

@@ -10,8 +10,9 @@
 
 namespace mlir::gmir {
 
-/// The two contexts of one job. Their diagnostics go to standard error, and
-/// every way in which the job can end becomes a `Status`.
+/// The two contexts of one job. Their errors go to the diagnostic handler of
+/// `sources` if it has one, and else to standard error. Every way in which the
+/// job can end becomes a `Status`.
 class Job {
 public:
   explicit Job(llvm::SourceMgr &sources);
@@ -36,6 +37,7 @@ private:
   void handleFatalError(StringRef message);
 
   SourceMgrDiagnosticHandler handler;
+  std::optional<ScopedDiagnosticHandler> forwarder;
   Status onCrash = Status::BadInput;
   std::optional<Status> verdict;
 };

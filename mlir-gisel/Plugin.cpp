@@ -4,8 +4,11 @@
 // Legalizer and marks the function as failed, which makes that pass skip it. A
 // second pass then takes the mark away.
 //
+// The plugin for mlir-opt holds this file too, and needs no -global-isel.
+//
 //===----------------------------------------------------------------------===//
 
+#include "mlir-gisel/CodeGen.h"
 #include "mlir-gisel/guards/Guards.h"
 #include "mlir-gisel/mir/MachineLegalizer.h"
 #include "mlir-gisel/mir/Passes.h"
@@ -95,15 +98,21 @@ bool Session::attempt(MachineFunction &function, const char *pass,
   return false;
 }
 
-static void editPipeline(TargetMachine &machine, legacy::PassManagerBase &,
+static void editPipeline(TargetMachine &machine,
+                         legacy::PassManagerBase &passes,
                          TargetPassConfig *config) {
+  if (!machine.getTargetTriple().isAMDGCN() || gmir::isOwnPipeline(passes))
+    return;
+#ifdef GISEL_SELECTS_GLOBAL_ISEL
+  machine.setGlobalISel(true);
+#endif
   // The pipeline has not yet copied this option into the target's.
   auto *option = static_cast<cl::opt<cl::boolOrDefault> *>(
       cl::getRegisteredOptions().lookup("global-isel"));
   bool usesGlobalISel = *option == cl::BOU_UNSET
                             ? machine.Options.EnableGlobalISel
                             : *option == cl::BOU_TRUE;
-  if (!machine.getTargetTriple().isAMDGCN() || !usesGlobalISel)
+  if (!usesGlobalISel)
     return;
   auto session = std::make_shared<Session>();
   auto insert = [&](char &anchor, Pass *pass) {
