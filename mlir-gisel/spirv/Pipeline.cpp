@@ -4,6 +4,7 @@
 #include "mlir-gisel/spirv/Binary.h"
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Translate.h"
+#include "mlir/Bytecode/BytecodeWriter.h"
 #include "passes/Legalizer.h"
 #include "passes/spirv/Features.h"
 #include "passes/spirv/convert/Convert.h"
@@ -56,6 +57,9 @@ Status spv::compileModule(Job &job, const CompileOptions &options,
         status != Status::Success)
       return status;
   if (options.stage <= Stage::Legal) {
+    if (options.emitsBytecode)
+      return failed(writeBytecodeToFile(module, output)) ? Status::LLVMFailure
+                                                         : Status::Success;
     module.print(output);
     output << '\n';
     return Status::Success;

@@ -6,8 +6,11 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/CodeGen/ExpandVectorPredication.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar/SROA.h"
@@ -239,6 +242,14 @@ static LogicalResult prepareShader(llvm::Module &module,
   return success();
 }
 
+static void expandPredication(llvm::Function &function) {
+  llvm::TargetTransformInfo costs(function.getDataLayout());
+  for (llvm::Instruction &instruction :
+       llvm::make_early_inc_range(llvm::instructions(function)))
+    if (auto *call = dyn_cast<llvm::VPIntrinsic>(&instruction))
+      llvm::expandVectorPredicationIntrinsic(*call, costs);
+}
+
 LogicalResult spv::prepareModule(llvm::Module &module,
                                  const SourceMap &sources) {
   llvm::FunctionAnalysisManager analyses;
@@ -256,8 +267,11 @@ LogicalResult spv::prepareModule(llvm::Module &module,
   else if (failed(prepareShader(module, sources, analyses)))
     return failure();
   moveGlobals(module, isShader);
-  for (llvm::Function &function : module)
-    if (!function.isDeclaration())
-      expandMemoryOps(function, analyses);
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    expandPredication(function);
+    expandMemoryOps(function, analyses);
+  }
   return success();
 }

@@ -1,0 +1,139 @@
+//===- Pipelines.cpp - From a gpu.module to each target -------------------===//
+
+#include "mlir-gisel/mlir/Pipelines.h"
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+namespace cl = llvm::cl;
+
+void gmir::buildGPUPipeline(OpPassManager &passes,
+                            const GPUPipeline &pipeline) {
+  // MLIR cannot parse a spirv pointer or aggregate that has a long vector.
+  GMIRAttachTargetOptions target = pipeline.target;
+  if (pipeline.format == OutputFormat::SPIRVModule)
+    target.features = StringRef("-long-vectors," + target.features).rtrim(',');
+
+  OpPassManager &device = passes.nest<gpu::GPUModuleOp>();
+  device.addPass(createGMIRAttachTarget(target));
+  device.addPass(createLowerAffinePass());
+  device.addPass(createGMIRExpandOps());
+  device.addPass(memref::createExpandStridedMetadataPass());
+  device.addPass(createLowerAffinePass());
+  device.addPass(createGMIRPlaceMemory());
+  device.addPass(createSCFToControlFlowPass());
+  device.addPass(createGMIRLowerKernelArguments(pipeline.arguments));
+  device.addPass(createGMIRLowerToLLVM());
+  device.addPass(createConvertGPUToGMIR({pipeline.toolkit}));
+
+  passes.addPass(createGMIRLegalize(pipeline.legalize));
+  if (llvm::Triple(pipeline.target.triple).isSPIRV())
+    passes.nest<gpu::GPUModuleOp>().addNestedPass<ModuleOp>(
+        createConvertGMIRToSPIRV());
+  passes.addPass(
+      pipeline.format == OutputFormat::SPIRVModule
+          ? createGMIRHoistSPIRV()
+          : createGMIRModuleToBinary({pipeline.format, pipeline.toolkit}));
+}
+
+namespace {
+struct CommonOptions : PassPipelineOptions<CommonOptions> {
+  Option<std::string> triple{*this, "triple", cl::desc("The target triple")};
+  Option<std::string> features{*this, "features",
+                               cl::desc("Features to add or remove")};
+  Option<OutputFormat> format{
+      *this, "format", cl::desc("What replaces each gpu.module"),
+      cl::values(
+          clEnumValN(OutputFormat::Binary, "bin", "A gpu.binary"),
+          clEnumValN(OutputFormat::Assembly, "isa",
+                     "A gpu.binary that holds assembly text"),
+          clEnumValN(OutputFormat::SPIRVModule, "spirv", "A spirv.module"))};
+  ListOption<int32_t> workgroupSize{
+      *this, "workgroup-size",
+      cl::desc("One to three sizes, for the kernels that state none")};
+  Option<bool> barePointers{
+      *this, "bare-pointers", cl::init(true),
+      cl::desc("Pass plain pointers to a kernel whose memrefs are all static")};
+  Option<ExplanationFormat> explain{
+      *this, "explain",
+      cl::desc("Show the rules that each illegal op went through"),
+      cl::values(clEnumValN(ExplanationFormat::None, "none", "Not at all"),
+                 clEnumValN(ExplanationFormat::Text, "text", "As a tree"),
+                 clEnumValN(ExplanationFormat::JSON, "json", "As JSON"))};
+};
+
+struct AMDGPUOptions : CommonOptions {
+  Option<std::string> chip{*this, "chip",
+                           cl::desc("The processor, such as gfx1100")};
+  Option<int> optLevel{*this, "O", cl::init(-1),
+                       cl::desc("LLVM's optimization level, 0 to 3")};
+  Option<std::string> toolkit{
+      *this, "toolkit",
+      cl::desc("A ROCm folder, for its device libraries and its linker")};
+};
+} // namespace
+
+static GPUPipeline describe(const CommonOptions &options) {
+  GPUPipeline pipeline;
+  pipeline.target.triple = options.triple;
+  pipeline.target.features = options.features;
+  pipeline.arguments.barePointers = options.barePointers;
+  llvm::append_range(pipeline.arguments.workgroupSize, options.workgroupSize);
+  pipeline.legalize.explain = options.explain;
+  pipeline.format = options.format;
+  return pipeline;
+}
+
+static GPUPipeline describe(const AMDGPUOptions &options) {
+  GPUPipeline pipeline = describe(static_cast<const CommonOptions &>(options));
+  pipeline.target.cpu = options.chip;
+  pipeline.target.optLevel = options.optLevel;
+  pipeline.toolkit = options.toolkit;
+  return pipeline;
+}
+
+/// PassPipelineRegistration has no way to refuse a combination of options.
+template <typename Options>
+static void registerPipeline(StringRef name, StringRef summary,
+                             StringLiteral defaultTriple) {
+  auto build = [=](OpPassManager &passes, StringRef text,
+                   function_ref<LogicalResult(const Twine &)> refuse) {
+    Options options;
+    if (failed(options.parseFromString(text)))
+      return failure();
+    GPUPipeline pipeline = describe(options);
+    llvm::Triple usual(defaultTriple), own(pipeline.target.triple);
+    if (!own.empty() && (own.isSPIRV() != usual.isSPIRV() ||
+                         own.isSPIRVLogical() != usual.isSPIRVLogical()))
+      return refuse("'" + own.str() + "' is not a triple for " + name + "\n");
+    if (!usual.isSPIRV() && pipeline.format == OutputFormat::SPIRVModule)
+      return refuse("the format of " + name + " is bin or isa\n");
+    if (usual.isSPIRV() && own.empty())
+      pipeline.target.triple = defaultTriple;
+    if (usual.isSPIRV() && !options.format.hasValue())
+      pipeline.format = OutputFormat::SPIRVModule;
+    buildGPUPipeline(passes, pipeline);
+    return success();
+  };
+  registerPassPipeline(
+      name, summary, build,
+      [](function_ref<void(const mlir::detail::PassOptions &)> show) {
+        show(Options());
+      });
+}
+
+void gmir::registerGPUPipelines() {
+  registerPipeline<AMDGPUOptions>(
+      "gmir-gpu-to-amdgpu", "Compile each gpu.module to an AMDGPU code object",
+      "amdgcn-amd-amdhsa");
+  registerPipeline<CommonOptions>(
+      "gmir-gpu-to-opencl", "Compile each gpu.module to SPIR-V for OpenCL",
+      "spirv64");
+  registerPipeline<CommonOptions>(
+      "gmir-gpu-to-vulkan", "Compile each gpu.module to SPIR-V for Vulkan",
+      "spirv-unknown-vulkan1.3-compute");
+}
