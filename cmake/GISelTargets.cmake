@@ -10,14 +10,17 @@ include_directories(SYSTEM
   ${PROJECT_BINARY_DIR} ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 
 # The layout of LLVM's LegalizeRuleSet depends on NDEBUG, so every build type
-# must match the LLVM that it links.
+# must match the LLVM that it links. So must the users of our headers.
+set(GISEL_ABI_OPTIONS "")
 if(NOT LLVM_ENABLE_ASSERTIONS)
   add_compile_definitions(NDEBUG)
+  list(APPEND GISEL_ABI_OPTIONS -DNDEBUG)
 endif()
 add_compile_options(-Wall -Wextra -Wno-unused-parameter -fno-exceptions
                     -fvisibility-inlines-hidden -fno-semantic-interposition)
 if(NOT LLVM_ENABLE_RTTI)
   add_compile_options(-fno-rtti)
+  list(APPEND GISEL_ABI_OPTIONS -fno-rtti)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Lets ccache reuse the precompiled header.
