@@ -31,8 +31,9 @@ static void report(const Messages &messages, gpu::GPUModuleOp origin) {
         message->getKind() == llvm::SourceMgr::DK_Error ? emitError(loc)
                                                         : emitWarning(loc);
     diagnostic << message->getMessage();
-    while (++message != messages.end() &&
-           message->getKind() == llvm::SourceMgr::DK_Note)
+    for (++message; message != messages.end() &&
+                    message->getKind() == llvm::SourceMgr::DK_Note;
+         ++message)
       diagnostic.attachNote() << message->getMessage();
   }
 }

@@ -66,6 +66,7 @@ struct CommonOptions : PassPipelineOptions<CommonOptions> {
                  clEnumValN(ExplanationFormat::JSON, "json", "As JSON"))};
 };
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): MLIR's base class is virtual.
 struct AMDGPUOptions : CommonOptions {
   Option<std::string> chip{*this, "chip",
                            cl::desc("The processor, such as gfx1100")};
