@@ -1,2 +1,7 @@
 gisel_add_tool(gisel-opt gisel-opt.cpp LINK MLIRGISel)
 gisel_add_tool(gisel-run gisel-run.cpp LINK MLIRGISel)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/mlir-gisel/compare
+                 ${PROJECT_BINARY_DIR}/mlir-gisel/compare)
+add_executable(gisel-compare gisel-compare.cpp)
+target_link_libraries(gisel-compare PRIVATE GISelCompare)
