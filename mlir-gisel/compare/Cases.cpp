@@ -2,7 +2,6 @@
 
 #include "mlir-gisel/compare/Cases.h"
 #include "mlir-gisel/compare/Bench.h"
-#include "mlir-gisel/compare/Modules.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Path.h"
 
@@ -133,9 +132,9 @@ Expected<FileRecord> CaseRunner::compareFile(StringRef path) {
   return file;
 }
 
-Batch CaseRunner::compareBatch(ArrayRef<std::string> paths, size_t peer) {
-  Batch batch{peer, paths.size(), {}, {}};
-  Expected<std::string> module = linkFiles(paths, target.triple);
+Batch CaseRunner::compareBatch(ArrayRef<BatchMember> members, size_t peer) {
+  Batch batch{peer, members.size(), {}, {}};
+  Expected<std::string> module = linkFiles(members, target.triple);
   if (!module) {
     batch.ours.ending = batch.theirs.ending = {
         Outcome::Error, Stage::Unknown,
@@ -144,9 +143,9 @@ Batch CaseRunner::compareBatch(ArrayRef<std::string> paths, size_t peer) {
   }
   std::string input = launcher.store("batch.ll", *module);
   // It is as long as the files together, so it has their time limits together.
-  Bench bench(
-      launcher, tools, target,
-      llvm::SaturatingMultiply<unsigned>(options.timeoutSeconds, paths.size()));
+  Bench bench(launcher, tools, target,
+              llvm::SaturatingMultiply<unsigned>(options.timeoutSeconds,
+                                                 members.size()));
   Side pair[] = {sides.front(), sides[peer]};
   Trial trials[] = {bench.compile(pair[0], input),
                     bench.compile(pair[1], input)};

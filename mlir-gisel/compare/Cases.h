@@ -3,6 +3,7 @@
 #ifndef GISEL_MLIR_GISEL_COMPARE_CASES_H
 #define GISEL_MLIR_GISEL_COMPARE_CASES_H
 
+#include "mlir-gisel/compare/Modules.h"
 #include "mlir-gisel/compare/Toolchain.h"
 
 namespace gisel::compare {
@@ -16,8 +17,8 @@ struct CaseRunner {
   ArrayRef<Side> sides;
 
   Expected<FileRecord> compareFile(StringRef path);
-  /// Times ours and the side `peer` on all of `paths` in one process.
-  Batch compareBatch(ArrayRef<std::string> paths, size_t peer);
+  /// Times ours and the side `peer` on all of `members` in one process.
+  Batch compareBatch(ArrayRef<BatchMember> members, size_t peer);
 };
 
 } // namespace gisel::compare

@@ -2,6 +2,7 @@
 
 #include "mlir-gisel/compare/Compare.h"
 #include "mlir-gisel/compare/Cases.h"
+#include "mlir-gisel/compare/Statistics.h"
 #include "mlir-gisel/compare/Writers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
@@ -88,6 +89,21 @@ static void recordSettings(const Options &options, Report &report) {
       report.settings.emplace_back(name, makePrintable(*value));
 }
 
+/// The part of a file that ours and `peer` both compile.
+static std::optional<BatchMember>
+findShare(StringRef path, const FileRecord &file, size_t peer) {
+  BatchMember member{path.str(), {}};
+  if (bothCompile(file, peer))
+    return member;
+  for (auto [place, function] : llvm::enumerate(file.functions))
+    if (!bothCompile(function, peer))
+      member.omitted.push_back(place);
+  // If no function is at fault, leaving none out would not help.
+  if (member.omitted.empty() || member.omitted.size() == file.functions.size())
+    return std::nullopt;
+  return member;
+}
+
 namespace {
 /// Fills in the record of one group.
 class GroupRun {
@@ -118,17 +134,16 @@ public:
   /// The files must have their results.
   void addBatchTasks(std::vector<Task> &tasks) {
     for (size_t peer = 1; peer < sides.size(); ++peer) {
-      Strings paths;
+      std::vector<BatchMember> members;
       for (auto [path, file] : llvm::zip_equal(inputs.paths, group.files))
-        if (file.results.front().ending.compiled() &&
-            file.results[peer].ending.compiled())
-          paths.push_back(path);
-      if (paths.empty())
+        if (std::optional<BatchMember> member = findShare(path, file, peer))
+          members.push_back(*member);
+      if (members.empty())
         continue;
       size_t index = group.batches.size();
       group.batches.emplace_back();
-      tasks.emplace_back([this, index, paths, peer](Launcher &launcher) {
-        group.batches[index] = getRunner(launcher).compareBatch(paths, peer);
+      tasks.emplace_back([this, index, members, peer](Launcher &launcher) {
+        group.batches[index] = getRunner(launcher).compareBatch(members, peer);
         return Error::success();
       });
     }

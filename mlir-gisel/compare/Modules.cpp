@@ -134,18 +134,36 @@ IsolatedFunction compare::isolate(const Function &function) {
   return {printToString(*module), clone->getName().str()};
 }
 
-Expected<std::string> compare::linkFiles(ArrayRef<std::string> paths,
+/// An omitted function that is still called becomes a stub, as in isolation.
+static void omitFunctions(Module &module, ArrayRef<size_t> places) {
+  SmallVector<Function *> definitions;
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      definitions.push_back(&function);
+  for (size_t place : places)
+    definitions[place]->deleteBody();
+  for (size_t place : places) {
+    if (definitions[place]->use_empty())
+      definitions[place]->eraseFromParent();
+    else
+      defineAsStub(*definitions[place]);
+  }
+}
+
+Expected<std::string> compare::linkFiles(ArrayRef<BatchMember> members,
                                          StringRef triple) {
   LLVMContext context;
   // The default handler exits at an error. The linker's result tells of it.
   context.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
   Module linked("batch", context);
   Linker linker(linked);
-  for (auto [index, path] : enumerate(paths)) {
+  for (auto [index, member] : enumerate(members)) {
+    StringRef path = member.path;
     Expected<std::unique_ptr<Module>> module =
         loadModule(path, triple, context);
     if (!module)
       return module.takeError();
+    omitFunctions(**module, member.omitted);
     for (GlobalValue &global : (*module)->global_values()) {
       if (global.isDeclaration() || global.hasAppendingLinkage())
         continue;

@@ -34,8 +34,15 @@ struct IsolatedFunction {
 /// leave its register counts known.
 IsolatedFunction isolate(const llvm::Function &function);
 
+struct BatchMember {
+  std::string path;
+  /// The functions to leave out, by their place among the file's definitions.
+  std::vector<size_t> omitted;
+};
+
 /// The text of one module with the contents of all the files, renamed apart.
-Expected<std::string> linkFiles(ArrayRef<std::string> paths, StringRef triple);
+Expected<std::string> linkFiles(ArrayRef<BatchMember> members,
+                                StringRef triple);
 
 /// Each opcode of `function`, with each type that it is used on.
 std::set<Operation> collectOperations(const llvm::Function &function);

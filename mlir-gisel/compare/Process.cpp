@@ -123,7 +123,7 @@ Execution Launcher::run(ArrayRef<std::string> command,
   else if (send(channel, request.data(), request.size(), MSG_NOSIGNAL) < 0 ||
            sys::RetryAfterSignal(-1, recv, channel, &exit, sizeof exit, 0) !=
                sizeof exit)
-    fault = "a helper process has died";
+    fault = "a helper process was interrupted or killed";
   if (wasInterrupted)
     fault = "interrupted";
   return {exit, readFile(logPath)};

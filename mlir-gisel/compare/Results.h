@@ -157,7 +157,7 @@ struct FileRecord : Subject {
   std::vector<FunctionRecord> functions;
 };
 
-/// The files that ours and one peer both compile, linked into one module.
+/// The functions that ours and one peer both compile, linked into one module.
 struct Batch {
   size_t peer = 0;
   size_t numFiles = 0;

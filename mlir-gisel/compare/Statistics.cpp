@@ -38,7 +38,7 @@ Tally compare::tally(const Subjects &subjects, size_t side) {
   return counts;
 }
 
-static bool bothCompile(const Subject &subject, size_t peer) {
+bool compare::bothCompile(const Subject &subject, size_t peer) {
   return subject.results.front().ending.compiled() &&
          subject.results[peer].ending.compiled();
 }

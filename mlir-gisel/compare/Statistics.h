@@ -27,6 +27,7 @@ struct Tally {
 };
 Tally tally(const Subjects &subjects, size_t side);
 
+bool bothCompile(const Subject &subject, size_t peer);
 size_t countBothCompiled(const Subjects &subjects, size_t peer);
 
 /// Ours against a peer in one measure, where both compile and have a figure.

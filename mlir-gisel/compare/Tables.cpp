@@ -134,9 +134,10 @@ static std::string formatCost(const Result &result, const MeasureInfo &info) {
 }
 
 static Table tabulateBatches(const Group &group) {
-  Table table{"The files that both compile, in one process: median (spread)",
-              2,
-              {"peer", "measure", "files", "ratio", "ours", "peer's"}};
+  Table table{
+      "The functions that both compile, in one process: median (spread)",
+      2,
+      {"peer", "measure", "files", "ratio", "ours", "peer's"}};
   for (const Batch &batch : group.batches)
     for (const MeasureInfo &info : getMeasures())
       if (info.isCost())

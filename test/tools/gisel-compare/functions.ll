@@ -1,9 +1,13 @@
 ; A function's failure is not blamed on its caller or on its neighbours.
 
-; RUN: gisel-compare %s --repeats=1 -o %t
+; RUN: gisel-compare %s --repeats=1 --batch -o %t | FileCheck %s --check-prefix=BATCH
 ; RUN: python3 %S/Inputs/columns.py %t/report.csv side scope function outcome stage vgprs total_ms > %t/rows
 ; RUN: FileCheck %s --check-prefix=STOCK < %t/rows
 ; RUN: FileCheck %s --check-prefix=OURS < %t/rows
+
+; BATCH: in one process
+; BATCH: globalisel total ms 1 {{[0-9.]+ +[0-9.]+ +[0-9.]+$}}
+; BATCH: selectiondag total ms 1 {{[0-9.]+ +[0-9.]+ +[0-9.]+$}}
 
 ; STOCK: globalisel|file||error|translator|||
 ; STOCK: globalisel|isolated|bfloat|error|translator|||
