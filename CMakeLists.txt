@@ -3,6 +3,7 @@ project(mlir-gisel VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "A GlobalISel legalizer built on MLIR, for AMDGPU and SPIR-V")
 
 option(GISEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GISEL_SANITIZE "Build with ASan and UBSan" OFF)
 option(GISEL_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 17)

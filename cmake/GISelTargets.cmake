@@ -22,6 +22,12 @@ if(NOT LLVM_ENABLE_RTTI)
   add_compile_options(-fno-rtti)
   list(APPEND GISEL_ABI_OPTIONS -fno-rtti)
 endif()
+if(GISEL_SANITIZE)
+  # Debian's LLVM has type information for only some of its classes.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr,function)
+  add_compile_options(${sanitizers} -fno-sanitize-recover=all)
+  add_link_options(${sanitizers})
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Lets ccache reuse the precompiled header.
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")

@@ -9,6 +9,7 @@
 #include "mlir-gisel/spirv/Pipeline.h"
 #include "mlir-gisel/translate/Raise.h"
 #include "mlir-gisel/translate/Translate.h"
+#include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/Support/BuryPointer.h"
@@ -88,6 +89,8 @@ Status Compiler::runPipeline(LLVMInput &input, const Step &step,
 }
 
 void Compiler::print(ModuleOp module) {
+  if (options.emitsBytecode)
+    return (void)writeBytecodeToFile(module, output);
   // Only fused locations stand for something in the machine state.
   bool hasSites = module
                       .walk([](Operation *op) {

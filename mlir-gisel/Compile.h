@@ -28,11 +28,14 @@ struct CompileOptions {
   bool useStockLegalizer = false;
   TranslatorChoice translator = TranslatorChoice::Automatic;
   LegalizeOptions legalize = {};
+  /// Writes gmir as bytecode, which no printing flag can shorten.
+  bool emitsBytecode = false;
 };
 
-/// Compiles the main file of `sources`, and prints diagnostics to standard
-/// error. `output` is complete only on success. A crash or a fatal error inside
-/// LLVM is turned into a status; the process should then exit soon.
+/// Compiles the main file of `sources`. Errors go to its diagnostic handler, or
+/// else to standard error. `output` is complete only on success. A crash or a
+/// fatal error inside LLVM is turned into a status; the process should then
+/// exit soon.
 Status compile(llvm::SourceMgr &sources, const CompileOptions &options,
                llvm::raw_pwrite_stream &output);
 

@@ -1,8 +1,8 @@
-gisel_add_tool(gisel-test-faults tools/gisel-test-faults.cpp LINK MLIRGISel)
-gisel_add_tool(gisel-test-rules tools/gisel-test-rules.cpp LINK MLIRGISel)
-gisel_add_tool(gisel-test-table tools/gisel-test-table.cpp LINK MLIRGISel)
-set_target_properties(gisel-test-faults gisel-test-rules gisel-test-table PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+foreach(tool faults rules table verifiers)
+  gisel_add_tool(gisel-test-${tool} tools/gisel-test-${tool}.cpp LINK MLIRGISel)
+  set_target_properties(gisel-test-${tool} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
+endforeach()
 
 add_subdirectory(runners)
 

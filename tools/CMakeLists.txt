@@ -1,4 +1,4 @@
-gisel_add_tool(gisel-opt gisel-opt.cpp LINK MLIRGISel)
+gisel_add_tool(gisel-opt gisel-opt.cpp LINK GISelGPU)
 gisel_add_tool(gisel-run gisel-run.cpp LINK MLIRGISel)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/mlir-gisel/compare

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir-gisel/Compile.h"
+#include "mlir-gisel/mlir/Registration.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
@@ -12,7 +13,6 @@
 #include "mlir-gisel/check/Commands.h"
 #include "mlir-gisel/check/Validator.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
-#include "passes/Passes.h"
 #include "passes/legalize/Explain.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/Support/CommandLine.h"
@@ -238,7 +238,7 @@ int main(int argc, char **argv) {
     registerAllDialects(registry);
     registerAllExtensions(registry);
     registerAllPasses();
-    registerGMIRPasses();
+    registerEverything(registry);
   }
   auto [inputPath, outputPath] = registerAndParseCLIOptions(
       argc, argv, "gisel-opt: legalizes generic MIR through MLIR\n", registry);

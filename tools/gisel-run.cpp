@@ -26,6 +26,9 @@ struct RunFlags {
   cl::list<std::string> buffers{
       cl::Positional,
       cl::desc("[in:FILE | out:BYTES:FILE | inout:FROM:TO]...")};
+  cl::list<std::string> later{
+      "then", cl::cat(category), cl::value_desc("ENTRY"),
+      cl::desc("Then run this kernel on the same buffers")};
   cl::opt<uint64_t> seed{"seed", cl::cat(category),
                          cl::desc("Seeds the garbage in undefined bits")};
   cl::opt<uint64_t> maxSteps{"max-steps", cl::cat(category),
@@ -99,8 +102,10 @@ int main(int argc, char **argv) {
           .value_or(text.starts_with("---") ? InputKind::MIR : InputKind::MLIR);
   TargetFlags target = {"", llvm::codegen::getCPUStr(),
                         llvm::codegen::getFeaturesStr()};
+  std::vector<std::string> entries = {flags.entry};
+  llvm::append_range(entries, flags.later);
   if (failed(runKernel(sources,
-                       {kind, target, flags.entry, flags.invocations,
+                       {kind, target, entries, flags.invocations,
                         flags.groupSize, flags.seed, flags.maxSteps},
                        buffers)))
     return ExitFailure;

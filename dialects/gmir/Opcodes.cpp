@@ -1,6 +1,7 @@
 //===- Opcodes.cpp - The generic ops as an enum ---------------------------===//
 
 #include "dialects/gmir/Opcodes.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -38,4 +39,14 @@ std::optional<Opcode> gmir::getReductionStep(Opcode opcode) {
     if (reduction == opcode)
       return step;
   return std::nullopt;
+}
+
+bool gmir::readsFloats(Opcode opcode) {
+  StringRef name = getInfo(opcode).mnemonic;
+  if (getInfo(opcode).isMachineOp() || name.starts_with("atomic") ||
+      llvm::is_contained({FShl, FShr, Freeze, FConstant, ConstantFoldBarrier},
+                         opcode))
+    return false;
+  return name.starts_with("f") || name.contains("_f") ||
+         name.starts_with("intrinsic_") || name.ends_with("round");
 }

@@ -37,6 +37,9 @@ inline const OpcodeInfo &getInfo(Opcode opcode) {
 /// The op that a reduction repeats; none if `opcode` is no reduction.
 std::optional<Opcode> getReductionStep(Opcode opcode);
 
+/// Whether the op's first operand stands for floats, whatever its type.
+bool readsFloats(Opcode opcode);
+
 } // namespace mlir::gmir
 
 #endif // GISEL_DIALECTS_GMIR_OPCODES_H

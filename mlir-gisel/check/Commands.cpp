@@ -4,7 +4,6 @@
 #include "mlir-gisel/check/CheckRules.h"
 #include "passes/Legalizer.h"
 #include "passes/legalize/Rule.h"
-#include "passes/spirv/Excuses.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -27,8 +26,7 @@ public:
     if (llvm::Error error =
             createTarget(attr, modes).moveInto(targets.emplace_back()))
       return error;
-    if (llvm::Triple(attr.getTriple()).isSPIRV())
-      spv::addExcuses(*targets.back());
+
     return *targets.back();
   }
 

@@ -24,16 +24,6 @@ GenericOp Sample::build(MLIRContext *context, Block &block) const {
   return op;
 }
 
-bool gmir::readsFloats(Opcode opcode) {
-  StringRef name = getInfo(opcode).mnemonic;
-  if (getInfo(opcode).isMachineOp() || name.starts_with("atomic") ||
-      llvm::is_contained({FShl, FShr, Freeze, FConstant, ConstantFoldBarrier},
-                         opcode))
-    return false;
-  return name.starts_with("f") || name.contains("_f") ||
-         name.starts_with("intrinsic_") || name.ends_with("round");
-}
-
 namespace {
 /// Proposes ops, and leaves it to their verifiers to say which exist.
 class Sampler {

@@ -54,9 +54,6 @@ struct Universe {
   SmallVector<unsigned, 0> alignments = {};
 };
 
-/// Whether the op's first operand stands for floats, whatever its type.
-bool readsFloats(Opcode opcode);
-
 } // namespace mlir::gmir
 
 #endif // GISEL_CHECK_SAMPLES_H

@@ -57,6 +57,20 @@ private:
   SmallVector<Body> bodies;
 };
 
+class DebugGuard : public MachineGuard {
+public:
+  explicit DebugGuard(Body body) : MachineGuard(body, debugPassID) {}
+
+protected:
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(usage);
+  }
+
+private:
+  static inline char debugPassID = 0;
+};
+
 class PhiGuard : public MachineGuard {
 public:
   PhiGuard() : MachineGuard({}, phiPassID) {}
@@ -139,6 +153,11 @@ static Pass *createGuard() {
   return new MachineGuard({Bodies...});
 }
 
+template <MachineGuard::Body Body>
+static Pass *createDebugGuard() {
+  return new DebugGuard(Body);
+}
+
 constexpr Placement placements[] = {
     {"amdgpu-late-codegenprepare", "sink",
      []() -> Pass * { return new OddLaneGuard(/*isOpening=*/true); }},
@@ -155,6 +174,14 @@ constexpr Placement placements[] = {
     {"si-fold-operands", "dead-mi-elimination",
      createGuard<guards::foldOrWithOnes>},
     {"", "machine-cse", createGuard<guards::foldOrWithOnes>},
+    {"", "si-opt-vgpr-liverange",
+     createDebugGuard<guards::liftDebugInstrs<guards::Anchor::Next>>},
+    {"", "phi-node-elimination",
+     createDebugGuard<guards::dropDebugInstrsBack<guards::Anchor::Next>>},
+    {"", "si-post-ra-bundler",
+     createDebugGuard<guards::liftDebugInstrs<guards::Anchor::Previous>>},
+    {"", "postmisched",
+     createDebugGuard<guards::dropDebugInstrsBack<guards::Anchor::Previous>>},
 };
 
 void mlir::gmir::addWithGuards(llvm::Pass *pass,

@@ -46,6 +46,14 @@ bool bankPhis(llvm::MachineFunction &function,
 bool hideDebugRegisters(llvm::MachineFunction &function);
 bool restoreDebugRegisters(llvm::MachineFunction &function);
 
+// Around passes whose code depends on debug instructions. Nothing that an
+// analysis sees changes.
+enum class Anchor : uint8_t { Previous, Next };
+template <Anchor Side>
+bool liftDebugInstrs(llvm::MachineFunction &function);
+template <Anchor Side>
+bool dropDebugInstrsBack(llvm::MachineFunction &function);
+
 // Before instruction selection.
 bool selectMaskPhis(llvm::MachineFunction &function);
 bool bypassHalfRegisters(llvm::MachineFunction &function);

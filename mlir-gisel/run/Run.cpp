@@ -18,9 +18,10 @@ static Status runGMIR(Job &job, const RunOptions &options,
   if (llvm::Triple(getTargetFlags(*module).triple).isSPIRV())
     return job.refuse(
         "only AMDGPU kernels can be interpreted; run SPIR-V on a driver");
-  auto kernel = module->lookupSymbol<FuncOp>(options.entry);
-  if (!kernel)
-    return job.refuse("there is no function '" + options.entry + "'");
+  SmallVector<FuncOp> kernels;
+  for (const std::string &entry : options.entries)
+    if (!kernels.emplace_back(module->lookupSymbol<FuncOp>(entry)))
+      return job.refuse("there is no function '" + entry + "'");
   std::unique_ptr<MachineState> state;
   if (std::unique_ptr<llvm::MemoryBuffer> text = getMachineState(*module)) {
     state =
@@ -35,9 +36,10 @@ static Status runGMIR(Job &job, const RunOptions &options,
   for (auto [index, bytes] : llvm::enumerate(buffers))
     addresses.push_back(memory.add(
         {"buffer " + std::to_string(index), bytes, /*isVisible=*/true}));
-  if (failed(machine.dispatch(kernel, addresses, options.invocations,
-                              options.groupSize)))
-    return Status::BadInput;
+  for (FuncOp kernel : kernels)
+    if (failed(machine.dispatch(kernel, addresses, options.invocations,
+                                options.groupSize)))
+      return Status::BadInput;
   for (auto [bytes, address] : llvm::zip_equal(buffers, addresses))
     bytes = std::move(memory.getObject(address).bytes);
   return Status::Success;

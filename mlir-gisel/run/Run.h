@@ -11,7 +11,8 @@ struct RunOptions {
   InputKind inputKind = InputKind::MLIR;
   /// For input that is not gmir yet.
   TargetFlags target;
-  std::string entry;
+  /// Kernels, which run in this order.
+  std::vector<std::string> entries;
   uint32_t invocations = 1;
   uint32_t groupSize = 1;
   /// Seeds the garbage in undefined bits.
@@ -19,7 +20,7 @@ struct RunOptions {
   uint64_t maxSteps = UINT64_MAX;
 };
 
-/// Runs a kernel in the main file of `sources` on `buffers`, which it may
+/// Runs kernels in the main file of `sources` on `buffers`, which they may
 /// change. Diagnostics go to standard error.
 LogicalResult runKernel(llvm::SourceMgr &sources, const RunOptions &options,
                         MutableArrayRef<std::vector<uint8_t>> buffers);

@@ -8,6 +8,8 @@
 #include "passes/Legalizer.h"
 #include "passes/spirv/Features.h"
 #include "passes/spirv/convert/Convert.h"
+#include "llvm/Pass.h"
+#include "llvm/Support/Timer.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -52,10 +54,14 @@ Status spv::compileModule(Job &job, const CompileOptions &options,
     return job.refuse(
         "SPIR-V does not go through MIR; use --emit=gmir|legal|asm|obj");
   job.blame(Status::FaultyRule);
-  if (options.stage >= Stage::Legal)
+  if (options.stage >= Stage::Legal) {
+    llvm::NamedRegionTimer timer("legalizer", "gmir Legalizer", "gmir",
+                                 "SPIR-V compilation",
+                                 llvm::TimePassesIsEnabled);
     if (Status status = Legalizer(options.legalize).run(module);
         status != Status::Success)
       return status;
+  }
   if (options.stage <= Stage::Legal) {
     if (options.emitsBytecode)
       return failed(writeBytecodeToFile(module, output)) ? Status::LLVMFailure

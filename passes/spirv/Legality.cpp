@@ -100,7 +100,7 @@ void SPIRVTarget::addIntegerClauses() {
   table.on(BitReverse).applyIf(words, rules::reverseBySwaps);
 
   // The selection completes these, in two instructions each.
-  table.when(features.isShader, {Ctlz, CtlzZeroUndef, Cttz})
+  table.when(features.isShader, {Ctlz, Cttz})
       .legalIf(both(native, typesPass({isWord, isWord})));
   table.when(features.isShader, SExtInReg).legalIf(words);
 
@@ -178,4 +178,30 @@ void SPIRVTarget::addMemoryClauses() {
                !isHoldable(stored) && 8 * key.align >= getSizeInBits(stored);
       },
       accessThroughWord);
+}
+
+void SPIRVTarget::addExcuses() {
+  excuse("SPIR-V has no constrained floats",
+         {StrictFAdd, StrictFSub, StrictFMul, StrictFDiv, StrictFRem, StrictFMA,
+          StrictFSqrt, StrictFLdexp, FPTruncRound});
+  excuse("SPIR-V has no signalling NaNs", {FMinNumIEEE, FMaxNumIEEE});
+  SmallVector<Opcode> floats = {UIToFP, SIToFP};
+  for (const OpcodeInfo &info : getOpcodeInfos())
+    if (readsFloats(info.opcode))
+      floats.push_back(info.opcode);
+  excuse("SPIR-V computes only in typed floats", floats, [](const Key &key) {
+    bool converts = key.opcode == UIToFP || key.opcode == SIToFP;
+    bool both = key.opcode == FPExt || key.opcode == FPTrunc;
+    return ((converts || both) && isIntLike(key.types[0])) ||
+           (!converts &&
+            isIntLike(key.types[getInfo(key.opcode).getOperandTypeIndex(0)]));
+  });
+  if (!features.isShader)
+    return;
+  excuse("a shader has no such function on f64",
+         {FExp, FExp2, FExp10, FLog, FLog2, FLog10, FPow, FPowI, FSin, FCos,
+          FSinCos, FTan, FASin, FACos, FATan, FATan2, FSinh, FCosh, FTanh},
+         [](const Key &key) { return key.getBits(0) == 64; });
+  excuse("a shader's accesses are resolved before the rules run",
+         {Load, ZExtLoad, SExtLoad, Store});
 }

@@ -18,6 +18,7 @@ SPIRVTarget::SPIRVTarget(MLIRContext *context, const Features &features,
   addIntegerClauses();
   addFloatClauses();
   addMemoryClauses();
+  addExcuses();
 }
 
 bool SPIRVTarget::isHoldable(Type type) const {

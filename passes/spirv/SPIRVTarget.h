@@ -40,6 +40,7 @@ private:
   void addIntegerClauses();
   void addFloatClauses();
   void addMemoryClauses();
+  void addExcuses();
 
   Features features;
 };

@@ -295,3 +295,21 @@ gmir.func @f(%p: !gmir.ptr<1, 64>) {
 
 // expected-error @+1 {{gmir.workgroup_size must be three positive i32}}
 gmir.func private @f() attributes {gmir.workgroup_size = array<i32: 1, 0, 1>}
+
+// -----
+
+gmir.func @f(%x: i8) {
+  // expected-error @+1 {{type mismatch for bb argument #0}}
+  gmir.br ^next(%x : i8)
+^next(%y: i16):
+  gmir.return
+}
+
+// -----
+
+gmir.func @f(%x: i8) {
+  // expected-error @+1 {{operand #0 must be 1-bit}}
+  "gmir.brcond"(%x)[^next, ^next] <{operandSegmentSizes = array<i32: 1, 0, 0>}> : (i8) -> ()
+^next:
+  gmir.return
+}

@@ -43,29 +43,33 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--every", type=positive, default=1, metavar="N", help="keep every Nth case")
     parser.add_argument("--first", type=int, default=0, metavar="N", help="start at the Nth case")
     parser.add_argument("--uniform", action="store_true", help="give all invocations the same operands")
-    parser.add_argument("--stages", help="for amdgpu, any of gmir, legal, mir (all run) and obj; default: legal,obj")
+    parser.add_argument("--stages", help="any of obj and orders, and for amdgpu of gmir, legal and mir, which are "
+                                         "interpreted; default: obj, and legal for amdgpu")
     parser.add_argument("--together", type=positive, default=BATCH, metavar="N",
-                        help=f"for opencl, run N cases in one kernel; default and limit: {BATCH}")
+                        help=f"for amdgpu and opencl, put N cases in one module; default and limit: {BATCH}")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave NAME.ll, .in and .expected here")
     parser.add_argument("--jobs", type=positive, default=1)
     parser.add_argument("flags", nargs="*", help="for gisel-opt, after --")
     args = parser.parse_args()
-    if args.stages and TARGETS[args.target].is_spirv:
-        parser.error("--stages is for amdgpu")
+    is_spirv = TARGETS[args.target].is_spirv
+    args.stages = (args.stages or ("obj" if is_spirv else "legal,obj")).split(",")
+    if is_spirv and set(args.stages) - {"obj", "orders"}:
+        parser.error("SPIR-V has only the stages obj and orders")
     return args
 
 
 def main() -> int:
     args = parse_arguments()
     target = TARGETS[args.target]
-    every = map(program, range(args.programs)) if args.programs else map(cfg, range(args.cfgs)) if args.cfgs else grid()
+    chosen = slice(args.first, None, args.every)
+    if count := args.programs or args.cfgs:
+        every, chosen = map(program if args.programs else cfg, range(count)[chosen]), slice(None)
     cases = [dataclasses.replace(case, uniform=case.uniform or args.uniform)
-             for case in every if target.takes(case) and re.search(args.only, case.name)][args.first::args.every]
-    stages = ["obj"] if target.is_spirv else (args.stages or "legal,obj").split(",")
+             for case in (every if count else grid()) if target.takes(case) and re.search(args.only, case.name)][chosen]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
         for name, value in (drivers.vulkan() | drivers.opencl(Path(scratch, "pocl"))).items():
             os.environ.setdefault(name, value)
-        checker = Checker(target, args.flags, stages, args.together, args.keep or Path(scratch))
+        checker = Checker(target, args.flags, args.stages, args.together, args.keep or Path(scratch))
         checker.folder.mkdir(parents=True, exist_ok=True)
 
         def check_batch(batch: list[Case]) -> int:

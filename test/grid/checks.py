@@ -36,36 +36,51 @@ def execute(*command: str | Path) -> None:
         raise Failure(f"{command[0]} exits with {done.returncode}: {''.join(lines[:1])[:300]}")
 
 
+def check_orders(source: Path, flags: Sequence[str]) -> None:
+    """Each order of the rules gives the same text, and legalizing that again changes nothing."""
+    with tempfile.TemporaryDirectory() as scratch:
+        first, other = Path(scratch, "first.mlir"), Path(scratch, "other.mlir")
+        execute("gisel-opt", source, *flags, "--emit=legal", "-o", first)
+        for given, own in ((source, []), (source, ["--rule-order=top-down"]), (first, []),
+                           *((source, ["--rule-order=random", f"--seed={seed}"]) for seed in (1, 2))):
+            execute("gisel-opt", given, *own, *flags, "--emit=legal", "-o", other)
+            if first.read_bytes() != other.read_bytes():
+                raise Failure(f"the legal form differs for {given.name} {' '.join(own)}")
+
+
 @dataclass(frozen=True)
 class Checker:
     target: Target
     flags: Sequence[str]
     stages: Sequence[str]
-    together: int  # how many cases share an OpenCL kernel
+    together: int  # how many cases share a module, except for Vulkan
     folder: Path
 
     def check(self, cases: Sequence[Case]) -> Iterator[tuple[Case, str]]:
         """Yields the cases that fail."""
-        # PoCL is slow to start, so a case is only compiled and validated alone, and then run with others.
-        deferred = self.target.name == "opencl"
-        valid = []
+        # Starting the tools takes longer than a case does, so cases share a module until one of them fails.
+        deferred = self.target.name in ("amdgpu", "opencl") and self.together > 1
+        waiting = []
         for case, oracle in zip(cases, oracles(cases, self.target)):
             trial = Trial(case, input_bytes(case, self.target), oracle)
             self.source(case).write_text(module(case, self.target))
             (self.folder / f"{case.name}.in").write_bytes(trial.data)
             (self.folder / f"{case.name}.expected").write_bytes(oracle(trial.data))
-            if problem := self.alone(trial, run=not deferred):
+            if deferred:
+                waiting.append(trial)
+            elif problem := self.alone(trial):
                 yield case, problem
-            elif deferred:
-                valid.append(trial)
-        for at in range(0, len(valid), self.together):
-            yield from self.jointly(valid[at:at + self.together])
+        for at in range(0, len(waiting), self.together):
+            yield from self.jointly(waiting[at:at + self.together])
 
     def source(self, case: Case) -> Path:
         return self.folder / f"{case.name}.ll"
 
     def output(self, source: Path, stage: str, trials: Sequence[Trial]) -> bytes | None:
-        """Compiles, and runs on the trials' inputs if there are any and the stage can be run."""
+        """Compiles, and runs on the trials' inputs if the stage can be run."""
+        if stage == "orders":
+            check_orders(source, self.flags)
+            return None
         target = self.target
         runner = target.host if stage == "obj" else "gisel-run"
         with tempfile.TemporaryDirectory() as scratch:
@@ -74,22 +89,24 @@ class Checker:
             execute("gisel-opt", source, *self.flags, *verify, f"--emit={stage}", "-o", compiled)
             if target.is_spirv:
                 execute("spirv-val", *(["--target-env", "vulkan1.3"] if target.is_shader else []), compiled)
-            if not runner or not trials:
+            if not runner:
                 return None
             operands.write_bytes(b"".join(trial.data for trial in trials))
             size = sum(target.output_size(trial.case) for trial in trials)
             group = 1 if target.name == "opencl" else INVOCATIONS  # PoCL takes long to vectorize a workgroup
-            execute(runner, compiled, "k", str(INVOCATIONS), str(group), f"in:{operands}", f"out:{size}:{result}")
+            later = [] if target.is_spirv or len(trials) == 1 else [f"--then=k{n}" for n in range(len(trials))]
+            execute(runner, compiled, "k", str(INVOCATIONS), str(group), f"in:{operands}", f"out:{size}:{result}",
+                    *later)
             return result.read_bytes()
 
     def compare(self, trial: Trial, actual: bytes) -> str | None:
         problem = difference(trial.case, self.target, trial.data, trial.oracle, actual)
         return problem and f"wrong result: {problem}"
 
-    def alone(self, trial: Trial, run: bool = True) -> str | None:
+    def alone(self, trial: Trial) -> str | None:
         for stage in self.stages:
             try:
-                actual = self.output(self.source(trial.case), stage, [trial] if run else [])
+                actual = self.output(self.source(trial.case), stage, [trial])
             except Failure as failure:
                 return f"{stage}: {failure}"
             if actual is not None and (problem := self.compare(trial, actual)):
@@ -105,14 +122,15 @@ class Checker:
         source = self.folder / f"{first.name}-and-{len(trials) - 1}.ll"
         source.write_text(joint_module([trial.case for trial in trials], self.target))
         try:
-            actual = self.output(source, "obj", trials) or b""
+            outputs = [self.output(source, stage, trials) for stage in self.stages]
         except Failure as failure:
             half = len(trials) // 2
             culprits = [*self.jointly(trials[:half]), *self.jointly(trials[half:])]
             yield from culprits or [(first, f"only in {source.name}: {failure}")]
             return
+        at = 0
         for trial in trials:
-            size = self.target.output_size(trial.case)
-            own, actual = actual[:size], actual[size:]
-            if problem := self.compare(trial, own):
+            place = slice(at, at := at + self.target.output_size(trial.case))
+            problems = (self.compare(trial, actual[place]) for actual in outputs if actual is not None)
+            if problem := next(filter(None, problems), None):
                 yield trial.case, self.alone(trial) or f"only in {source.name}: {problem}"

@@ -98,8 +98,8 @@ def definition(case: Case, target: Target, on_host: bool = False, suffix: str = 
     if on_host and not re.search("fcmp|fpto|itofp|fpclass", text):
         text = text.replace("bfloat", "i16")  # the host crashes on some moves of bfloat
     if target.is_spirv and not on_host:
-        text = re.sub(r"(call|define internal) (?=.* @helper\()", r"\1 spir_func ", text)
-    return text.replace("@helper(", f"@helper{suffix}(")
+        text = re.sub(r"(call|define internal) (?=.* @helper\d*\()", r"\1 spir_func ", text)
+    return text.replace("@helper", f"@helper{suffix and suffix + '.'}")
 
 
 def entry(target: Target) -> str:
@@ -136,14 +136,24 @@ def module(case: Case, target: Target) -> str:
 
 
 def joint_module(cases: Sequence[Case], target: Target) -> str:
-    """An OpenCL kernel that calls each case. Their inputs lie end to end, as do their outputs."""
+    """For AMDGPU the kernels @k0, @k1, ...; for OpenCL one kernel that calls each case.
+
+    Their inputs lie end to end, as do their outputs.
+    """
     calls, functions, read, written = "", "", 0, 0
     for number, case in enumerate(cases):
-        calls += f"""%in{number} = getelementptr inbounds i8, {POINTER} %in, i32 {read}
+        if target.is_spirv:
+            calls += f"""%in{number} = getelementptr inbounds i8, {POINTER} %in, i32 {read}
 %out{number} = getelementptr inbounds i8, {POINTER} %out, i32 {written}
 call spir_func void @k{number}({POINTER} %in{number}, {POINTER} %out{number}, i32 %id)
 """
-        functions += f"define internal spir_func void @k{number}({PARAMETERS}) noinline {{\n"
+            functions += f"define internal spir_func void @k{number}({PARAMETERS}) noinline {{\n"
+        else:
+            functions += f"""define amdgpu_kernel void @k{number}({POINTER} noalias %ins, {POINTER} noalias %outs) {{
+%id = call i32 @llvm.amdgcn.workitem.id.x()
+%in = getelementptr inbounds i8, {POINTER} %ins, i32 {read}
+%out = getelementptr inbounds i8, {POINTER} %outs, i32 {written}
+"""
         functions += definition(case, target, suffix=str(number))
         read, written = read + target.input_size(case), written + target.output_size(case)
     return f"{entry(target)}{calls}ret void\n}}\n\n{functions}"

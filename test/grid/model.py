@@ -62,7 +62,7 @@ class Case:
     operands: Sequence[Type]
     result: Type
     body: str  # starts in the block %body; the stack is address space 5, and %slot points to the result's place
-    functions: str = ""  # the definition of @helper, if the body calls it
+    functions: str = ""  # the definitions of @helper or @helperN, if the body calls them
     uniform: bool = False  # all invocations read the same operands, which then live in scalar registers
     float_op: str = ""  # the lane-wise operation on floats, if any, whose accuracy depends on the target
 

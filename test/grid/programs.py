@@ -1,8 +1,10 @@
-"""Seeded programs that chain casts, shuffles, arithmetic, branches and loops over odd types."""
+"""Seeded programs that chain casts, shuffles, arithmetic, aggregates, calls, branches and loops over odd types."""
 
 from __future__ import annotations
 
 import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from model import Case, Type, mask
 
@@ -11,9 +13,28 @@ LENGTHS = (0, 0, 0, 2, 2, 3, 4, 5, 6, 7, 8, 9, 13)
 Value = tuple[Type, str]
 
 
+@dataclass(frozen=True)
+class Aggregate:
+    members: Sequence[Type | Aggregate]
+    is_array: bool
+
+    def __str__(self) -> str:
+        if self.is_array:
+            return f"[{len(self.members)} x {self.members[0]}]"
+        return "{" + ", ".join(map(str, self.members)) + "}"
+
+    def leaves(self) -> Iterator[tuple[Type, str]]:
+        """With their paths."""
+        for index, member in enumerate(self.members):
+            if isinstance(member, Type):
+                yield member, str(index)
+            else:
+                yield from ((t, f"{index}, {path}") for t, path in member.leaves())
+
+
 class Program:
-    def __init__(self, seed: int) -> None:
-        self.pick = random.Random(seed)
+    def __init__(self, pick: random.Random, functions: list[str]) -> None:
+        self.pick, self.functions = pick, functions
         self.operands = [self.any_type() for _ in range(3)]
         self.values: list[Value] = [(t, f"%a{number}") for number, t in enumerate(self.operands)]
         self.lines: list[str] = []
@@ -27,10 +48,13 @@ class Program:
         self.lines.append("")
         return f"x{len(self.lines)}"
 
-    def emit(self, t: Type, instruction: str) -> Value:
+    def define(self, instruction: str) -> str:
         name = "%" + self.fresh()
         self.lines[-1] = f"{name} = {instruction}"
-        return t, name
+        return name
+
+    def emit(self, t: Type, instruction: str) -> Value:
+        return t, self.define(instruction)
 
     def label(self, name: str) -> None:
         self.lines.append(f"{name}:")
@@ -114,14 +138,76 @@ class Program:
         self.label(done)
         return t, f"%{head}.value"
 
+    def any_aggregate(self, depth: int = 2) -> Aggregate:
+        def member() -> Type | Aggregate:
+            return self.any_aggregate(depth - 1) if depth > 1 and self.pick.random() < 0.25 else self.any_type()
+
+        if self.pick.random() < 0.4:
+            return Aggregate([member()] * self.pick.randint(1, 3), is_array=True)
+        return Aggregate([member() for _ in range(self.pick.randint(1, 3))], is_array=False)
+
+    def update(self, whole: Aggregate, value: str = "zeroinitializer") -> str:
+        leaves = list(whole.leaves())
+        for t, path in self.pick.sample(leaves, min(len(leaves), 3)):
+            value = self.define(f"insertvalue {whole} {value}, {t} {self.take(t)}, {path}")
+        return value
+
+    def read(self, whole: Aggregate, value: str, to: Type) -> Value:
+        leaves = list(whole.leaves())
+        x, y = (self.convert(self.emit(t, f"extractvalue {whole} {value}, {path}"), to)[1]
+                for t, path in self.pick.choices(leaves, k=2))
+        return self.emit(to, f"add {to} {x}, {y}")
+
+    def aggregate(self, t: Type) -> Value:
+        """Carries one through a select, a phi or a loop."""
+        whole, kind = self.any_aggregate(), self.pick.randrange(3)
+        first, test = self.update(whole), self.take(Type("i1"))
+        if kind == 0:
+            second = self.update(whole, first)
+            return self.read(whole, self.define(f"select i1 {test}, {whole} {first}, {whole} {second}"), t)
+        inner, join, source = self.fresh(), self.fresh(), self.block
+        self.lines.append(f"br i1 {test}, label %{inner}, label %{join}")
+        self.label(inner)
+        if kind == 1:
+            changed = self.update(whole, first)
+            self.lines.append(f"br label %{join}")
+        else:
+            again = self.define(f"phi i1 [ true, %{source} ], [ false, %{inner} ]")
+            carried = self.define(f"phi {whole} [ {first}, %{source} ], [ %{inner}.value, %{inner} ]")
+            self.values.append(self.read(whole, carried, self.any_type()))
+            changed = f"%{inner}.value"
+            self.lines.append(f"{changed} = freeze {whole} {self.update(whole, carried)}")
+            self.lines.append(f"br i1 {again}, label %{inner}, label %{join}")
+            self.values.pop()
+        self.label(join)
+        return self.read(whole, self.define(f"phi {whole} [ {first}, %{source} ], [ {changed}, %{inner} ]"), t)
+
+    def call(self, t: Type) -> Value:
+        callee, name = Program(self.pick, self.functions), f"@helper{len(self.functions)}"
+        passed = self.any_aggregate(depth=1)
+        callee.values.append(callee.read(passed, "%whole", callee.any_type()))
+        value = callee.operation(t)[1]
+        returned = self.any_aggregate(depth=1) if self.pick.random() < 0.5 else None
+        if returned:
+            callee.values.append((t, value))
+            value = callee.update(returned)
+        parameters = ", ".join(f"{own} %a{number}" for number, own in enumerate(callee.operands))
+        self.functions.append("\n".join([
+            f"define internal {returned or t} {name}({parameters}, {passed} %whole) noinline {{",
+            *filter(None, callee.lines), f"ret {returned or t} {value}", "}"]))
+        arguments = ", ".join(f"{own} {self.take(own)}" for own in callee.operands)
+        result = self.define(f"call {returned or t} {name}({arguments}, {passed} {self.update(passed)})")
+        return self.read(returned, result, t) if returned else (t, result)
+
 
 def program(seed: int) -> Case:
-    state = Program(seed)
-    for _ in range(state.pick.randint(2, 8)):
-        step = state.pick.choice((*[state.operation] * 4, state.branch, state.loop))
+    state = Program(random.Random(seed), [])
+    for _ in range(state.pick.randint(2, 6)):
+        step = state.pick.choice((*[state.operation] * 8, *[state.branch, state.loop] * 2, state.aggregate, state.call))
         state.values.append(step(state.any_type()))
     result, total = state.values[-1]
     for value in state.values[3:-1]:
         total = state.emit(result, f"xor {result} {total}, {state.convert(value, result)[1]}")[1]
     state.lines.append(f"%r = freeze {result} {total}")
-    return Case(f"program-{seed}", state.operands, result, "\n".join(filter(None, state.lines)), uniform=seed % 3 == 0)
+    return Case(f"program-{seed}", state.operands, result, "\n".join(filter(None, state.lines)),
+                "\n".join(state.functions), uniform=seed % 3 == 0)

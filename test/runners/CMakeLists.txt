@@ -1,5 +1,9 @@
 # The hosts are optional, and must not link LLVM: each driver loads its own.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
+if(GISEL_SANITIZE)
+  add_compile_options(-fno-sanitize=all)
+  add_link_options(-fno-sanitize=all)
+endif()
 add_library(GISelRunnerJob OBJECT Job.cpp)
 
 foreach(api Vulkan OpenCL)

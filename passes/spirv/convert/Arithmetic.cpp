@@ -177,7 +177,7 @@ Value FunctionConverter::convertArithmetic(GenericOp op) {
     return emitter.emit("GL.UMin", type,
                         {emitter.emit("GL.FindILsb", type, operands),
                          emitter.constant(type, wordBits)});
-  if (name.empty() && (opcode == Ctlz || opcode == CtlzZeroUndef))
+  if (name.empty() && opcode == Ctlz)
     return emitter.emit("ISub", type,
                         {emitter.constant(type, wordBits - 1),
                          emitter.emit("GL.FindUMsb", type, operands)});
