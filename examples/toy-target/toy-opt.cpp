@@ -35,9 +35,10 @@ public:
     table.on(Ctpop).applyIf(words, countOnesBySums);
 
     // All else is left to the standard rules, or refused on purpose.
-    addStandardExcuses(*this);
+
     auto isAbsent = [](const Key &key) {
-      return readsFloats(key.opcode) || key.memoryType;
+      return readsFloats(key.opcode) || key.memoryType ||
+             key.opcode == UIToFP || key.opcode == SIToFP;
     };
     for (const OpcodeInfo &info : getOpcodeInfos()) {
       table.on(info.opcode).refuseIf(isAbsent);

@@ -143,10 +143,17 @@ GMIR_RULE(roundInTwoSteps) {
   if (op.getImmediate() ==
       llvm::to_underlying(llvm::RoundingMode::NearestTiesToEven))
     return fpcast(op[0], op.getType());
+  // All tiny numbers round alike, but a denormal f32 might be flushed.
+  Term x = op[0];
+  if (op.getTarget().hasMode(FloatModes::flush_f32 |
+                             FloatModes::dynamic_denormals)) {
+    Term least = op.expander.fconstant(x.getType(), 0x1p-100);
+    x = select(ogt(fabs(x), 0.0) & olt(fabs(x), least), copysign(least, x), x);
+  }
   Type single = op.expander.getFloatType(withLaneBits(op.getType(), 32));
   return op.expander.create(
       op.opcode, op.getType(),
-      op.expander.create(op.opcode, single, op[0], op.getPayload()),
+      op.expander.create(op.opcode, single, x, op.getPayload()),
       op.getPayload());
 }
 

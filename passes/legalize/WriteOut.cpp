@@ -83,16 +83,18 @@ GenericOp SharingExpander::createOp(Opcode opcode, TypeRange results,
 }
 
 /// Whether `op` takes apart what another artifact has put together, or extends
-/// what one has cut.
+/// what one has cut. A target creates no such op, so a second run finds none.
 static bool undoesItsSource(Operation *op) {
   if (isa<ExtractVectorEltOp, InsertVectorEltOp, ExtractValueOp, InsertValueOp>(
           op)) {
     auto source = op->getOperand(0).getDefiningOp<GenericOp>();
-    return isArtifact(source) &&
-           isa<BuildVectorOp, InsertVectorEltOp, ShuffleVectorOp,
-               BuildAggregateOp, InsertValueOp>(source);
+    if (isa_and_present<ShuffleVectorOp>(source))
+      return isa<ExtractVectorEltOp>(op);
+    return isArtifact(source) && isa<BuildVectorOp, InsertVectorEltOp,
+                                     BuildAggregateOp, InsertValueOp>(source);
   }
-  if (!isa<UnmergeValuesOp, TruncOp, AnyExtOp, ZExtOp>(op))
+  if (!isa<UnmergeValuesOp, TruncOp, AnyExtOp>(op) ||
+      (isa<TruncOp>(op) && isVector(op->getResult(0).getType())))
     return false;
   Operation *source = op->getOperand(0).getDefiningOp();
   // The limit keeps a long chain of casts from costing quadratic time.

@@ -16,10 +16,13 @@ Oracle = Callable[[bytes], bytes]  # from the input buffer to the output buffer
 
 
 def oracles(cases: Sequence[Case], target: Target) -> list[Oracle]:
+    # The host passes some vectors of odd lanes wrongly.
+    inlined = subprocess.run(["opt-22", "-passes=always-inline,scalarizer"], stdout=subprocess.PIPE, check=True,
+                             input=host_module(cases, target).replace("noinline", "alwaysinline").encode()).stdout
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["clang-22", "-w", "-O1", "-Xclang", "-disable-llvm-passes", "-shared", "-fPIC", "-lm",
                         "--rtlib=compiler-rt", "-x", "ir", "-", "-o", f"{folder}/cases.so"],
-                       input=host_module(cases, target), text=True, check=True)
+                       input=inlined, check=True)
         library = ctypes.CDLL(f"{folder}/cases.so")
 
     def run(number: int, data: bytes) -> bytes:
