@@ -33,6 +33,15 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 endif()
 
+# Loading libMLIR.so takes as long as a small compile, so a tool may set the
+# property GISEL_STATIC_MLIR. A plugin must share the library with its host.
+string(CONCAT GISEL_MLIR
+  "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:GISEL_STATIC_MLIR>>>:MLIR>;"
+  "$<BUILD_INTERFACE:$<$<BOOL:$<TARGET_PROPERTY:GISEL_STATIC_MLIR>>:GISelStaticMLIR>>")
+add_library(GISelStaticMLIR INTERFACE)
+target_link_libraries(GISelStaticMLIR INTERFACE MLIROptLib MLIRRegisterAllDialects
+  MLIRRegisterAllExtensions MLIRRegisterAllPasses MLIRToLLVMIRTranslationRegistration)
+
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
 add_library(GISelPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_precompile_headers(GISelPrecompiled PRIVATE

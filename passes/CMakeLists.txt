@@ -3,6 +3,7 @@ mlir_tablegen(Passes.h.inc -gen-pass-decls -name GMIR)
 add_public_tablegen_target(GMIRPassesIncGen)
 
 gisel_add_library(GMIRLegalize
+  legalize/BitKnowledge.cpp
   legalize/BitMap.cpp
   legalize/Boundaries.cpp
   legalize/DeadCode.cpp
@@ -15,6 +16,7 @@ gisel_add_library(GMIRLegalize
   legalize/Rank.cpp
   legalize/Rule.cpp
   legalize/RuleDriver.cpp
+  legalize/Simplify.cpp
   legalize/Sizes.cpp
   legalize/StandardRules.cpp
   legalize/Table.cpp

@@ -21,9 +21,9 @@ def GMIRLegalize : Pass<"gmir-legalize", "::mlir::ModuleOp"> {
     Option<"features", "features", "std::string", "",
            "Features to add or remove, such as -real-true16">,
     Option<"order", "order", "::mlir::gmir::Order",
-           "::mlir::gmir::Order::BottomUp",
-           "Which illegal op is replaced next: bottom-up (the default), "
-           "top-down or random",
+           "::mlir::gmir::Order::TopDown",
+           "Which illegal op is replaced next: top-down (the default), "
+           "bottom-up or random",
            [{::llvm::cl::values(
              clEnumValN(Order::BottomUp, "bottom-up", "The last"),
              clEnumValN(Order::TopDown, "top-down", "The first"),

@@ -1,4 +1,7 @@
 gisel_add_tool(gisel-opt gisel-opt.cpp LINK GISelGPU)
+set_target_properties(gisel-opt PROPERTIES GISEL_STATIC_MLIR ON)
+# Otherwise the loader relocates all of MLIR at each start.
+target_link_options(gisel-opt PRIVATE -no-pie LINKER:--gc-sections)
 gisel_add_tool(gisel-run gisel-run.cpp LINK MLIRGISel)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/mlir-gisel/compare

@@ -62,9 +62,9 @@ struct CompileFlags {
                                 cl::init(true), cl::cat(category)};
   cl::opt<Order> order{
       "rule-order", cl::desc("Which illegal op is replaced next"),
-      cl::cat(category),
-      cl::values(clEnumValN(Order::BottomUp, "bottom-up", "The last (default)"),
-                 clEnumValN(Order::TopDown, "top-down", "The first"),
+      cl::init(Order::TopDown), cl::cat(category),
+      cl::values(clEnumValN(Order::BottomUp, "bottom-up", "The last"),
+                 clEnumValN(Order::TopDown, "top-down", "The first (default)"),
                  clEnumValN(Order::Random, "random", "Any, by --seed"))};
   cl::opt<uint64_t> seed{"seed", cl::desc("Seeds all that is random"),
                          cl::cat(category)};

@@ -48,4 +48,4 @@ gisel_add_library(GMIRDialect
   VariableOps.cpp
   Verifiers.cpp
   ${shard_sources}
-  LINK MLIR LLVM)
+  LINK ${GISEL_MLIR} LLVM)

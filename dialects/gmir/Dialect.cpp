@@ -2,6 +2,7 @@
 
 #include "dialects/gmir/OpSupport.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/Threading.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -9,12 +10,23 @@ using namespace mlir::gmir;
 #include "dialects/gmir/Dialect.cpp.inc"
 #include "dialects/gmir/Interfaces.cpp.inc"
 
+GenericOp::Entry GenericOp::entries[numEntries];
+
 void GMIRDialect::initialize() {
   registerTypes();
   registerAttributes();
   registerGMIRDialectOperations(this);
   for (const OpcodeInfo &info : getOpcodeInfos())
     namesByOpcode.emplace_back(("gmir." + info.mnemonic).str(), getContext());
+  noAttributes = DictionaryAttr::get(getContext());
+
+  static llvm::once_flag isFilled;
+  llvm::call_once(isFilled, [this] {
+    for (auto [info, name] : llvm::zip_equal(getOpcodeInfos(), namesByOpcode))
+      GenericOp::findEntry(name.getTypeID()) = {
+          *name.getInterface<GenericOp>(),
+          name.getTypeID().getAsOpaquePointer(), info.opcode};
+  });
 }
 
 LogicalResult GMIRDialect::verifyOperationAttribute(Operation *op,
@@ -41,9 +53,10 @@ LogicalResult GMIRDialect::verifyOperationAttribute(Operation *op,
 GenericOp gmir::createOp(GMIRDialect &dialect, Location loc, Opcode opcode,
                          TypeRange results, ValueRange operands,
                          Attribute payload, Flags flags) {
-  auto op = cast<GenericOp>(
-      Operation::create(loc, dialect.getOperationName(opcode), results,
-                        operands, NamedAttrList(), /*properties=*/nullptr));
+  auto op = cast<GenericOp>(Operation::create(
+      loc, dialect.getOperationName(opcode), results, operands,
+      dialect.getNoAttributes(), /*properties=*/nullptr, /*successors=*/{},
+      /*numRegions=*/0));
   if (payload)
     op.setPayload(payload);
   if (flags != Flags::none)
@@ -57,9 +70,10 @@ bool gmir::isDebugInstr(Operation *op) {
 }
 
 std::optional<APInt> gmir::getConstantBits(Value value) {
-  if (auto constant = value.getDefiningOp<ConstantOp>())
+  Operation *op = value.getDefiningOp();
+  if (auto constant = dyn_cast_if_present<ConstantOp>(op))
     return constant.getValue().getValue();
-  if (auto constant = value.getDefiningOp<FConstantOp>())
+  if (auto constant = dyn_cast_if_present<FConstantOp>(op))
     return constant.getValue().getValue().bitcastToAPInt();
   return std::nullopt;
 }

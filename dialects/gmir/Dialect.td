@@ -48,12 +48,14 @@ def GMIRDialect : Dialect {
     OperationName getOperationName(Opcode opcode) const {
       return namesByOpcode[static_cast<unsigned>(opcode)];
     }
+    DictionaryAttr getNoAttributes() const { return noAttributes; }
 
   private:
     void registerAttributes();
     void registerTypes();
 
     SmallVector<OperationName, 0> namesByOpcode;
+    DictionaryAttr noAttributes;
 
   public:
   }];

@@ -22,7 +22,7 @@ struct OpcodeInfo {
   StringLiteral typeIndices;
 
   /// Whether the op keeps MIR's operand list in an `InstrAttr`.
-  bool isMachineOp() const { return typeIndices == "*"; }
+  bool isMachineOp() const { return typeIndices.front() == '*'; }
   unsigned getResultTypeIndex(unsigned result) const;
   unsigned getOperandTypeIndex(unsigned operand) const;
 };

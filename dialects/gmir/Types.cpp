@@ -92,6 +92,8 @@ uint64_t gmir::getSizeInBits(Type type) {
     return pointer.getWidth();
   if (auto vector = dyn_cast<VectorType>(type))
     return vector.getShape().front() * getSizeInBits(vector.getElementType());
+  if (isa<Float32Type>(type))
+    return 32;
   if (auto number = dyn_cast<FloatType>(type))
     return number.getWidth();
   if (auto array = dyn_cast<ArrayType>(type))

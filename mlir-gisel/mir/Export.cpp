@@ -106,20 +106,22 @@ static Value getAlias(Operation *op) {
 }
 
 Register Exporter::getRegister(Value value) {
-  while (Value alias =
-             value.getDefiningOp() ? getAlias(value.getDefiningOp()) : Value())
-    value = alias;
+  if (Register known = registersByValue.lookup(value))
+    return known;
+  Operation *source = value.getDefiningOp();
+  while (Value alias = source ? getAlias(source) : Value())
+    source = (value = alias).getDefiningOp();
   Register &reg = registersByValue[value];
   if (reg)
     return reg;
 
   // The function's list of live-ins names the registers that receive them.
-  if (auto copy = value.getDefiningOp<InstrOp>()) {
-    OperandAttr source = copy.getInstr().getOperands().back();
-    if (bitEnumContainsAny(source.getFlags(), OperandFlags::live_in) &&
-        source.getName())
+  if (auto copy = dyn_cast_if_present<InstrOp>(source)) {
+    OperandAttr last = copy.getInstr().getOperands().back();
+    if (bitEnumContainsAny(last.getFlags(), OperandFlags::live_in) &&
+        last.getName())
       reg = registers.getLiveInVirtReg(
-          vocabulary.findRegister(source.getName()).value_or(0));
+          vocabulary.findRegister(last.getName()).value_or(0));
   }
   if (!reg)
     reg = registers.createIncompleteVirtualRegister();
@@ -127,15 +129,13 @@ Register Exporter::getRegister(Value value) {
     setClass(reg, type.getRegisterClass());
     return reg;
   }
-  if (auto pointer = dyn_cast<PointerType>(getLaneType(value.getType()));
-      pointer &&
-      pointer.getWidth() != function.getDataLayout().getPointerSizeInBits(
-                                pointer.getAddressSpace()))
+  llvm::LLT type = vocabulary.exportKnownType(value.getType());
+  if (type.isPointerOrPointerVector() &&
+      type.getScalarSizeInBits() !=
+          function.getDataLayout().getPointerSizeInBits(
+              type.getScalarType().getAddressSpace()))
     fail("a pointer has the wrong width for its address space");
-  if (!registers.getRegClassOrNull(reg))
-    registers.setRegClassOrRegBank(reg,
-                                   static_cast<llvm::RegisterBank *>(nullptr));
-  registers.setType(reg, Vocabulary::exportType(value.getType()));
+  registers.setType(reg, type);
   return reg;
 }
 

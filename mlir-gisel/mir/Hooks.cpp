@@ -57,8 +57,8 @@ static void restoreLiveIns(MachineFunction &function) {
     if (!reg || !registers.reg_empty(reg) || registers.getType(reg).isValid())
       continue;
     const TargetRegisterClass *registerClass =
-        info.getMinimalPhysRegClass(physical);
-    if (info.getRegSizeInBits(*registerClass) == 32)
+        info.getPhysRegBaseClass(physical);
+    if (registerClass && info.getRegSizeInBits(*registerClass) == 32)
       registers.setType(reg, LLT::scalar(32));
     else if (!registers.getRegClassOrNull(reg))
       registers.setType(reg, LLT::pointer(AMDGPUAS::CONSTANT_ADDRESS, 64));

@@ -46,7 +46,8 @@ SmallVector<Value, 0> gmir::getDefinedValues(FuncOp func) {
   for (Block &block : func.getBody()) {
     llvm::append_range(values, block.getArguments());
     for (Operation &op : block)
-      llvm::append_range(values, op.getResults());
+      for (OpResult result : op.getResults())
+        values.push_back(result);
   }
   return values;
 }
@@ -291,9 +292,17 @@ OperandAttr Importer::importRegister(const MachineInstr &instr,
                        ? static_cast<int32_t>(
                              instr.findTiedOperandIdx(operand.getOperandNo()))
                        : -1;
-  return OperandAttr::get(
-      context, reg.isPhysical() ? OperandKind::reg : OperandKind::value, flags,
-      name, 0, operand.getSubReg(), tiedTo, 0);
+  auto create = [&] {
+    return OperandAttr::get(
+        context, reg.isPhysical() ? OperandKind::reg : OperandKind::value,
+        flags, name, 0, operand.getSubReg(), tiedTo, 0);
+  };
+  if (tiedTo >= 0 || operand.getSubReg() || (reg.isVirtual() && name))
+    return create();
+  uint64_t number = reg.isPhysical() ? reg.id() : 0;
+  OperandAttr &known =
+      vocabulary.findOperand(number << 32 | llvm::to_underlying(flags));
+  return known ? known : known = create();
 }
 
 OperandAttr Importer::importOperand(const MachineInstr &instr,

@@ -27,6 +27,13 @@ public:
   Type importType(llvm::LLT type);
   /// Invalid for an aggregate, and for a register that has only a class.
   static llvm::LLT exportType(Type type);
+  /// The same, from a cache.
+  llvm::LLT exportKnownType(Type type) {
+    llvm::LLT &known = exportedTypes[type];
+    return known.isValid() ? known : known = exportType(type);
+  }
+  /// The slot for a register operand. `packed` holds all that it depends on.
+  OperandAttr &findOperand(uint64_t packed) { return operands[packed]; }
 
   std::optional<Opcode> importOpcode(unsigned opcode) const {
     return opcode < opcodesByNumber.size() ? opcodesByNumber[opcode]
@@ -71,6 +78,8 @@ private:
   const llvm::TargetSubtargetInfo &subtarget;
   Names instrs, registers, classes, intrinsics;
   DenseMap<llvm::LLT, Type> types;
+  DenseMap<Type, llvm::LLT> exportedTypes;
+  DenseMap<uint64_t, OperandAttr> operands;
   DenseSet<Key> keys;
   SmallVector<std::optional<Opcode>, 0> opcodesByNumber;
   SmallVector<std::optional<unsigned>, 0> numbersByOpcode;

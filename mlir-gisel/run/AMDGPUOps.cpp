@@ -63,9 +63,9 @@ static Meaning multiply24(bool isSigned, unsigned shift) {
             auto low = [&](const Number &x) {
               return x.zext(24).extend(64, isSigned);
             };
-            return Values{(low(call[0]) * low(call[1]))
-                              .extract(shift, 32)
-                              .extend(call.bits, isSigned)};
+            Number product = low(call[0]) * low(call[1]);
+            return Values{
+                product.extract(shift, 64 - shift).extend(call.bits, isSigned)};
           }};
 }
 

@@ -24,6 +24,8 @@ public:
   unsigned getWidestInteger() const override { return 64; }
   Type getAccessType(const Key &key, uint64_t bytes,
                      uint64_t align) const override;
+  unsigned countLeadingZeros(GenericOp op,
+                             const BitKnowledge &operands) const override;
   Value assemble(Expander &expander, Type type,
                  const BitMap &bits) const override;
 
@@ -42,6 +44,8 @@ private:
   void addMemoryClauses();
 
   Features features;
+  /// Two halves. Write-out asks for it too often to look it up.
+  Type pair;
 };
 
 } // namespace mlir::gmir::amdgpu

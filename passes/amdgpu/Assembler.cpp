@@ -49,10 +49,10 @@ struct WordPlan {
 
 class Assembler {
 public:
-  Assembler(Expander &expander, const amdgpu::Features &features)
+  Assembler(Expander &expander, const amdgpu::Features &features, Type pair)
       : expander(expander), features(features), bit(expander.getIntType(1)),
         half(expander.getIntType(halfBits)),
-        word(expander.getIntType(wordBits)), pair(VectorType::get(2, half)) {}
+        word(expander.getIntType(wordBits)), pair(pair) {}
 
   Value build(Type type, const BitMap &bits);
 
@@ -151,7 +151,11 @@ Value Assembler::getWord(Value source, unsigned index) {
   if (!isa<VectorType>(type))
     return unmerge(source, word, index);
   if (laneBits == halfBits)
-    return unmerge(source, VectorType::get(2, getLaneType(type)), index);
+    return unmerge(source,
+                   getLaneType(type) == half
+                       ? pair
+                       : VectorType::get(2, getLaneType(type)),
+                   index);
   unsigned words = laneBits / wordBits;
   return getWord(unmerge(source, getLaneType(type), index / words),
                  index % words);
@@ -408,5 +412,5 @@ Value Assembler::build(Type type, const BitMap &bits) {
 
 Value AMDGPUTarget::assemble(Expander &expander, Type type,
                              const BitMap &bits) const {
-  return Assembler(expander, features).build(type, bits);
+  return Assembler(expander, features, pair).build(type, bits);
 }

@@ -174,7 +174,8 @@ void BoundarySplitter::run(FuncOp func) {
       else if (isSplitIntoWords(&op, target))
         splitIntrinsic(cast<IntrinsicOp>(op));
     }
-    splitTerminator(block.getTerminator());
+    if (Operation &last = block.back(); needsSplit(last.getOperandTypes()))
+      splitTerminator(&last);
   }
 }
 

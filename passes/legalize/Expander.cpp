@@ -1,18 +1,21 @@
 //===- Expander.cpp - Creates the ops of an expansion ---------------------===//
 
 #include "passes/legalize/Expander.h"
+#include "passes/legalize/BitMap.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 
 Expander::Expander(const Target &target)
     : target(target),
-      dialect(*target.getContext()->getLoadedDialect<GMIRDialect>()) {}
+      dialect(*target.getContext()->getLoadedDialect<GMIRDialect>()),
+      word(IntegerType::get(target.getContext(), wordBits)) {}
 
 void Expander::moveTo(Operation *op) {
   position = op;
   created.clear();
   constants.clear();
+  joinSteps.clear();
   ownFloatType = {};
   if (op->getNumOperands())
     ownFloatType =
@@ -87,6 +90,8 @@ Terms Expander::call(const Call &call, ArrayRef<Type> results,
   InstrAttr plain =
       getPlainInstr(getContext(), call.traits, call.name, results.size(),
                     operands.size(), call.immediates);
+  if (!call.immediatesFirst && call.memory.empty())
+    return createAll(call.opcode, results, operands, plain);
   SmallVector<OperandAttr> list(plain.getOperands());
   if (call.immediatesFirst)
     std::rotate(list.begin() + results.size(),
@@ -98,8 +103,9 @@ Terms Expander::call(const Call &call, ArrayRef<Type> results,
 
 Term Expander::repack(Type type, ArrayRef<Value> sources, ArrayRef<Run> runs) {
   Runs kept;
-  llvm::copy_if(runs, std::back_inserter(kept),
-                [](const Run &run) { return run.length != 0; });
+  for (const Run &run : runs)
+    if (run.length)
+      kept.push_back(run);
   return create(Opcode::Repack, type, sources, encodeRuns(getContext(), kept));
 }
 
@@ -119,10 +125,44 @@ static std::optional<APInt> findConstant(Value whole, const Part &part) {
   return bits->extractBits(part.length, offset);
 }
 
+/// The size of the sources, if `op` lays them end to end and only the last one
+/// may have another size. Otherwise zero.
+static unsigned getJoinStep(RepackOp op) {
+  Runs runs = decodeRuns(op.getRunsAttr());
+  for (auto [index, run] : llvm::enumerate(runs))
+    if (run.source != static_cast<int32_t>(index) || run.offset ||
+        (run.length != runs.front().length && &run != &runs.back()))
+      return 0;
+  return runs.empty() || runs.back().length > runs.front().length
+             ? 0
+             : runs.front().length;
+}
+
+Value Expander::findJoined(Value whole, const Part &part) {
+  Operation *join = whole.getDefiningOp();
+  unsigned step = 0;
+  if (isa_and_present<BuildVectorOp, ConcatVectorsOp, MergeValuesOp>(join)) {
+    step = getSizeInBits(join->getOperand(0).getType());
+  } else if (auto repack = dyn_cast_if_present<RepackOp>(join)) {
+    auto [entry, isNew] = joinSteps.try_emplace(join);
+    step = isNew ? entry->second = getJoinStep(repack) : entry->second;
+  }
+  if (!step || part.offset % step || part.length > step)
+    return {};
+  Value source = join->getOperand(part.offset / step);
+  return source.getType() == part.type &&
+                 !isArtifact(source.getDefiningOp<GenericOp>())
+             ? source
+             : Value();
+}
+
 Term Expander::getPart(Value whole, const Part &part) {
   unsigned size = getSizeInBits(part.type);
   if (part.type == whole.getType() && part.length == size)
     return {*this, whole};
+  if (readsThroughJoins && part.length == size)
+    if (Value source = findJoined(whole, part))
+      return {*this, source};
   if (isScalar(part.type))
     if (std::optional<APInt> bits = findConstant(whole, part))
       return constant(part.type, bits->sext(size));

@@ -32,13 +32,16 @@ public:
 
   /// Starts a new expansion in front of `op`, with its location.
   void moveTo(Operation *op);
+  /// Lets `getPart` return a legal op's result that was joined into the whole.
+  /// Write-out would find the same value, so this only saves time.
+  void readThroughJoins() { readsThroughJoins = true; }
   /// The ops created since `moveTo`.
   ArrayRef<GenericOp> getCreated() const { return created; }
 
   const Target &getTarget() const { return target; }
   MLIRContext *getContext() const { return target.getContext(); }
   IntegerType getIntType(unsigned bits) const {
-    return IntegerType::get(getContext(), bits);
+    return bits == wordBits ? word : IntegerType::get(getContext(), bits);
   }
   /// The type that float ops compute in for lanes of `like`'s width. It is of
   /// the same kind as the op under expansion: bf16, IEEE, or untyped.
@@ -87,10 +90,16 @@ protected:
   Operation *getPosition() const { return position; }
 
 private:
+  Value findJoined(Value whole, const Part &part);
+
   const Target &target;
   GMIRDialect &dialect;
+  IntegerType word;
   Operation *position = nullptr;
   FloatType ownFloatType;
+  bool readsThroughJoins = false;
+  /// The size of the equal parts of each repack that was looked at; else zero.
+  llvm::SmallDenseMap<Operation *, unsigned, 4> joinSteps;
   SmallVector<GenericOp> created;
   llvm::SmallDenseMap<std::pair<Type, Attribute>, Value, 8> constants;
 };

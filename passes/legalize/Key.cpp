@@ -32,15 +32,19 @@ Key Key::of(GenericOp op) {
   if (Value operand = getDecidingOperand(op, key.opcode))
     key.hasConstant = getConstantBits(operand).has_value();
   StringRef indices = getInfo(key.opcode).typeIndices;
-  if (indices == "*" || key.opcode == Opcode::Repack)
+  if (getInfo(key.opcode).isMachineOp() || key.opcode == Opcode::Repack)
     return key;
 
   // Later operands and results of a variadic list repeat the last type.
-  auto [results, operands] = indices.split('=');
-  for (auto [digit, result] : llvm::zip(results, op->getResults()))
-    key.types[digit - '0'] = result.getType();
-  for (auto [digit, operand] : llvm::zip(operands, op->getOpOperands()))
-    key.types[digit - '0'] = operand.get().getType();
+  const char *digit = indices.begin();
+  for (unsigned i = 0; *digit != '='; ++digit, ++i)
+    if (i < op->getNumResults())
+      key.types[*digit - '0'] = op->getResult(i).getType();
+  for (OpOperand &operand : op->getOpOperands()) {
+    if (++digit == indices.end())
+      break;
+    key.types[*digit - '0'] = operand.get().getType();
+  }
 
   Attribute payload = op.getPayload();
   if (auto memory = dyn_cast_if_present<MemoryAttr>(payload)) {

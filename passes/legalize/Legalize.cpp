@@ -1,8 +1,11 @@
 //===- Legalize.cpp - Legalizes one function ------------------------------===//
 
+#include "mlir/IR/Dominance.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/IR/RegionGraphTraits.h"
+#include "mlir/Transforms/CSE.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "passes/legalize/BitMap.h"
 #include "passes/legalize/Observer.h"
 #include "passes/legalize/Steps.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -25,8 +28,9 @@ InFlightDiagnostic gmir::emitErrorAbout(Operation *op, const Twine &message) {
 /// target cannot hold.
 static LogicalResult checkOps(FuncOp func, const Target &target) {
   auto cannotPin = [&](Type type) { return !target.canPin(type); };
+  Dialect *dialect = func->getDialect();
   for (Operation &op : func.getOps()) {
-    if (op.getDialect() != func->getDialect())
+    if (op.getDialect() != dialect)
       return emitErrorAbout(&op, "only gmir ops can be legalized");
     if (!isa<InstrOp, IntrinsicOp, TerminatorOp, ConstrainOp>(op) ||
         isDebugInstr(&op) || isSplitIntoWords(&op, target))
@@ -69,9 +73,18 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
   if (isRejected(Observer::Boundaries))
     return Status::FaultyRule;
 
+  // Legal ops never enter the worklist.
+  SmallVector<Operation *> needRules;
+  bool wasLegal = true;
+  for (GenericOp op : func.getOps<GenericOp>()) {
+    Action action = target.getAction(Key::of(op));
+    wasLegal &= action.kind == Action::Legal;
+    if (action.needsRule())
+      needRules.push_back(op);
+  }
   uint64_t uncounted = 0;
-  Status status =
-      applyRules(func, target, numRewrites ? *numRewrites : uncounted, options);
+  Status status = applyRules(func, needRules, target,
+                             numRewrites ? *numRewrites : uncounted, options);
   if (status != Status::Success)
     return status;
   if (isRejected(Observer::Rules))
@@ -79,9 +92,17 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
 
   auto blocks =
       llvm::to_vector(llvm::ReversePostOrderTraversal<Block *>(&func.front()));
-  status = writeOut(func, blocks, target);
+  // Only a function that changes anyway is improved, so a second run is idle.
+  BitTracer tracer;
+  if (!wasLegal)
+    simplify(blocks, target, tracer);
+  status = writeOut(func, blocks, target, tracer);
   if (status != Status::Success)
     return status;
   eraseDeadCode(blocks);
+  if (!wasLegal && target.isFinal()) {
+    DominanceInfo dominance(func);
+    eliminateCommonSubExpressions(rewriter, dominance, func);
+  }
   return isRejected(Observer::WriteOut) ? Status::FaultyRule : Status::Success;
 }

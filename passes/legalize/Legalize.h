@@ -27,7 +27,7 @@ class Observer;
 enum class Order : uint8_t { BottomUp, TopDown, Random };
 
 struct LegalizeOptions {
-  Order order = Order::BottomUp;
+  Order order = Order::TopDown;
   /// For the random order.
   uint64_t seed = 0;
   SmallVector<Observer *, 2> observers = {};

@@ -23,7 +23,11 @@ class RuleApplier {
 public:
   RuleApplier(const Target &target, const LegalizeOptions &options)
       : target(target), options(options), expander(target),
-        random(options.seed + 1) {}
+        random(options.seed + 1) {
+    // An observer sees each rewrite in terms of the op's own operands.
+    if (options.order == Order::TopDown && options.observers.empty())
+      expander.readThroughJoins();
+  }
 
   /// Orders `ops` for the driver, which takes the last one first.
   void arrange(MutableArrayRef<Operation *> ops);
@@ -83,6 +87,8 @@ LogicalResult RuleApplier::checkDescent(GenericOp op, const Key &key,
                                         SmallVectorImpl<Operation *> &pending) {
   Rank limit = Rank::of(key);
   for (GenericOp created : expander.getCreated()) {
+    if (isa<RepackOp>(created))
+      continue;
     Key newKey = Key::of(created);
     if (!target.getAction(newKey).needsRule())
       continue;
@@ -149,13 +155,10 @@ LogicalResult RuleApplier::apply(GenericOp op, PatternRewriter &rewriter) {
   return success();
 }
 
-Status gmir::applyRules(FuncOp func, const Target &target,
-                        uint64_t &numRewrites, const LegalizeOptions &options) {
-  // Legal ops never enter the worklist.
-  SmallVector<Operation *> illegal;
-  for (GenericOp op : func.getOps<GenericOp>())
-    if (target.getAction(Key::of(op)).needsRule())
-      illegal.push_back(op);
+Status gmir::applyRules(FuncOp func, MutableArrayRef<Operation *> illegal,
+                        const Target &target, uint64_t &numRewrites,
+                        const LegalizeOptions &options) {
+
   if (illegal.empty())
     return Status::Success;
 

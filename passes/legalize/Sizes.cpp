@@ -37,6 +37,19 @@ static uint64_t estimateExpansion(Operation *op, const Extent &extent) {
                                                : 1);
 }
 
+/// Whether `op` counts for too little to be measured, as most do.
+static bool isSmall(Operation &op) {
+  auto fits = [](Value value) {
+    Type type = value.getType();
+    return !isa<StructType, ArrayType>(type) &&
+           getSizeInBits(type) <= 2 * wordBits;
+  };
+  for (OpOperand &operand : op.getOpOperands())
+    if (!fits(operand.get()))
+      return false;
+  return op.getNumResults() == 1 && fits(op.getResult(0));
+}
+
 LogicalResult gmir::checkSizes(FuncOp func) {
   std::string problem;
   llvm::SmallDenseMap<Type, Extent, 16> extents;
@@ -60,6 +73,8 @@ LogicalResult gmir::checkSizes(FuncOp func) {
   for (Block &block : func.getBody()) {
     measure(block.getArgumentTypes(), unused);
     for (Operation &op : block) {
+      if (problem.empty() && isSmall(op))
+        continue;
       Extent largest;
       measure(op.getOperandTypes(), largest);
       measure(op.getResultTypes(), largest);

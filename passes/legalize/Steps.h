@@ -20,14 +20,20 @@ bool isSplitIntoWords(Operation *op, const Target &target);
 void layOutBoundaries(FuncOp func, const Target &target);
 
 /// Step 2: applies rules until only legal ops and artifacts are left.
-Status applyRules(FuncOp func, const Target &target, uint64_t &numRewrites,
+Status applyRules(FuncOp func, MutableArrayRef<Operation *> illegal,
+                  const Target &target, uint64_t &numRewrites,
                   const LegalizeOptions &options = {});
 
-/// Step 3: replaces the artifacts that are illegal or redundant. `blocks` is in
-/// reverse post-order.
-Status writeOut(FuncOp func, ArrayRef<Block *> blocks, const Target &target);
+/// Step 3: replaces legal ops that known bits make needless, or that only move
+/// bits. `blocks` is in reverse post-order.
+void simplify(ArrayRef<Block *> blocks, const Target &target,
+              BitTracer &tracer);
 
-/// Step 4: erases unused ops and block arguments.
+/// Step 4: replaces the artifacts that are illegal or redundant.
+Status writeOut(FuncOp func, ArrayRef<Block *> blocks, const Target &target,
+                BitTracer &tracer);
+
+/// Step 5: erases unused ops and block arguments.
 void eraseDeadCode(ArrayRef<Block *> blocks);
 
 /// Takes `value` away from its users, which are all debug instructions. Where

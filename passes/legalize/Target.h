@@ -10,6 +10,7 @@ namespace mlir::gmir {
 
 class BitMap;
 class Expander;
+class BitKnowledge;
 
 /// The width that odd integers are rounded up to, and wide ones are cut into.
 constexpr unsigned wordBits = 32;
@@ -90,6 +91,14 @@ public:
   /// Rewrites what cannot be decided op by op, before any function of `module`
   /// is legalized. A failure is the input's, and comes with a diagnostic.
   virtual LogicalResult prepare(ModuleOp module) const { return success(); }
+
+  /// How many high bits of an opaque op's first result are known to be zero.
+  virtual unsigned countLeadingZeros(GenericOp op,
+                                     const BitKnowledge &operands) const {
+    return 0;
+  }
+  /// Whether no later pass merges equal ops, so that the legalizer should.
+  virtual bool isFinal() const { return false; }
 
   /// Builds a value of a holdable type from `bits`, with legal ops only.
   virtual Value assemble(Expander &expander, Type type,

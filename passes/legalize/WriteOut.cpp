@@ -46,8 +46,8 @@ private:
 
 class Writer {
 public:
-  Writer(FuncOp func, const Target &target)
-      : target(target), expander(target, func) {}
+  Writer(FuncOp func, const Target &target, BitTracer &tracer)
+      : target(target), expander(target, func), tracer(tracer) {}
 
   LogicalResult visit(GenericOp op);
   void eraseRetired();
@@ -58,7 +58,7 @@ private:
 
   const Target &target;
   SharingExpander expander;
-  BitTracer tracer;
+  BitTracer &tracer;
   SetVector<Operation *> retired;
 };
 } // namespace
@@ -111,7 +111,8 @@ static bool undoesItsSource(Operation *op) {
 }
 
 bool Writer::canKeep(GenericOp op) const {
-  return target.isLegal(Key::of(op)) && !undoesItsSource(op) &&
+  return !isa<RepackOp>(op) && target.isLegal(Key::of(op)) &&
+         !undoesItsSource(op) &&
          llvm::none_of(op->getOperands(), [&](Value operand) {
            return retired.contains(operand.getDefiningOp());
          });
@@ -132,7 +133,13 @@ LogicalResult Writer::rebuild(OpResult value) {
 
   const BitMap &bits = tracer.trace(value);
   Value replacement;
-  if (isNeeded) {
+  if (std::optional<Span> whole = bits.asOneSpan();
+      whole && whole->source.getType() == value.getType() &&
+      !isArtifact(whole->source.getDefiningOp<GenericOp>())) {
+    replacement = whole->source;
+  } else if (!isNeeded) {
+    return success();
+  } else {
     expander.moveTo(value.getOwner());
     replacement = target.assemble(expander, value.getType(), bits);
     if (!replacement || replacement.getType() != value.getType())
@@ -143,12 +150,6 @@ LogicalResult Writer::rebuild(OpResult value) {
         return emitErrorAbout(value.getOwner(),
                               "write-out is faulty: it creates " +
                                   llvm::to_string(key) + ", which is illegal");
-  } else if (std::optional<Span> whole = bits.asOneSpan();
-             whole && whole->source.getType() == value.getType() &&
-             !retired.contains(whole->source.getDefiningOp())) {
-    replacement = whole->source;
-  } else {
-    return success();
   }
   for (OpOperand *use : uses)
     use->set(replacement);
@@ -179,8 +180,8 @@ void Writer::eraseRetired() {
 }
 
 Status gmir::writeOut(FuncOp func, ArrayRef<Block *> blocks,
-                      const Target &target) {
-  Writer writer(func, target);
+                      const Target &target, BitTracer &tracer) {
+  Writer writer(func, target, tracer);
   for (Block *block : blocks)
     for (GenericOp op : block->getOps<GenericOp>())
       if (failed(writer.visit(op)))

@@ -24,6 +24,7 @@ public:
                      uint64_t align) const override;
   Type getAccessRegister(Type stored) const override;
   LogicalResult prepare(ModuleOp module) const override;
+  bool isFinal() const override { return true; }
   Value assemble(Expander &expander, Type type,
                  const BitMap &bits) const override;
 

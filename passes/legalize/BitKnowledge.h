@@ -1,0 +1,33 @@
+//===- BitKnowledge.h - Which bits of a value are known ---------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_LEGALIZE_BITKNOWLEDGE_H
+#define GISEL_PASSES_LEGALIZE_BITKNOWLEDGE_H
+
+#include "passes/legalize/BitMap.h"
+#include "llvm/Support/KnownBits.h"
+
+namespace mlir::gmir {
+
+class Target;
+
+/// Looks a few ops deep, and through any number of artifacts. What it knows of
+/// a bit holds unless the bit is poison.
+class BitKnowledge {
+public:
+  BitKnowledge(const Target &target, BitTracer &tracer, unsigned depth = 5)
+      : target(target), tracer(tracer), depth(depth) {}
+
+  llvm::KnownBits of(Value value) const;
+
+private:
+  llvm::KnownBits ofArtifact(Value value) const;
+  llvm::KnownBits ofResult(GenericOp op, unsigned size) const;
+
+  const Target &target;
+  BitTracer &tracer;
+  unsigned depth;
+};
+
+} // namespace mlir::gmir
+
+#endif // GISEL_PASSES_LEGALIZE_BITKNOWLEDGE_H

@@ -1,0 +1,231 @@
+//===- Simplify.cpp - Drops the work that splitting leaves ----------------===//
+//
+// A rule sees only its own op, so it masks bits that are zero already, and
+// multiplies by words that are zero. One sweep replaces such ops with an
+// operand, an artifact, or a legal op that it does not visit.
+//
+//===----------------------------------------------------------------------===//
+
+#include "passes/legalize/BitKnowledge.h"
+#include "passes/legalize/Formula.h"
+#include "passes/legalize/Steps.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+using namespace mlir::gmir::opcodes;
+
+namespace {
+class Simplifier {
+public:
+  Simplifier(const Target &target, BitTracer &tracer)
+      : target(target), tracer(tracer), known(target, tracer),
+        expander(target) {}
+
+  void run(Block &block);
+
+private:
+  /// Each of these gives the op's replacement, or null.
+  Value simplify(GenericOp op);
+  Value foldConstantOperand(GenericOp op, Value x, const APInt &constant);
+  Value turnIntoMove(GenericOp op, Value x, const APInt &constant);
+  Value computeInWords(GenericOp op);
+
+  /// Undefined bits count as zeros.
+  std::optional<APInt> findConstant(Value value);
+  Term getWordAt(Value source, int64_t start);
+  /// A repack, so that no reader's key changes.
+  Value getConstant(GenericOp op, const APInt &bits);
+
+  const Target &target;
+  BitTracer &tracer;
+  BitKnowledge known;
+  Expander expander;
+  /// The ops on words that stand for ops on bools in this block.
+  DenseMap<std::tuple<unsigned, Value, int64_t, Value, int64_t>, Value> words;
+};
+} // namespace
+
+std::optional<APInt> Simplifier::findConstant(Value value) {
+  auto op = value.getDefiningOp<GenericOp>();
+  if (auto constant = dyn_cast_if_present<ConstantOp>(op.getOperation()))
+    return constant.getValue().getValue();
+  return isArtifact(op) ? tracer.trace(value).asConstant() : std::nullopt;
+}
+
+Value Simplifier::getConstant(GenericOp op, const APInt &bits) {
+  expander.moveTo(op);
+  Value number =
+      expander.constant(expander.getIntType(bits.getBitWidth()), bits);
+  return expander.repack(op->getResult(0).getType(), number,
+                         Run{0, 0, bits.getBitWidth()});
+}
+
+static bool hasOneRealUse(Value value) {
+  return llvm::hasNItems(
+      value.user_begin(), value.user_end(), 1, [](Operation *user) {
+        return !isDebugInstr(user) && !isArtifact(dyn_cast<GenericOp>(user));
+      });
+}
+
+/// A mask or a shift of bits that write-out has to gather anyway is free.
+Value Simplifier::turnIntoMove(GenericOp op, Value x, const APInt &constant) {
+  auto source = x.getDefiningOp<RepackOp>();
+  if (!source || !isa<IntegerType>(x.getType()) || !hasOneRealUse(x))
+    return {};
+  const BitMap &bits = tracer.trace(x);
+  unsigned size = bits.size();
+  if (std::optional<Span> whole = bits.asOneSpan();
+      whole && whole->offset % size == 0)
+    return {};
+  Runs runs;
+  unsigned first = 0, length = 0;
+  if (isa<AndOp>(op) && constant.isShiftedMask(first, length)) {
+    runs = {{Run::zero, 0, first},
+            {0, first, length},
+            {Run::zero, 0, size - first - length}};
+  } else if (isa<ShlOp, LShrOp>(op) && constant.ult(size)) {
+    unsigned by = constant.getZExtValue();
+    runs = isa<ShlOp>(op) ? Runs{{Run::zero, 0, by}, {0, 0, size - by}}
+                          : Runs{{0, by, size - by}, {Run::zero, 0, by}};
+  } else {
+    return {};
+  }
+  expander.moveTo(op);
+  return expander.repack(x.getType(), x, runs);
+}
+
+/// `constant` is the second operand, unless the op is commutative.
+Value Simplifier::foldConstantOperand(GenericOp op, Value x,
+                                      const APInt &constant) {
+  if (constant.isZero())
+    return isa<AndOp, MulOp, UMulHOp>(op) ? getConstant(op, constant) : x;
+  if (isa<MulOp>(op) && constant.isOne() && isa<IntegerType>(x.getType()))
+    return x;
+  if (isa<OrOp>(op) && constant.isAllOnes())
+    return getConstant(op, constant);
+  if (isa<AndOp>(op) && (known.of(x).Zero | constant).isAllOnes())
+    return x;
+  if (isa<AndOp, LShrOp, AShrOp>(op) || findConstant(x))
+    if (llvm::KnownBits result = known.of(op->getResult(0));
+        result.isConstant())
+      return getConstant(op, result.getConstant());
+  return turnIntoMove(op, x, constant);
+}
+
+/// A word's worth of `source` from bit `start` on, which may be negative.
+Term Simplifier::getWordAt(Value source, int64_t start) {
+  auto below = static_cast<uint32_t>(std::max<int64_t>(-start, 0));
+  auto first = static_cast<uint32_t>(start + below);
+  uint32_t length = std::min<uint64_t>(wordBits - below,
+                                       getSizeInBits(source.getType()) - first);
+  return expander.repack(expander.getIntType(wordBits), source,
+                         {{Run::undef, 0, below},
+                          {0, first, length},
+                          {Run::undef, 0, wordBits - below - length}});
+}
+
+/// Logic on bools that are bits of data is done on their words, where one op
+/// serves all the lanes and nothing crosses to a predicate.
+Value Simplifier::computeInWords(GenericOp op) {
+  std::array<Span, 2> bits = {};
+  unsigned count = 0;
+  for (Value operand : op->getOperands()) {
+    if (isa<XorOp>(op) && findConstant(operand))
+      continue;
+    if (!isArtifact(operand.getDefiningOp<GenericOp>()))
+      return {};
+    Span &bit = bits[count++] = tracer.trace(operand).getSpans().front();
+    if (!bit.source || isBoolLike(bit.source.getType()) ||
+        isAggregate(bit.source.getType()) || getConstantBits(bit.source))
+      return {};
+  }
+  Opcode opcode = op.getOpcode();
+  if (count == 0 || !target.isLegal({opcode, {expander.getIntType(wordBits)}}))
+    return {};
+
+  expander.moveTo(op);
+  unsigned place = bits[0].offset % wordBits;
+  auto getStart = [&](const Span &bit) {
+    return bit.source ? int64_t{bit.offset} - place : 0;
+  };
+  Value &word = words[{opcode, bits[0].source, getStart(bits[0]),
+                       bits[1].source, getStart(bits[1])}];
+  if (!word) {
+    Term x = getWordAt(bits[0].source, getStart(bits[0]));
+    word = count == 2
+               ? intOp(opcode, x, getWordAt(bits[1].source, getStart(bits[1])))
+           : opcode == Xor ? ~x
+                           : intOp(opcode, x);
+  }
+  return field(Term(expander, word), place, 1);
+}
+
+Value Simplifier::simplify(GenericOp op) {
+  switch (Opcode opcode = op.getOpcode()) {
+  case SExt: {
+    Value x = op->getOperand(0);
+    if (!isa<IntegerType>(x.getType()) || !known.of(x).isNonNegative())
+      return {};
+    expander.moveTo(op);
+    return expander.create(ZExt, op->getResult(0).getType(), x);
+  }
+  case SExtInReg: {
+    Value x = op->getOperand(0);
+    return isa<IntegerType>(x.getType()) &&
+                   known.of(x).countMaxActiveBits() < Key::of(op).immediate
+               ? x
+               : Value();
+  }
+  case Freeze:
+    return op->getResult(0).getType().isInteger(1) ? computeInWords(op)
+                                                   : Value();
+  case Select:
+    if (std::optional<APInt> condition = findConstant(op->getOperand(0));
+        condition && (condition->isZero() || condition->isAllOnes()))
+      return op->getOperand(condition->isZero() ? 2 : 1);
+    return {};
+  case Add:
+  case And:
+  case Mul:
+  case Or:
+  case UMulH:
+  case Xor:
+  case AShr:
+  case LShr:
+  case Shl:
+  case Sub: {
+    bool commutes = !llvm::is_contained({AShr, LShr, Shl, Sub}, opcode);
+    for (unsigned side : {1, 0})
+      if (side || commutes)
+        if (std::optional<APInt> bits = findConstant(op->getOperand(side)))
+          if (Value result =
+                  foldConstantOperand(op, op->getOperand(1 - side), *bits))
+            return result;
+    return isa<AndOp, OrOp, XorOp>(op) &&
+                   op->getResult(0).getType().isInteger(1)
+               ? computeInWords(op)
+               : Value();
+  }
+  default:
+    return {};
+  }
+}
+
+void Simplifier::run(Block &block) {
+  words.clear();
+  // No reader of an op has been traced yet, so the tracer's maps stay right.
+  for (GenericOp op : llvm::make_early_inc_range(block.getOps<GenericOp>())) {
+    Value replacement = simplify(op);
+    if (!replacement)
+      continue;
+    op->getResult(0).replaceAllUsesWith(replacement);
+    op.erase();
+  }
+}
+
+void gmir::simplify(ArrayRef<Block *> blocks, const Target &target,
+                    BitTracer &tracer) {
+  Simplifier simplifier(target, tracer);
+  for (Block *block : blocks)
+    simplifier.run(*block);
+}
