@@ -31,6 +31,7 @@ gisel_add_library(MLIRGISel
   guards/Banks.cpp
   guards/DebugValues.cpp
   guards/Guards.cpp
+  guards/MissedFolds.cpp
   guards/UserRegisters.cpp
   mir/Export.cpp
   mir/Fragments.cpp

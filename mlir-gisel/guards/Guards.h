@@ -57,6 +57,7 @@ bool dropDebugInstrsBack(llvm::MachineFunction &function);
 // Before instruction selection.
 bool selectMaskPhis(llvm::MachineFunction &function);
 bool bypassHalfRegisters(llvm::MachineFunction &function);
+bool exposeFolds(llvm::MachineFunction &function);
 
 // Before each folding of operands.
 bool foldOrWithOnes(llvm::MachineFunction &function);

@@ -99,7 +99,10 @@ GMIR_RULE(expandFDiv) {
 
   Term inverse = reciprocal(y);
   if (op.bits() < 64)
-    return floatOp(Opcode::FMul, {x, inverse}, op.getFlags());
+    return getConstantBits(x) == APFloat::getOne(getFloatSemantics(x.getType()))
+                                     .bitcastToAPInt()
+               ? inverse
+               : floatOp(Opcode::FMul, {x, inverse}, op.getFlags());
   // The f64 reciprocal has only about half its bits right.
   Term negated = fneg(y);
   for (int round = 0; round < 2; ++round)
@@ -122,17 +125,17 @@ static Term refineSquareRoot(Term x, unsigned rounds) {
 
 GMIR_RULE(expandFSqrt) {
   bool isFloat = op.bits() == 32;
-  if (isFloat && op.has(Flags::afn) && !mayKeepDenormals(op))
+  if (isFloat && op.has(Flags::afn))
     return callIntrinsic("llvm.amdgcn.sqrt", op[0]);
 
-  // Scaling keeps the residuals of a tiny operand from underflowing.
-  int halfScale = isFloat ? 32 : 128;
+  // Scaling keeps the residuals of a tiny operand from underflowing. LLVM
+  // makes worse code of a choice between zero and a power of two.
+  int halfScale = isFloat ? 33 : 129;
   Term isTiny = olt(op[0], isFloat ? 0x1p-64 : 0x1p-767);
   Term zero = op.expander.constant(op.expander.getIntType(32), 0);
   Term x = ldexp(op[0], select(isTiny, 2 * halfScale, zero));
   Term unscale = select(isTiny, -halfScale, zero);
-  if (isFloat && op.has(Flags::afn))
-    return ldexp(callIntrinsic("llvm.amdgcn.sqrt", x), unscale);
+
   Term root = ldexp(refineSquareRoot(x, isFloat ? 1 : 2), unscale);
   return select(isClass(x, llvm::fcZero | llvm::fcPosInf), x, root);
 }
@@ -203,7 +206,7 @@ GMIR_RULE(expandLog) {
   Term x = op[0], isDenormal;
   if (mayKeepDenormals(op)) {
     isDenormal = olt(x, 0x1p-126);
-    x = fmul(x, selectNumber(isDenormal, 0x1p32, 1.0, x));
+    x = fmul(x, selectNumber(isDenormal, 0x1p33, 1.0, x));
   }
   Term result = callIntrinsic("llvm.amdgcn.log", x);
 
@@ -218,7 +221,7 @@ GMIR_RULE(expandLog) {
     result = select(olt(fabs(result), HUGE_VAL), fadd(product, error), result);
   }
   if (isDenormal)
-    result = fsub(result, selectNumber(isDenormal, 32 * factor, 0.0, x));
+    result = fsub(result, selectNumber(isDenormal, 33 * factor, 0.0, x));
   return result;
 }
 

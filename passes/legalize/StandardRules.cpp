@@ -292,6 +292,9 @@ static void addConversionRules(Table &table) {
 
   table.on({FPToUI, FPToSI})
       .add(widen(0, widenAny))
+      .applyIf(both(isWide(0), both(bitsAre(1, 16),
+                                    std::not_fn(lanesAre<BFloat16Type>(1)))),
+               convertHalfThroughWord)
       .applyIf(bitsAre(1, 16), promoteFloat, 1)
       .applyIf(isWide(0), narrowFloatToInt);
   table.on({FPToUISat, FPToSISat}).apply(lowerSaturatingFloatToInt);

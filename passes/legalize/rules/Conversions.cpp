@@ -71,8 +71,9 @@ static Term convertTopBits(Term x, bool isSigned, unsigned kept,
   Term scale = count(Opcode::Ctlz, field(magnitude, kept, dropped));
   Term scaled = shl(magnitude, scale);
   unsigned topBits = llvm::alignTo(kept, wordBits);
+  Term rest = trunc(scaled, dropped);
   Term top = zext(field(scaled, dropped, kept), topBits) |
-             zext(ne(trunc(scaled, dropped), 0), topBits);
+             zext(dropped == wordBits ? umin(rest, 1) : ne(rest, 0), topBits);
   Term result =
       ldexp(intToFloat(top, floatBits, /*isSigned=*/false), dropped - scale);
   return isSigned ? concat({trunc(result, floatBits - 1), trunc(sign, 1)})
@@ -103,10 +104,25 @@ GMIR_RULE(convertWideInteger) {
   return convertTopBits(op[0], op.is(Opcode::SIToFP), op.bits(), op.bits());
 }
 
+/// A word holds every integer in the range of f16.
+GMIR_RULE(convertHalfThroughWord) {
+  bool isSigned = op.is(Opcode::FPToSI);
+  return extend(floatToInt(op[0], wordBits, isSigned), op.bits(), isSigned);
+}
+
 /// Peels words off the top of the magnitude. Each step is exact.
 GMIR_RULE(narrowFloatToInt) {
   bool isSigned = op.is(Opcode::FPToSI);
-  Term x = op[0], rest = ftrunc(isSigned ? fabs(x) : x);
+  Term x = op[0];
+  // An f64 also holds the low word of a negative number exactly.
+  if (isSigned && x.bits() == 64 && op.bits() == 2 * wordBits) {
+    Term whole = ftrunc(x),
+         high = floatOp(Opcode::FFloor, {fmul(whole, 0x1p-32)});
+    return concat(
+        {floatToInt(fma(high, -0x1p32, whole), wordBits, /*isSigned=*/false),
+         floatToInt(high, wordBits, /*isSigned=*/true)});
+  }
+  Term rest = ftrunc(isSigned ? fabs(x) : x);
   unsigned range =
       APFloat::semanticsMaxExponent(getFloatSemantics(x.getType())) + 1;
   Terms words(std::min(op.bits(), range) / wordBits);

@@ -62,8 +62,9 @@ extern const Rule promoteFloat, lowerSignBit, lowerIsFPClass, lowerFSub,
 // Conversions.cpp
 extern const Rule extendThroughFloat, extendBFloat, truncateThroughFloat,
     truncateToBFloat, extendHalf, truncateToHalf, convertBool,
-    convertThroughFloat, convertTwoWords, convertWideInteger, narrowFloatToInt,
-    lowerSaturatingFloatToInt, lowerRoundToInt;
+    convertThroughFloat, convertTwoWords, convertWideInteger,
+    convertHalfThroughWord, narrowFloatToInt, lowerSaturatingFloatToInt,
+    lowerRoundToInt;
 
 // Memory.cpp
 extern const Rule splitLoad, splitStore, splitAggregateAccess,

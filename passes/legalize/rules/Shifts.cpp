@@ -100,6 +100,12 @@ GMIR_RULE(lowerFunnel) {
 }
 
 GMIR_RULE(lowerRotate) {
+  Type type = op.getType();
+  if (op.is(Opcode::Rotl) && op.bits() == wordBits &&
+      op.getTarget().isLegal({Opcode::FShr, {type, type}}) &&
+      !getConstantBits(op[1]))
+    return op.expander.create(Opcode::FShr, type,
+                              {op[0], op[0], -zext(op[1], wordBits)});
   return op.expander.create(op.is(Opcode::Rotl) ? Opcode::FShl : Opcode::FShr,
                             op.getType(), {op[0], op[0], op[1]});
 }
