@@ -32,6 +32,7 @@ gisel_add_library(MLIRGISel
   guards/DebugValues.cpp
   guards/Guards.cpp
   guards/MissedFolds.cpp
+  guards/UnevenBitcasts.cpp
   guards/UserRegisters.cpp
   mir/Export.cpp
   mir/Fragments.cpp

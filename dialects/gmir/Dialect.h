@@ -13,6 +13,10 @@
 #include "dialects/gmir/Dialect.h.inc"
 #include "dialects/gmir/Enums.h.inc"
 
+namespace mlir::gmir::detail {
+struct StructTypeStorage;
+} // namespace mlir::gmir::detail
+
 #define GET_TYPEDEF_CLASSES
 #include "dialects/gmir/Types.h.inc"
 

@@ -83,6 +83,7 @@ def StructType : GMIRType<"Struct", "struct"> {
   }];
   let parameters = (ins OptionalArrayRefParameter<"Type">:$members);
   let assemblyFormat = "`<` (`>`) : ($members^ `>`)?";
+  let genStorageClass = 0;
   let genVerifyDecl = 1;
 }
 

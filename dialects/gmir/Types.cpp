@@ -9,6 +9,38 @@
 using namespace mlir;
 using namespace mlir::gmir;
 
+/// Keeps where each member starts, so that no access costs a pass over them.
+struct gmir::detail::StructTypeStorage : TypeStorage {
+  using KeyTy = ArrayRef<Type>;
+
+  KeyTy getAsKey() const { return members; }
+  bool operator==(KeyTy key) const { return key == members; }
+
+  static StructTypeStorage *construct(TypeStorageAllocator &allocator,
+                                      KeyTy key) {
+    SmallVector<uint64_t> starts = {0};
+    for (Type member : key)
+      starts.push_back(
+          llvm::SaturatingAdd(starts.back(), getSizeInBits(member)));
+    auto *storage =
+        new (allocator.allocate<StructTypeStorage>()) StructTypeStorage();
+    storage->members = allocator.copyInto(key);
+    storage->starts = allocator.copyInto(ArrayRef(starts));
+    return storage;
+  }
+
+  ArrayRef<Type> members;
+  /// In bits. The last is the size of the struct.
+  ArrayRef<uint64_t> starts;
+};
+
+static ArrayRef<uint64_t> getStarts(Type structure) {
+  return static_cast<gmir::detail::StructTypeStorage *>(structure.getImpl())
+      ->starts;
+}
+
+ArrayRef<Type> StructType::getMembers() const { return getImpl()->members; }
+
 #define GET_TYPEDEF_CLASSES
 #include "dialects/gmir/Types.cpp.inc"
 
@@ -99,11 +131,7 @@ uint64_t gmir::getSizeInBits(Type type) {
   if (auto array = dyn_cast<ArrayType>(type))
     return llvm::SaturatingMultiply<uint64_t>(
         array.getLength(), getSizeInBits(array.getElementType()));
-  uint64_t bits = 0;
-  if (auto structure = dyn_cast<StructType>(type))
-    for (Type member : structure.getMembers())
-      bits = llvm::SaturatingAdd(bits, getSizeInBits(member));
-  return bits;
+  return isa<StructType>(type) ? getStarts(type).back() : 0;
 }
 
 Type gmir::getLanesOf(Type lane, unsigned lanes) {
@@ -157,12 +185,10 @@ std::pair<Type, uint64_t> gmir::findMember(Type aggregate,
   for (int64_t index : path) {
     if (!isAggregate(type) || index < 0 || index >= getNumMembers(type))
       return {};
-    if (auto array = dyn_cast<ArrayType>(type)) {
+    if (auto array = dyn_cast<ArrayType>(type))
       offset += index * getSizeInBits(array.getElementType());
-    } else {
-      for (Type member : cast<StructType>(type).getMembers().take_front(index))
-        offset += getSizeInBits(member);
-    }
+    else
+      offset += getStarts(type)[index];
     type = getMemberType(type, index);
   }
   return {type, offset};

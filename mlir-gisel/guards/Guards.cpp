@@ -92,6 +92,21 @@ private:
   static inline char phiPassID = 0;
 };
 
+class BitcastGuard : public FunctionPass {
+public:
+  BitcastGuard() : FunctionPass(passID) {}
+  StringRef getPassName() const override { return "gmir guards"; }
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    usage.setPreservesCFG();
+  }
+  bool runOnFunction(Function &function) override {
+    return mlir::gmir::splitUnevenBitcasts(function);
+  }
+
+private:
+  static inline char passID = 0;
+};
+
 /// Two of these enclose an IR pass, which then skips each function that has a
 /// vector whose lanes neither divide nor fill a word.
 class OddLaneGuard : public FunctionPass {
@@ -159,6 +174,7 @@ static Pass *createDebugGuard() {
 }
 
 constexpr Placement placements[] = {
+    {"", "expand-ir-insts", []() -> Pass * { return new BitcastGuard(); }},
     {"amdgpu-late-codegenprepare", "sink",
      []() -> Pass * { return new OddLaneGuard(/*isOpening=*/true); }},
     {"", "amdgpu-late-codegenprepare",

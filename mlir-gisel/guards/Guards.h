@@ -29,6 +29,10 @@ llvm::Pass *createPhiGuard();
 /// MIR text that keeps the user SGPR count of each kernel when it is read back.
 std::string recordUserRegisterPadding(llvm::StringRef text);
 
+/// LLVM's constant folder gives some bitcasts a result of the wrong length.
+/// This sends them through an integer, and returns whether there were any.
+bool splitUnevenBitcasts(llvm::Function &function);
+
 /// Turns off, for the whole process, the combine rules that give wrong code.
 void disableFaultyCombines();
 

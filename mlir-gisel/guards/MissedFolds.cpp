@@ -4,6 +4,7 @@
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
@@ -36,9 +37,14 @@ static bool markStackOffset(MachineInstr &sum,
                             const MachineRegisterInfo &registers) {
   auto [address, base, offset] = sum.getFirst3Regs();
   const MachineInstr *copy = getDefIgnoringCopies(base, registers);
-  if (!copy->isCopy() || !copy->getOperand(1).getReg().isPhysical() ||
-      StringRef(registers.getTargetRegisterInfo()->getName(
-          copy->getOperand(1).getReg())) != "SP_REG")
+  if (!copy->isCopy() || !copy->getOperand(1).getReg().isPhysical())
+    return false;
+  // A kernel's stack pointer is chosen later.
+  Register pointer = copy->getOperand(1).getReg();
+  const TargetSubtargetInfo &subtarget = sum.getMF()->getSubtarget();
+  if (pointer != subtarget.getTargetLowering()
+                     ->getStackPointerRegisterToSaveRestore() &&
+      StringRef(subtarget.getRegisterInfo()->getName(pointer)) != "SP_REG")
     return false;
   std::optional<ValueAndVReg> known =
       getIConstantVRegValWithLookThrough(offset, registers);

@@ -1,6 +1,7 @@
 //===- Prepare.cpp - Prepares LLVM IR for SPIR-V --------------------------===//
 
 #include "mlir-gisel/spirv/Prepare.h"
+#include "mlir-gisel/guards/Guards.h"
 #include "passes/spirv/Features.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/StringExtras.h"
@@ -257,6 +258,7 @@ LogicalResult spv::prepareModule(llvm::Module &module,
   passes.registerFunctionAnalyses(analyses);
 
   bool isShader = module.getTargetTriple().isSPIRVLogical();
+  llvm::for_each(module, splitUnevenBitcasts);
   for (llvm::Function &function : module)
     if (isShader && failed(markEntryPoint(function, sources)))
       return failure();

@@ -89,6 +89,12 @@ class Words:
                 self.lines.append(f"store i32 {word}, {self.address('%out', lane * words + at)}, align 4")
 
 
+def through_integer(cast: re.Match[str]) -> str:
+    name, source, length, bits, to = cast.groups()
+    whole = f"i{int(length) * int(bits)}"
+    return f"{name}.whole = bitcast {source} to {whole}\n{name} = bitcast {whole} {name}.whole to {to}"
+
+
 def definition(case: Case, target: Target, on_host: bool = False, suffix: str = "") -> str:
     """What follows the definitions of %in, %out and %id. The suffix keeps the helpers of several cases apart."""
     lines = Words(case, target, on_host).lines if target.is_shader else whole_values(case, target)
@@ -97,6 +103,8 @@ def definition(case: Case, target: Target, on_host: bool = False, suffix: str = 
         text = text.replace(", addrspace(5)", "").replace(" addrspace(5)", "")
     if on_host and not re.search("fcmp|fpto|itofp|fpclass", text):
         text = text.replace("bfloat", "i16")  # the host crashes on some moves of bfloat
+    if on_host:  # LLVM folds some bitcasts between vectors wrongly
+        text = re.sub(r"(%\S+) = bitcast (<(\d+) x i(\d+)> \S+) to (<.*)", through_integer, text)
     if target.is_spirv and not on_host:
         text = re.sub(r"(call|define internal) (?=.* @helper\d*\()", r"\1 spir_func ", text)
     return text.replace("@helper", f"@helper{suffix and suffix + '.'}")
