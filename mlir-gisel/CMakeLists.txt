@@ -17,6 +17,7 @@ gisel_add_library(MLIRGISel
   Input.cpp
   InputLimits.cpp
   Job.cpp
+  Output.cpp
   check/Accuracy.cpp
   check/CheckRules.cpp
   check/Claim.cpp

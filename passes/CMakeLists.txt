@@ -42,6 +42,7 @@ gisel_add_library(GMIRAMDGPU
   amdgpu/IntegerRules.cpp
   amdgpu/Legality.cpp
   amdgpu/ModeRules.cpp
+  amdgpu/Products.cpp
   LINK GMIRLegalize)
 
 add_subdirectory(spirv)

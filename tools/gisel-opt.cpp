@@ -10,6 +10,7 @@
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
 
+#include "mlir-gisel/Output.h"
 #include "mlir-gisel/check/Commands.h"
 #include "mlir-gisel/check/Validator.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
@@ -125,11 +126,7 @@ static Status write(StringRef path, function_ref<void(raw_ostream &)> print) {
   if (path.empty()) {
     llvm::buffer_ostream buffered(llvm::errs());
     print(buffered);
-  } else if (llvm::Error failure =
-                 llvm::writeToOutput(path, [&](raw_ostream &os) {
-                   print(os);
-                   return llvm::Error::success();
-                 })) {
+  } else if (llvm::Error failure = writeOutput(path, print)) {
     return refuse("cannot write " + llvm::toString(std::move(failure)));
   }
   return Status::Success;

@@ -1,5 +1,6 @@
 //===- gisel-run.cpp - The reference interpreter --------------------------===//
 
+#include "mlir-gisel/Output.h"
 #include "mlir-gisel/run/Run.h"
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/ADT/StringExtras.h"
@@ -114,10 +115,8 @@ int main(int argc, char **argv) {
     if (path.empty())
       continue;
     StringRef contents = llvm::toStringRef(bytes);
-    if (llvm::Error failure = llvm::writeToOutput(path, [&](raw_ostream &os) {
-          os << contents;
-          return llvm::Error::success();
-        }))
+    if (llvm::Error failure =
+            writeOutput(path, [&](raw_ostream &os) { os << contents; }))
       return fail(ExitFailure,
                   "cannot write " + llvm::toString(std::move(failure)));
   }

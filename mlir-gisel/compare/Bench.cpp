@@ -16,6 +16,11 @@ Bench::Compilation Bench::run(const Side &side, StringRef input,
   llvm::append_values(command, input.str(), "-o", outputPath);
   Compilation compilation{
       launcher.run(command, timeoutSeconds), {}, readFile(outputPath)};
+  // A file's name must not be read as a message.
+  for (size_t at = 0;
+       (at = compilation.log.find(input, at)) != std::string::npos;
+       at += std::size("input") - 1)
+    compilation.log.replace(at, input.size(), "input");
   compilation.ending = parseEnding(compilation, side.isOurs);
   if (compilation.ending.compiled() && compilation.output.empty())
     compilation.ending = {Outcome::Error, Stage::Unknown, "wrote no output"};
@@ -37,7 +42,11 @@ Trial Bench::compile(const Side &side, StringRef input) {
 Stage Bench::locateFailure(const Side &side, StringRef input,
                            const Ending &ending) {
   for (const Checkpoint &checkpoint : side.checkpoints) {
-    Ending early = run(side, input, checkpoint.flag).ending;
+    Compilation attempt = run(side, input, checkpoint.flag);
+    if (attempt.kind == Exit::NotStarted ||
+        StringRef(attempt.log).contains("Unknown command line argument"))
+      return Stage::Unknown;
+    const Ending &early = attempt.ending;
     if (early.compiled())
       continue;
     // A failure of another kind may be the fault of stopping there.

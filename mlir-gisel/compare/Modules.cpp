@@ -76,6 +76,12 @@ bool compare::isPlainName(StringRef name) {
   });
 }
 
+/// Whether `value` is a function whose code ends up in its callers.
+static bool isInlined(const Value *value) {
+  const auto *function = dyn_cast<Function>(value);
+  return function && function->hasFnAttribute(Attribute::AlwaysInline);
+}
+
 /// The constants that `function` refers to, also through initializers and
 /// aliases, but not through other functions.
 static SetVector<const Value *> collectReferences(const Function &function) {
@@ -86,10 +92,13 @@ static SetVector<const Value *> collectReferences(const Function &function) {
         references.insert(operand);
   };
   references.insert(&function);
-  for (const Instruction &instruction : instructions(function))
-    addOperands(instruction);
-  for (size_t i = 0; i < references.size(); ++i)
+  for (size_t i = 0; i < references.size(); ++i) {
     addOperands(*cast<User>(references[i]));
+    if (i == 0 || isInlined(references[i]))
+      for (const Instruction &instruction :
+           instructions(cast<Function>(references[i])))
+        addOperands(instruction);
+  }
   return references;
 }
 
@@ -110,7 +119,8 @@ IsolatedFunction compare::isolate(const Function &function) {
   std::unique_ptr<Module> module =
       CloneModule(source, clones, [&](const GlobalValue *global) {
         return global == &function ||
-               (!isa<Function>(global) && references.contains(global));
+               ((!isa<Function>(global) || isInlined(global)) &&
+                references.contains(global));
       });
 
   for (const GlobalValue &global : source.global_values()) {
@@ -121,7 +131,7 @@ IsolatedFunction compare::isolate(const Function &function) {
           (isa<Function>(clone) || !clone->isUsedByMetadata()))
         clone->eraseFromParent();
     } else if (&global != &function && isa<Function>(global) &&
-               !global.isDeclaration()) {
+               !global.isDeclaration() && !isInlined(&global)) {
       defineAsStub(*cast<Function>(clone));
     }
   }

@@ -3,11 +3,12 @@
 #include "mlir-gisel/guards/Guards.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/Function.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 namespace guards = mlir::gmir::guards;
 
-/// The target flag of an immediate that stands for a virtual register.
+/// The target flag of an immediate that stands for a register.
 constexpr unsigned hiddenRegister = 1;
 
 static bool updateDebugOperands(MachineFunction &function,
@@ -25,8 +26,7 @@ static bool updateDebugOperands(MachineFunction &function,
 
 bool guards::hideDebugRegisters(MachineFunction &function) {
   return updateDebugOperands(function, [](MachineOperand &operand) {
-    if (!operand.isReg() || !operand.getReg().isVirtual() ||
-        operand.getSubReg())
+    if (!operand.isReg() || !operand.getReg() || operand.getSubReg())
       return false;
     operand.ChangeToImmediate(operand.getReg().id(), hiddenRegister);
     return true;
@@ -39,9 +39,10 @@ bool guards::restoreDebugRegisters(MachineFunction &function) {
       return false;
     Register reg = operand.getImm();
     operand.setTargetFlags(0);
-    operand.ChangeToRegister(function.getRegInfo().def_empty(reg) ? Register()
-                                                                  : reg,
-                             /*isDef=*/false);
+    operand.ChangeToRegister(
+        reg.isVirtual() && function.getRegInfo().def_empty(reg) ? Register()
+                                                                : reg,
+        /*isDef=*/false);
     return true;
   });
 }
@@ -80,6 +81,10 @@ static void lift(MachineBasicBlock &block, Range &&instrs) {
 template <guards::Anchor Side>
 bool guards::liftDebugInstrs(MachineFunction &function) {
   lifted = LiftedInstrs();
+  // Without that scheduler, nothing would bring them back.
+  if (Side == Anchor::Previous &&
+      cl::getRegisteredOptions().lookup("disable-post-ra")->getNumOccurrences())
+    return false;
   if (function.getFunction().getSubprogram())
     for (MachineBasicBlock &block : function)
       Side == Anchor::Previous ? lift(block, block)

@@ -185,6 +185,7 @@ constexpr Placement placements[] = {
     {"regbankselect", "amdgpu-global-isel-divergence-lowering",
      mlir::gmir::createPhiGuard},
     {"", "regbankselect", createGuard<guards::restoreDebugRegisters>},
+    {"", "amdgpu-regbanklegalize", createGuard<guards::restoreDebugRegisters>},
     {"instruction-select", "amdgpu-regbank-combiner",
      createGuard<guards::selectMaskPhis, guards::bypassHalfRegisters,
                  guards::exposeFolds>},

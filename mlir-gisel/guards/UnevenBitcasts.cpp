@@ -1,15 +1,17 @@
 //===- UnevenBitcasts.cpp - Keeps bitcasts from the folder ----------------===//
 
+#include "dialects/gmir/Limits.h"
 #include "mlir-gisel/guards/Guards.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
+#include <numeric>
 
 using namespace llvm;
 
-/// The integer that `value` should go through, if it is a bitcast between
+/// The type that `value` should go through, if it is a bitcast between
 /// vectors and neither lane is a multiple of the other.
 static Type *getDetour(const Value *value) {
   const auto *cast = dyn_cast<BitCastOperator>(value);
@@ -20,8 +22,12 @@ static Type *getDetour(const Value *value) {
            to = cast->getDestTy()->getScalarSizeInBits();
   if (!from || from % to == 0 || to % from == 0)
     return nullptr;
-  return IntegerType::get(value->getContext(),
-                          cast->getSrcTy()->getPrimitiveSizeInBits());
+  unsigned size = cast->getSrcTy()->getPrimitiveSizeInBits(),
+           lane = std::gcd(from, to);
+  if (size <= mlir::gmir::maxIntegerBits)
+    return IntegerType::get(value->getContext(), size);
+  return FixedVectorType::get(IntegerType::get(value->getContext(), lane),
+                              size / lane);
 }
 
 bool mlir::gmir::splitUnevenBitcasts(Function &function) {
@@ -30,16 +36,16 @@ bool mlir::gmir::splitUnevenBitcasts(Function &function) {
   for (Instruction &instruction : instructions(function)) {
     for (Use &use : instruction.operands()) {
       auto *constant = dyn_cast<ConstantExpr>(use);
-      if (llvm::Type *integer = constant ? getDetour(constant) : nullptr) {
+      if (llvm::Type *detour = constant ? getDetour(constant) : nullptr) {
         Constant *bits = ConstantFoldCastOperand(
-            Instruction::BitCast, constant->getOperand(0), integer, layout);
+            Instruction::BitCast, constant->getOperand(0), detour, layout);
         use = ConstantFoldCastOperand(Instruction::BitCast, bits,
                                       constant->getType(), layout);
         changed = true;
       }
     }
-    if (llvm::Type *integer = getDetour(&instruction)) {
-      auto *bits = new BitCastInst(instruction.getOperand(0), integer, "",
+    if (llvm::Type *detour = getDetour(&instruction)) {
+      auto *bits = new BitCastInst(instruction.getOperand(0), detour, "",
                                    instruction.getIterator());
       bits->setDebugLoc(instruction.getDebugLoc());
       instruction.setOperand(0, bits);

@@ -93,6 +93,14 @@ static void hideHelpers(gpu::GPUModuleOp module) {
        llvm::make_early_inc_range(module.getOps<LLVM::LLVMFuncOp>())) {
     if (func.isExternal())
       continue;
+    // A declaration was given a body that calls its wrapper.
+    if (auto wrapper = module.lookupSymbol<LLVM::LLVMFuncOp>(
+            ("_mlir_ciface_" + func.getName()).str());
+        wrapper && wrapper.isExternal()) {
+      func.eraseBody();
+      func.setLinkage(LLVM::Linkage::External);
+      continue;
+    }
     if (func.getName().starts_with("_mlir_ciface_") &&
         func.symbolKnownUseEmpty(module))
       func.erase();

@@ -78,7 +78,8 @@ Status spv::compileModule(Job &job, const CompileOptions &options,
       return Status::BadInput;
   }
   if (!llvm::hasSingleElement(*module.getBody()))
-    return job.refuse("a spirv.module must be all that the file holds");
+    return job.refuse("a spirv.module must be all that the file holds; for "
+                      "several, run the pipeline with format=bin");
   job.blame(Status::LLVMFailure);
   SmallVector<uint32_t, 0> binary;
   if (failed(

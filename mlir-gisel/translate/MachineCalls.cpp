@@ -78,7 +78,9 @@ LogicalResult MachineTranslator::translateArguments() {
   }
   for (auto [argument, type, list] :
        llvm::zip_equal(function.args(), own, leaves))
-    values[&argument] = join(type, list);
+    if (!argument.use_empty() ||
+        !isAggregate(type)) // Else it may have no registers.
+      values[&argument] = join(type, list);
   return success();
 }
 

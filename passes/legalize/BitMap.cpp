@@ -130,16 +130,28 @@ void BitTracer::appendBits(BitMap &map, Value value, unsigned offset,
     map.append(known->second, offset, length);
 }
 
+bool BitTracer::isLastReader(Operation *op, Value value) const {
+  constexpr unsigned maxReaders = 8;
+  unsigned count = 0;
+  return llvm::all_of(value.getUses(), [&](OpOperand &use) {
+    Operation *reader = use.getOwner();
+    return ++count <= maxReaders &&
+           (reader == op ? use.getOperandNumber() == 0
+                         : reader->getNumResults() == 1 &&
+                               maps.contains(reader->getResult(0)));
+  });
+}
+
 BitMap BitTracer::compose(GenericOp op, unsigned result) {
   Runs runs = getRuns(op, result, getKnownLane(op).value_or(0));
 
-  // The only reader of a map updates it in place, so that a chain of
+  // The last reader of a map updates it in place, so that a chain of
   // insertions does not copy it at each step.
   if (isa<InsertOp, InsertSubvectorOp, InsertValueOp, InsertVectorEltOp>(op)) {
     auto base = maps.find(op->getOperand(0));
     const Run *inserted =
         llvm::find_if(runs, [](const Run &run) { return run.source == 1; });
-    if (base != maps.end() && base->first.hasOneUse() &&
+    if (base != maps.end() && isLastReader(op, base->first) &&
         inserted != runs.end()) {
       BitMap map = std::move(base->second), part;
       maps.erase(base);

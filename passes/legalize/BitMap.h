@@ -61,6 +61,8 @@ public:
 private:
   /// Whether `value` needs a map that does not exist yet.
   bool isPending(Value value) const;
+  /// Whether all other readers of `value` have been traced.
+  bool isLastReader(Operation *op, Value value) const;
   BitMap compose(GenericOp op, unsigned result);
   void appendBits(BitMap &map, Value value, unsigned offset, unsigned length);
 

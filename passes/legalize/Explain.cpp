@@ -36,9 +36,13 @@ static std::string toUTF8(StringRef text) {
 
 Explanation::Node *Explanation::addNode(GenericOp op) {
   Key key = Key::of(op);
-  StringRef &spelling = spellings[key];
-  if (spelling.empty())
-    spelling = StringRef(llvm::to_string(key)).copy(allocator);
+  StringRef &known = spellings[key];
+  if (known.empty())
+    known = StringRef(llvm::to_string(key)).copy(allocator);
+  auto instr = dyn_cast_if_present<InstrAttr>(op.getPayload());
+  StringRef spelling = instr && instr.getName()
+                           ? instr.getName().getValue().copy(allocator)
+                           : known;
   Node &node =
       nodes.emplace_back(Node{spelling, target->getAction(key), Rank::of(key)});
   if (node.action.needsRule())

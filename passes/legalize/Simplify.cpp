@@ -30,6 +30,8 @@ private:
   Value turnIntoMove(GenericOp op, Value x, const APInt &constant);
   Value computeInWords(GenericOp op);
 
+  void exposeLane(GenericOp op);
+
   /// Undefined bits count as zeros.
   std::optional<APInt> findConstant(Value value);
   Term getWordAt(Value source, int64_t start);
@@ -160,6 +162,18 @@ Value Simplifier::computeInWords(GenericOp op) {
   return field(Term(expander, word), place, 1);
 }
 
+/// A lane access whose index turns out constant must become an artifact before
+/// anything is traced to it.
+void Simplifier::exposeLane(GenericOp op) {
+  OpOperand &index = op->getOpOperands().back();
+  if (getConstantBits(index.get()))
+    return;
+  if (std::optional<APInt> lane = findConstant(index.get())) {
+    expander.moveTo(op);
+    index.set(expander.constant(index.get().getType(), *lane));
+  }
+}
+
 Value Simplifier::simplify(GenericOp op) {
   switch (Opcode opcode = op.getOpcode()) {
   case SExt: {
@@ -176,6 +190,12 @@ Value Simplifier::simplify(GenericOp op) {
                ? x
                : Value();
   }
+  case Instr:
+    return target.simplify(expander, cast<InstrOp>(*op), known);
+  case ExtractVectorElt:
+  case InsertVectorElt:
+    exposeLane(op);
+    return {};
   case Freeze:
     return op->getResult(0).getType().isInteger(1) ? computeInWords(op)
                                                    : Value();

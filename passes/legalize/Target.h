@@ -97,6 +97,12 @@ public:
                                      const BitKnowledge &operands) const {
     return 0;
   }
+  /// A cheaper value for the first result of an opaque op, if the others are
+  /// unused; or null. It may create only artifacts and legal ops.
+  virtual Value simplify(Expander &expander, InstrOp op,
+                         const BitKnowledge &operands) const {
+    return {};
+  }
   /// Whether no later pass merges equal ops, so that the legalizer should.
   virtual bool isFinal() const { return false; }
 

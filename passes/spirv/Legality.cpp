@@ -137,6 +137,7 @@ void SPIRVTarget::addFloatClauses() {
   table.when(features.isShader, SIToFP)
       .applyIf(both(native, typesPass({isFloat, isBoolLike})),
                rules::widenSigned, 1, wordBits);
+  table.when(features.isShader, FATan2).applyIf(singles, expandATan2);
   table.when(features.isShader, FPow).applyIf(singles, expandPow);
   table.when(features.isShader, {FExp10, FLog10}).applyIf(singles, changeBase);
 

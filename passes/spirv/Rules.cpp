@@ -35,6 +35,21 @@ GMIR_RULE(expandPow) {
                 select(isUndefined, std::nan(""), result));
 }
 
+/// GLSL's Atan2 is undefined at the origin, and drivers miss the infinities.
+GMIR_RULE(expandATan2) {
+  Term y = op[0], x = op[1];
+  if (op.has(Flags::afn))
+    return callLanewise("GL.Atan2", {y, x}, op.getFlags());
+  Term one = Arg(1.0).as(x),
+       isInfinite = oeq(fabs(x), HUGE_VAL) & oeq(fabs(y), HUGE_VAL);
+  Term angle =
+      callLanewise("GL.Atan2", {select(isInfinite, one, fabs(y)),
+                                select(isInfinite, copysign(one, x), x)});
+  angle = select(oeq(y, 0.0),
+                 selectNumber(slt(x, 0), llvm::numbers::pi, 0.0, x), angle);
+  return select(unordered(x, y), std::nan(""), copysign(angle, y));
+}
+
 GMIR_RULE(changeBase) {
   constexpr double log2Of10 = llvm::numbers::ln10 / llvm::numbers::ln2;
   if (op.is(Opcode::FExp10))

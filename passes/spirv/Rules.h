@@ -7,7 +7,7 @@
 
 namespace mlir::gmir::spv {
 
-extern const Rule expandPow, changeBase, accessThroughWord;
+extern const Rule expandPow, expandATan2, changeBase, accessThroughWord;
 
 /// A `gmir.lanewise` op whose result is like its first operand.
 Term callLanewise(StringRef function, ArrayRef<Term> operands,

@@ -104,7 +104,7 @@ constexpr Row rows[] = {
     {FASin, Approximate, "GL.Asin", "CL.asin"},
     {FACos, Approximate, "GL.Acos", "CL.acos"},
     {FATan, Approximate, "GL.Atan", "CL.atan"},
-    {FATan2, Approximate, "GL.Atan2", "CL.atan2"},
+    {FATan2, Approximate, "", "CL.atan2"},
     {FSinh, Approximate, "GL.Sinh", "CL.sinh"},
     {FCosh, Approximate, "GL.Cosh", "CL.cosh"},
     {FTanh, Approximate, "GL.Tanh", "CL.tanh"},

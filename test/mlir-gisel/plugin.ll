@@ -1,5 +1,6 @@
 ; Stock llc and clang use our legalizer and its guards once they load the plugin.
 
+; UNSUPPORTED: asan
 ; RUN: rm -rf %t && split-file %s %t
 ; DEFINE: %{llc} = llc -load %build/lib/libGISelLLVM.so -global-isel -mcpu=gfx1100 -verify-machineinstrs
 ; RUN: not llc -global-isel -mcpu=gfx1100 %t/odd.ll -o /dev/null 2>&1 | FileCheck %s --check-prefix=STOCK

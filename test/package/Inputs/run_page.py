@@ -1,7 +1,7 @@
 """run_page.py BUILD PAGE [SCRIPT]: runs the sh blocks of a Markdown page, and then SCRIPT, in one shell.
 
 They run in a new folder outside the checkout, which has links named build and examples. The build's own tools are
-not on PATH.
+not on PATH. Each line of a text block must be part of what the commands print.
 """
 
 import os
@@ -20,5 +20,9 @@ with tempfile.TemporaryDirectory() as work:
     Path(work, "build").symlink_to(build)
     Path(work, "examples").symlink_to(page.parent.parent / "examples")
     commands = "\n".join(blocks + [script.read_text() for script in scripts])
-    sys.exit(subprocess.run(["bash", "-euxo", "pipefail", "-c", commands], cwd=work,
-                            env={**os.environ, "PATH": os.pathsep.join(path)}).returncode)
+    done = subprocess.run(["bash", "-euxo", "pipefail", "-c", "exec 3>&2 2>&1\nBASH_XTRACEFD=3\n" + commands], cwd=work,
+                          env={**os.environ, "PATH": os.pathsep.join(path)}, stdout=subprocess.PIPE, text=True)
+print(done.stdout)
+shown = "".join(re.findall(r"^```text\n(.*?)^```$", page.read_text(), re.DOTALL | re.MULTILINE)).splitlines()
+missing = [line for line in shown if line.strip() not in done.stdout]
+sys.exit(done.returncode or (f"error: the commands do not print {missing}" if missing else 0))

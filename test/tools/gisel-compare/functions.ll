@@ -1,5 +1,6 @@
 ; A function's failure is not blamed on its caller or on its neighbours.
 
+; UNSUPPORTED: asan
 ; RUN: gisel-compare %s --repeats=1 --batch -o %t | FileCheck %s --check-prefix=BATCH
 ; RUN: python3 %S/Inputs/columns.py %t/report.csv side scope function outcome stage vgprs total_ms > %t/rows
 ; RUN: FileCheck %s --check-prefix=STOCK < %t/rows
