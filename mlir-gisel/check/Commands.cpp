@@ -81,6 +81,13 @@ llvm::Expected<Status> gmir::proveRules(const TargetFlags &flags,
                         Universe::getSmall(&targets.context, getLayout(own)),
                         own.cpu.empty() ? own.triple : own.cpu});
   }
+  // Some rules are only for long vectors of bytes.
+  ProofSubject bytes = subjects.front();
+  bytes.universe.lanes = {IntegerType::get(&targets.context, 8)};
+  bytes.universe.lengths = {18};
+  bytes.universe.aggregates.clear();
+  subjects.push_back(std::move(bytes));
+
   auto isChosen = [&](const Rule *rule) { return rule->name == options.only; };
   if (!options.only.empty() && options.only != "write-out" &&
       llvm::none_of(getAllRules(), isChosen))

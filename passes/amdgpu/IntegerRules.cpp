@@ -57,6 +57,22 @@ GMIR_RULE(divideByReciprocal) {
   return rules::pickDivisionResults(op, quotient, remainder);
 }
 
+/// With each byte's top bit set aside, no carry crosses into the next byte.
+GMIR_RULE(sumPackedBytes) {
+  constexpr int64_t tops = 0x80808080;
+  Layout layout = getWordLayout(op.getType());
+  SmallVector<Value> words;
+  for (const Part &part : layout) {
+    // One poison byte would spoil the whole sum.
+    Term x = intOp(Opcode::Freeze, op.expander.getPart(op[0], part));
+    Term y = intOp(Opcode::Freeze, op.expander.getPart(op[1], part));
+    words.push_back(op.is(Opcode::Add)
+                        ? ((x & ~tops) + (y & ~tops)) ^ ((x ^ y) & tops)
+                        : ((x | tops) - (y & ~tops)) ^ (~(x ^ y) & tops));
+  }
+  return op.expander.joinParts(op.getType(), layout, words);
+}
+
 /// The hardware finds -1 in a zero.
 GMIR_RULE(countWithFindBit) {
   StringRef name =

@@ -135,6 +135,14 @@ void AMDGPUTarget::addIntegerClauses() {
                              SMin, SMax, Abs, UAddSat, USubSat};
   table.on(packable).legalFor({s16, s32});
   table.when(features.packed16, packable).legalFor(v2s16);
+  // A call passes each byte in a register of its own, and OpenCL's vectors have
+  // up to 16. Longer ones tend to come packed, from memory.
+  table.on({Add, Sub})
+      .applyIf(
+          [](const Key &key) {
+            return key.getLength() > 16 && key.getBits(0) == 8;
+          },
+          sumPackedBytes);
   table.when(features.signedClamp, {SAddSat, SSubSat})
       .legalFor({s16, s32, v2s16});
   table.when(features.scalar64, {Add, Sub, Mul}).legalFor(s64);

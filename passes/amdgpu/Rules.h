@@ -9,8 +9,8 @@
 namespace mlir::gmir::amdgpu {
 
 // IntegerRules.cpp
-extern const Rule multiplyWithMad, divideByReciprocal, countWithFindBit,
-    packCmpXchg;
+extern const Rule multiplyWithMad, sumPackedBytes, divideByReciprocal,
+    countWithFindBit, packCmpXchg;
 
 // FloatRules.cpp
 extern const Rule expandFDiv, expandFSqrt, expandFrexp, expandMinMax, expandLog,

@@ -197,6 +197,9 @@ Value Simplifier::simplify(GenericOp op) {
     exposeLane(op);
     return {};
   case Freeze:
+    if (std::optional<APInt> bits = findConstant(op->getOperand(0));
+        bits && isa<IntegerType>(op->getResult(0).getType()))
+      return getConstant(op, *bits);
     return op->getResult(0).getType().isInteger(1) ? computeInWords(op)
                                                    : Value();
   case Select:
