@@ -1,9 +1,11 @@
 //===- DebugValues.cpp - Gets debug values past register bank selection ---===//
 
 #include "mlir-gisel/guards/Guards.h"
+#include "llvm/CodeGen/MachineInstrBundle.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 namespace guards = mlir::gmir::guards;
@@ -47,75 +49,82 @@ bool guards::restoreDebugRegisters(MachineFunction &function) {
   });
 }
 
+bool guards::forgetErasedRegisters(MachineFunction &function) {
+  return updateDebugOperands(function, [&](MachineOperand &operand) {
+    if (!operand.isReg() || !operand.getReg().isVirtual() ||
+        !function.getRegInfo().def_empty(operand.getReg()))
+      return false;
+    operand.setReg(Register());
+    operand.setSubReg(0);
+    return true;
+  });
+}
+
 namespace {
-/// The debug instructions that are out of their function while one pass runs.
-/// Each goes back beside a real one, or else to the edge of its block.
-struct LiftedInstrs {
-  DenseMap<const MachineInstr *, SmallVector<MachineInstr *, 2>> byAnchor;
-  SmallVector<std::pair<MachineBasicBlock *, MachineInstr *>> unanchored;
+/// A debug instruction that is out of its function while a few passes run.
+struct LiftedInstr {
+  MachineInstr *instr;
+  MachineBasicBlock *block;
+  /// The real instruction that it goes back beside, if that is still there.
+  const MachineInstr *anchor;
 };
 } // namespace
 
-static thread_local LiftedInstrs lifted;
+/// In the order in which they were met, coming from their anchors.
+static thread_local std::vector<LiftedInstr> lifted;
 
 template <typename Range>
 static void lift(MachineBasicBlock &block, Range &&instrs) {
   const MachineInstr *anchor = nullptr;
-  SmallVector<MachineInstr *> found;
   for (MachineInstr &instr : instrs) {
-    if (!instr.isDebugInstr()) {
-      // PHI elimination may erase an undefined input.
-      anchor = instr.isImplicitDef() ? anchor : &instr;
-      continue;
-    }
-    found.push_back(&instr);
-    if (anchor)
-      lifted.byAnchor[anchor].push_back(&instr);
-    else
-      lifted.unanchored.emplace_back(&block, &instr);
+    if (instr.isDebugInstr())
+      lifted.push_back({&instr, &block, anchor});
+    // PHI elimination may erase an undefined input.
+    else if (!instr.isImplicitDef())
+      anchor = &instr;
   }
-  for (MachineInstr *instr : found)
-    instr->removeFromParent();
 }
 
-template <guards::Anchor Side>
 bool guards::liftDebugInstrs(MachineFunction &function) {
-  lifted = LiftedInstrs();
-  // Without that scheduler, nothing would bring them back.
-  if (Side == Anchor::Previous &&
-      cl::getRegisteredOptions().lookup("disable-post-ra")->getNumOccurrences())
+  lifted.clear();
+  if (!function.getFunction().getSubprogram() ||
+      function.getTarget().getOptLevel() == CodeGenOptLevel::None)
     return false;
-  if (function.getFunction().getSubprogram())
-    for (MachineBasicBlock &block : function)
-      Side == Anchor::Previous ? lift(block, block)
-                               : lift(block, reverse(block));
-  return false;
-}
-
-template <guards::Anchor Side>
-bool guards::dropDebugInstrsBack(MachineFunction &function) {
-  if (!function.getFunction().getSubprogram())
-    return false;
-  // Each list starts at its anchor, so the farthest goes in first.
+  // Copies for phis go in front of a block's first instruction.
   for (MachineBasicBlock &block : function)
-    for (MachineInstr &anchor : make_early_inc_range(block))
-      if (auto found = lifted.byAnchor.find(&anchor);
-          found != lifted.byAnchor.end())
-        for (MachineInstr *instr : reverse(found->second))
-          Side == Anchor::Previous ? block.insertAfter(&anchor, instr)
-                                   : block.insert(&anchor, instr);
-  for (auto [block, instr] : reverse(lifted.unanchored))
-    block->insert(Side == Anchor::Previous ? block->begin()
-                                           : block->getFirstTerminator(),
-                  instr);
-  lifted = LiftedInstrs();
+    function.getProperties().hasNoVRegs() ? lift(block, block)
+                                          : lift(block, reverse(block));
+  for (LiftedInstr &each : lifted)
+    each.instr->removeFromParent();
   return false;
 }
 
-template bool
-guards::liftDebugInstrs<guards::Anchor::Previous>(MachineFunction &);
-template bool guards::liftDebugInstrs<guards::Anchor::Next>(MachineFunction &);
-template bool
-guards::dropDebugInstrsBack<guards::Anchor::Previous>(MachineFunction &);
-template bool
-guards::dropDebugInstrsBack<guards::Anchor::Next>(MachineFunction &);
+bool guards::liftDebugInstrsForScheduler(MachineFunction &function) {
+  // Without that scheduler, nothing would bring them back.
+  return function.getProperties().hasNoVRegs() &&
+         !cl::getRegisteredOptions()
+              .lookup("disable-post-ra")
+              ->getNumOccurrences() &&
+         liftDebugInstrs(function);
+}
+
+bool guards::dropDebugInstrsBack(MachineFunction &function) {
+  if (lifted.empty())
+    return false;
+  DenseMap<const MachineInstr *, MachineInstr *> bundles;
+  for (MachineBasicBlock &block : function)
+    for (MachineInstr &instr : block.instrs())
+      bundles[&instr] = &*getBundleStart(instr.getIterator());
+  bool follows = function.getProperties().hasNoVRegs();
+  // The farthest from its anchor goes in first.
+  for (auto [instr, block, anchor] : reverse(lifted)) {
+    if (MachineInstr *bundle = bundles.lookup(anchor))
+      bundle->getParent()->insert(
+          std::next(MachineBasicBlock::iterator(bundle), follows), instr);
+    else
+      block->insert(follows ? block->begin() : block->getFirstTerminator(),
+                    instr);
+  }
+  lifted.clear();
+  return false;
+}

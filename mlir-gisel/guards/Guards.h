@@ -52,16 +52,17 @@ bool restoreDebugRegisters(llvm::MachineFunction &function);
 
 // Around passes whose code depends on debug instructions. Nothing that an
 // analysis sees changes.
-enum class Anchor : uint8_t { Previous, Next };
-template <Anchor Side>
 bool liftDebugInstrs(llvm::MachineFunction &function);
-template <Anchor Side>
+bool liftDebugInstrsForScheduler(llvm::MachineFunction &function);
 bool dropDebugInstrsBack(llvm::MachineFunction &function);
 
 // Before instruction selection.
 bool selectMaskPhis(llvm::MachineFunction &function);
 bool bypassHalfRegisters(llvm::MachineFunction &function);
 bool exposeFolds(llvm::MachineFunction &function);
+
+// After instruction selection.
+bool forgetErasedRegisters(llvm::MachineFunction &function);
 
 // Before each folding of operands.
 bool foldOrWithOnes(llvm::MachineFunction &function);

@@ -1,6 +1,7 @@
 //===- MissedFolds.cpp - Folds that the selector has but misses -----------===//
 
 #include "mlir-gisel/guards/Guards.h"
+#include "llvm/CodeGen/GlobalISel/GISelValueTracking.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -26,6 +27,11 @@ static bool dropShiftMask(MachineInstr &shift, MachineRegisterInfo &registers) {
   if (!known || known->Value.countr_one() < Log2_32(type.getSizeInBits()) ||
       getOpcodeDef<GSub>(source, registers) ||
       !canReplaceReg(masked, source, registers))
+    return false;
+  // The selector would take an amount that is surely too large for poison.
+  if (GISelValueTracking(*shift.getMF())
+          .getKnownOnes(source)
+          .uge(type.getSizeInBits()))
     return false;
   amount.setReg(source);
   return true;

@@ -41,8 +41,8 @@ def check_orders(source: Path, flags: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         first, other = Path(scratch, "first.mlir"), Path(scratch, "other.mlir")
         execute("gisel-opt", source, *flags, "--emit=legal", "-o", first)
-        for given, own in ((source, []), (source, ["--rule-order=bottom-up"]), (first, []),
-                           *((source, ["--rule-order=random", f"--seed={seed}"]) for seed in (1, 2))):
+        runs: list[tuple[Path, list[str]]] = [(source, []), (source, ["--rule-order=bottom-up"]), (first, [])]
+        for given, own in runs + [(source, ["--rule-order=random", f"--seed={seed}"]) for seed in (1, 2)]:
             execute("gisel-opt", given, *own, *flags, "--emit=legal", "-o", other)
             if first.read_bytes() != other.read_bytes():
                 raise Failure(f"the legal form differs for {given.name} {' '.join(own)}")
