@@ -220,14 +220,17 @@ void Prover::run(std::vector<Instance> &family) {
       for (unsigned factor : {8, 16}) {
         std::optional<Instance> reduced =
             outcome == TimedOut ? reduce(*instance, factor) : std::nullopt;
-        if (reduced && (outcome = prove(*reduced)) == Proved)
-          ++record.numReduced;
+        if (!reduced)
+          continue;
+        outcome = prove(*reduced);
+        record.numReduced += outcome == Proved;
       }
       // One proof of each opcode is worth a longer wait.
       constexpr unsigned longWait = 20;
-      if (outcome == TimedOut && !isProved && instance == &first &&
-          (outcome = prove(first, longWait)) == Proved)
-        ++record.numReal;
+      if (outcome == TimedOut && !isProved && instance == &first) {
+        outcome = prove(first, longWait);
+        record.numReal += outcome == Proved;
+      }
       record.numTimedOut += outcome == TimedOut;
       isProved |= outcome == Proved;
     }

@@ -64,7 +64,7 @@ public:
 protected:
   void getAnalysisUsage(AnalysisUsage &usage) const override {
     usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(usage);
+    MachineGuard::getAnalysisUsage(usage);
   }
 
 private:

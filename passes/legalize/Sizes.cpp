@@ -78,8 +78,9 @@ LogicalResult gmir::checkSizes(FuncOp func) {
       Extent largest;
       measure(op.getOperandTypes(), largest);
       measure(op.getResultTypes(), largest);
-      if (problem.empty() &&
-          (expansion += estimateExpansion(&op, largest)) > maxExpansion)
+      if (problem.empty())
+        expansion += estimateExpansion(&op, largest);
+      if (expansion > maxExpansion)
         problem = "the function would expand to more than " +
                   std::to_string(maxExpansion) + " ops";
       if (!problem.empty())
