@@ -76,7 +76,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION devel)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS lld-22)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm22, lld-22")
   # For the plugins and for gisel-compare's peers, then for the CMake package.
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
     llvm-22 mlir-22-tools rocm-device-libs

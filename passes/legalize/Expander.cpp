@@ -150,10 +150,12 @@ Value Expander::findJoined(Value whole, const Part &part) {
   if (!step || part.offset % step || part.length > step)
     return {};
   Value source = join->getOperand(part.offset / step);
-  return source.getType() == part.type &&
-                 !isArtifact(source.getDefiningOp<GenericOp>())
-             ? source
-             : Value();
+  if (source.getType() != part.type)
+    return {};
+  auto op = source.getDefiningOp<GenericOp>();
+  return op && (isArtifact(op) || target.getAction(Key::of(op)).needsRule())
+             ? Value()
+             : source;
 }
 
 Term Expander::getPart(Value whole, const Part &part) {

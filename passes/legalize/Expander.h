@@ -33,8 +33,10 @@ public:
   /// Starts a new expansion in front of `op`, with its location.
   void moveTo(Operation *op);
   /// Lets `getPart` return a legal op's result that was joined into the whole.
-  /// Write-out would find the same value, so this only saves time.
+  /// Simplification would find the same value, so this only saves time.
   void readThroughJoins() { readsThroughJoins = true; }
+  /// That result, or null.
+  Value findJoined(Value whole, const Part &part);
   /// The ops created since `moveTo`.
   ArrayRef<GenericOp> getCreated() const { return created; }
 
@@ -90,8 +92,6 @@ protected:
   Operation *getPosition() const { return position; }
 
 private:
-  Value findJoined(Value whole, const Part &part);
-
   const Target &target;
   GMIRDialect &dialect;
   IntegerType word;

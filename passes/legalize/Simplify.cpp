@@ -246,8 +246,28 @@ void Simplifier::run(Block &block) {
   }
 }
 
+/// Does for the remaining parts what `Expander::readThroughJoins` does.
+static void skipJoins(Block &block, Expander &expander) {
+  for (RepackOp op : block.getOps<RepackOp>()) {
+    ArrayRef<int32_t> encoded = op.getRuns();
+    if (encoded.size() != 3 || op->getNumOperands() != 1 || op->use_empty())
+      continue;
+    Run run = decodeRuns(op.getRunsAttr()).front();
+    if (Value source =
+            run.readsOperand()
+                ? expander.findJoined(op->getOperand(0),
+                                      {op.getType(), run.offset, run.length})
+                : Value())
+      op->getResult(0).replaceAllUsesWith(source);
+  }
+}
+
 void gmir::simplify(ArrayRef<Block *> blocks, const Target &target,
                     BitTracer &tracer) {
+  // What follows must not depend on which joins the rules have read through.
+  Expander expander(target);
+  for (Block *block : blocks)
+    skipJoins(*block, expander);
   Simplifier simplifier(target, tracer);
   for (Block *block : blocks)
     simplifier.run(*block);
