@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir-gisel/guards/Guards.h"
+#include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -53,6 +54,31 @@ bool guards::splitWideBitFields(MachineFunction &function) {
         instr.eraseFromParent();
         changed = true;
       }
+    }
+  }
+  return changed;
+}
+
+bool guards::separateMixedExtensions(MachineFunction &function) {
+  MachineRegisterInfo &registers = function.getRegInfo();
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &outer : block) {
+      if (!isa<GSext, GZext>(outer))
+        continue;
+      MachineOperand &source = outer.getOperand(1);
+      const MachineInstr *inner =
+          getDefIgnoringCopies(source.getReg(), registers);
+      if (!isa_and_present<GSext, GZext>(inner) ||
+          inner->getOpcode() == outer.getOpcode() ||
+          !getOpcodeDef<GAnyLoad>(inner->getOperand(1).getReg(), registers))
+        continue;
+      source.setReg(MachineIRBuilder(outer)
+                        .buildInstr(TargetOpcode::G_CONSTANT_FOLD_BARRIER,
+                                    {registers.getType(source.getReg())},
+                                    {source.getReg()})
+                        .getReg(0));
+      changed = true;
     }
   }
   return changed;

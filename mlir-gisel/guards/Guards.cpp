@@ -179,6 +179,8 @@ constexpr Placement placements[] = {
      []() -> Pass * { return new OddLaneGuard(/*isOpening=*/true); }},
     {"", "amdgpu-late-codegenprepare",
      []() -> Pass * { return new OddLaneGuard(/*isOpening=*/false); }},
+    {"amdgpu-prelegalizer-combiner", "irtranslator",
+     createGuard<guards::separateMixedExtensions>},
     {"regbankselect", "amdgpu-global-isel-divergence-lowering",
      createGuard<guards::splitWideBitFields, guards::repairCombinedOps,
                  guards::quietClampedValues, guards::hideDebugRegisters>},

@@ -39,6 +39,9 @@ void disableFaultyCombines();
 /// Each returns whether it changed the function.
 namespace guards {
 
+// Before the first combiner.
+bool separateMixedExtensions(llvm::MachineFunction &function);
+
 // Before register bank selection.
 bool splitWideBitFields(llvm::MachineFunction &function);
 bool repairCombinedOps(llvm::MachineFunction &function);
