@@ -87,7 +87,7 @@ def main() -> None:
             for size in args.sizes:
                 source = folder / f"{name}-{size}.ll"
                 source.write_text(module(name, size))
-                seconds, memory = min(run(source, "mir") for _ in range(3 if size < 5000 else 1))
+                seconds, memory = min(run(source, "mir") for _ in range(3))
                 print(f"{name:10} {size:6} {1000 * seconds:9.1f} ms {memory:7.0f} MiB", flush=True)
 
 

@@ -78,7 +78,8 @@ void Resolver::splitAggregates(FuncOp func) {
 /// An offset keeps its indices, which must outlive the accesses that load them.
 void Resolver::shieldLoadedIndices(FuncOp func) {
   for (GenericOp op : func.getOps<GenericOp>()) {
-    if (!isa_and_present<MemoryAttr>(op.getPayload()) || isa<StoreOp>(op))
+    if (!isa_and_present<MemoryAttr>(op.getPayload()) || isa<StoreOp>(op) ||
+        getAddressOperand(op).get().getDefiningOp<ElementPtrOp>())
       continue;
     for (Value loaded : op->getResults()) {
       if (!loaded.getType().isInteger())
