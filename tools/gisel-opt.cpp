@@ -13,6 +13,7 @@
 #include "mlir-gisel/Output.h"
 #include "mlir-gisel/check/Commands.h"
 #include "mlir-gisel/check/Validator.h"
+#include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "passes/legalize/Explain.h"
 #include "llvm/CodeGen/CommandFlags.h"
@@ -234,6 +235,7 @@ int main(int argc, char **argv) {
   if (!compiles) {
     registerAllDialects(registry);
     registerAllExtensions(registry);
+    registerAllGPUToLLVMIRTranslations(registry);
     registerAllPasses();
     registerEverything(registry);
   }

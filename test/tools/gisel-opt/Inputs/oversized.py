@@ -61,7 +61,7 @@ with tempfile.TemporaryDirectory() as folder:
         source.write_text(text)
         for target in TARGETS:
             done = subprocess.run(["gisel-opt", source, *target, "--emit=obj"], capture_output=True, text=True,
-                                  errors="replace", preexec_fn=None if "--unlimited" in sys.argv else limit)
+                                  errors="replace", preexec_fn=limit)
             first = done.stderr.partition("\n")[0]
             if done.returncode != 1 or done.stdout or not first.startswith(f"{source}:") or message not in first:
                 print(f"{text[:100]!r} {target}: status {done.returncode}: {first[:200]}")
