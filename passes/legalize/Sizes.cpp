@@ -1,5 +1,6 @@
 //===- Sizes.cpp - Refuses what would grow too large ----------------------===//
 
+#include "dialects/gmir/Semantics.h"
 #include "passes/legalize/BitMap.h"
 #include "passes/legalize/Steps.h"
 
@@ -17,7 +18,7 @@ static uint64_t countPieces(const Extent &extent) {
 static uint64_t estimateExpansion(Operation *op, const Extent &extent) {
   uint64_t pieces = countPieces(extent);
   auto generic = dyn_cast<GenericOp>(op);
-  if (isa<MemCpyOp, MemCpyInlineOp, MemMoveOp, MemSetOp>(op))
+  if (isBlockMove(op))
     return getConstantBits(op->getOperand(2))
                .value_or(APInt())
                .getLimitedValue(UINT32_MAX) /
@@ -41,8 +42,7 @@ static uint64_t estimateExpansion(Operation *op, const Extent &extent) {
 static bool isSmall(Operation &op) {
   auto fits = [](Value value) {
     Type type = value.getType();
-    return !isa<StructType, ArrayType>(type) &&
-           getSizeInBits(type) <= 2 * wordBits;
+    return !isAggregate(type) && getSizeInBits(type) <= 2 * wordBits;
   };
   for (OpOperand &operand : op.getOpOperands())
     if (!fits(operand.get()))

@@ -61,11 +61,14 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     args = parse_arguments()
     target = TARGETS[args.target]
+    count = args.programs or args.cfgs
     chosen = slice(args.first, None, args.every)
-    if count := args.programs or args.cfgs:
-        every, chosen = map(program if args.programs else cfg, range(count)[chosen]), slice(None)
+    # Seeds are chosen before their cases are made, so that a late one costs no more than the first.
+    made = map(program if args.programs else cfg, range(count)[chosen]) if count else grid()
     cases = [dataclasses.replace(case, uniform=case.uniform or args.uniform)
-             for case in (every if count else grid()) if target.takes(case) and re.search(args.only, case.name)][chosen]
+             for case in made if target.takes(case) and re.search(args.only, case.name)]
+    if not count:
+        cases = cases[chosen]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
         for name, value in (drivers.vulkan() | drivers.opencl(Path(scratch, "pocl"))).items():
             os.environ.setdefault(name, value)
