@@ -135,7 +135,8 @@ Value InstructionTranslator::addScaled(Value address, Value index,
     if (own != bits)
       index = create(own < bits ? SExt : Trunc, type, index);
     if (scale != 1)
-      index = create(Mul, type, {index, getInteger(type, factor)});
+      index = create(Mul, type, {index, getInteger(type, factor)}, {},
+                     has(flags, Flags::nusw) ? Flags::nsw : Flags::none);
   }
   return create(PtrAdd, address.getType(),
                 {address, splat(index, address.getType())}, {}, flags);

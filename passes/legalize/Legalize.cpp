@@ -100,7 +100,7 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
   if (status != Status::Success)
     return status;
   eraseDeadCode(blocks);
-  if (!wasLegal && target.isFinal()) {
+  if (target.isFinal()) {
     DominanceInfo dominance(func);
     eliminateCommonSubExpressions(rewriter, dominance, func);
   }

@@ -45,6 +45,7 @@ gisel_add_library(GMIRToSPIRV
   convert/Functions.cpp
   convert/Globals.cpp
   convert/Memory.cpp
+  convert/Pointers.cpp
   convert/Structure.cpp
   convert/Types.cpp
   LINK GMIRSPIRV)

@@ -22,7 +22,11 @@ Value Emitter::emit(StringRef name, Type type, ValueRange operands,
   Operation *op = OpBuilder::create(OperationState(
       getLoc(), *registered, operands,
       type ? TypeRange(ArrayRef(type)) : TypeRange(), attributes));
-  return type ? op->getResult(0) : Value();
+  SmallVector<Value, 1> folded;
+  if (!type || failed(tryFold(op, folded)) || folded.empty())
+    return type ? op->getResult(0) : Value();
+  op->erase();
+  return folded.front();
 }
 
 spirv::LinkageAttributesAttr Emitter::getLinkage(StringRef name,

@@ -22,7 +22,7 @@ public:
   void startFunction(spirv::FuncOp func);
 
   /// The dialect's op for the instruction `name`, or else the escape. `type` is
-  /// null for one without a result.
+  /// null for one without a result. An op that folds is left out.
   Value emit(StringRef name, Type type, ValueRange operands,
              ArrayRef<NamedAttribute> attributes = {});
   /// A call that stands for the instruction; see `rawPrefix`.

@@ -1,6 +1,7 @@
 //===- Functions.cpp - Converts blocks, branches and calls ----------------===//
 
 #include "passes/spirv/convert/Functions.h"
+#include "mlir/IR/Iterators.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "passes/legalize/Steps.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -39,14 +40,6 @@ Value FunctionConverter::get(Value value) {
 
 SmallVector<Value> FunctionConverter::get(ValueRange own) {
   return llvm::map_to_vector(own, [this](Value value) { return get(value); });
-}
-
-Value FunctionConverter::castPointer(Value pointer, Type type) {
-  if (auto cast = pointer.getDefiningOp<spirv::BitcastOp>();
-      cast && pointer.getType() != type)
-    pointer = cast.getOperand();
-  return pointer.getType() == type ? pointer
-                                   : emitter.emit("Bitcast", type, pointer);
 }
 
 void FunctionConverter::bindArguments(FuncOp func, spirv::FuncOp target) {
@@ -182,6 +175,21 @@ LogicalResult FunctionConverter::convert(Operation *op) {
   return success();
 }
 
+/// Joins each block to the one in front, if nothing else lies between them.
+static void mergeStraightLines(spirv::FuncOp func) {
+  IRRewriter rewriter(func.getContext());
+  for (Block &block : llvm::make_early_inc_range(func)) {
+    Block *before = block.getSinglePredecessor();
+    auto jump = dyn_cast_if_present<spirv::BranchOp>(before ? &before->back()
+                                                            : nullptr);
+    if (!jump)
+      continue;
+    SmallVector<Value> passed(jump.getOperands());
+    jump.erase();
+    rewriter.mergeBlocks(&block, before, passed);
+  }
+}
+
 LogicalResult FunctionConverter::run(FuncOp func) {
   spirv::FuncOp target = state.functions.lookup(func);
   values.map(&func.front(), target.addEntryBlock());
@@ -205,10 +213,16 @@ LogicalResult FunctionConverter::run(FuncOp func) {
       if (failed(convert(&op)))
         return failure();
   }
+  mergeStraightLines(target);
+  if (features.isShader && failed(structureControlFlow(target)))
+    return failure();
+  target.getBody().walk<WalkOrder::PostOrder, ReverseIterator>(
+      [](Operation *op) {
+        if (op->getNumResults() && isOpTriviallyDead(op))
+          op->erase();
+      });
   if (!features.isShader)
     return success();
-  if (failed(structureControlFlow(target)))
-    return failure();
   // Undefined bools are the suspected cause of crashes in NVIDIA's driver.
   target.walk([this](spirv::UndefOp undefined) {
     emitter.setInsertionPoint(undefined);

@@ -43,7 +43,6 @@ private:
   Type getResultType(Operation *op) {
     return emitter.convertType(op->getResult(0).getType());
   }
-  Value castPointer(Value pointer, Type type);
 
   // Functions.cpp
   void bindArguments(FuncOp func, spirv::FuncOp target);
@@ -57,6 +56,12 @@ private:
   Value convertCompare(GenericOp op);
   Value convertArithmetic(GenericOp op);
   void convertExtended(GenericOp op);
+
+  // Pointers.cpp
+  Value castPointer(Value pointer, Type type);
+  /// What the address of `access` must point to.
+  Type getPointee(GenericOp access) const;
+  Value convertPtrAdd(PtrAddOp op);
 
   // Memory.cpp
   FailureOr<Value> convertAddress(GenericOp op);
@@ -72,6 +77,7 @@ private:
   const Features &features;
   FunctionFacts &facts;
   IRMapping values;
+  DenseMap<std::pair<Value, Type>, Value> pointerCasts;
 };
 
 /// Nests the blocks of `func` in selections and loops, as a shader needs.

@@ -16,11 +16,8 @@ using spirv::Scope;
 FailureOr<Value> FunctionConverter::convertAddress(GenericOp op) {
   if (auto element = dyn_cast<ElementPtrOp>(op.getOperation()))
     return convertElementPtr(element);
-  if (isa<PtrAddOp>(op))
-    return emitter.emit(has(op.getFlags(), Flags::inbounds)
-                            ? "InBoundsPtrAccessChain"
-                            : "PtrAccessChain",
-                        getResultType(op), get(op->getOperands()));
+  if (auto sum = dyn_cast<PtrAddOp>(op.getOperation()))
+    return convertPtrAdd(sum);
 
   Value address;
   if (auto object = dyn_cast<ObjectAttr>(op.getPayload())) {
@@ -115,23 +112,14 @@ FailureOr<Value> FunctionConverter::convertAccess(GenericOp op) {
     return LogicalResult(
         emitErrorAbout(op, "this address space cannot be written"));
 
-  // OpenCL's plain accesses need a vector's whole alignment, and may write a
-  // fourth lane after three.
-  bool isVolatile =
-      bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile);
-  bool goesByLanes =
-      !features.isShader && isVector(type) && !isVolatile &&
-      !getLaneType(type).isF16() &&
-      (memory.getAlign() < llvm::bit_ceil(getStoredBytes(type)) ||
-       (isStore && getNumLanes(type) == 3));
-  FailureOr<Value> typed =
-      getTypedAddress(op, goesByLanes ? getLaneType(type) : type);
+  Type pointee = emitter.convertType(getPointee(op));
+  FailureOr<Value> typed = getTypedAddress(op, pointee);
   if (failed(typed))
     return failure();
   Value address = *typed;
   if (memory.isAtomic())
     return convertAtomic(op, address);
-  if (goesByLanes) {
+  if (pointee != type) {
     Value offset =
         emitter.constant(emitter.getIntegerType(features.pointerBits), 0);
     return isStore ? emitter.escape("CL.vstoren", {},
@@ -140,6 +128,8 @@ FailureOr<Value> FunctionConverter::convertAccess(GenericOp op) {
                                     getNumLanes(type));
   }
 
+  bool isVolatile =
+      bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile);
   auto access =
       isVolatile ? spirv::MemoryAccess::Volatile : spirv::MemoryAccess::None;
   SmallVector<NamedAttribute, 2> attributes;

@@ -6,7 +6,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/Iterators.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/CFGToSCF.h"
 #include "passes/spirv/convert/Functions.h"
@@ -324,9 +323,6 @@ LogicalResult spv::structureControlFlow(spirv::FuncOp func) {
     else if (auto loop = dyn_cast<scf::WhileOp>(op))
       lowerLoop(loop, live);
   });
-  func.getBody().walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isOpTriviallyDead(op))
-      op->erase();
-  });
+
   return success();
 }
