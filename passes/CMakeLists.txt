@@ -3,6 +3,7 @@ mlir_tablegen(Passes.h.inc -gen-pass-decls -name GMIR)
 add_public_tablegen_target(GMIRPassesIncGen)
 
 gisel_add_library(GMIRLegalize
+  legalize/AttributeCache.cpp
   legalize/BitKnowledge.cpp
   legalize/BitMap.cpp
   legalize/Boundaries.cpp

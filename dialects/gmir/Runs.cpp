@@ -5,51 +5,27 @@
 using namespace mlir;
 using namespace mlir::gmir;
 
-DenseI32ArrayAttr gmir::encodeRuns(MLIRContext *context, ArrayRef<Run> runs) {
-  SmallVector<int32_t, 12> numbers;
+EncodedRuns gmir::encodeRuns(ArrayRef<Run> runs) {
+  EncodedRuns numbers;
+  numbers.reserve(3 * runs.size());
   for (const Run &run : runs)
     numbers.append({run.source, static_cast<int32_t>(run.offset),
                     static_cast<int32_t>(run.length)});
-  return DenseI32ArrayAttr::get(context, numbers);
+  return numbers;
+}
+
+DenseI32ArrayAttr gmir::encodeRuns(MLIRContext *context, ArrayRef<Run> runs) {
+  return DenseI32ArrayAttr::get(context, encodeRuns(runs));
 }
 
 Runs gmir::decodeRuns(DenseI32ArrayAttr encoded) {
+  ArrayRef<int32_t> rest = encoded;
   Runs runs;
-  for (ArrayRef<int32_t> rest = encoded; rest.size() >= 3;
-       rest = rest.drop_front(3))
+  runs.reserve(rest.size() / 3);
+  for (; rest.size() >= 3; rest = rest.drop_front(3))
     runs.push_back({rest[0], static_cast<uint32_t>(rest[1]),
                     static_cast<uint32_t>(rest[2])});
   return runs;
-}
-
-bool gmir::onlyMovesBits(Opcode opcode) {
-  switch (opcode) {
-  case Opcode::AnyExt:
-  case Opcode::Bitcast:
-  case Opcode::BuildAggregate:
-  case Opcode::BuildVector:
-  case Opcode::BuildVectorTrunc:
-  case Opcode::ConcatVectors:
-  case Opcode::Copy:
-  case Opcode::Extract:
-  case Opcode::ExtractSubvector:
-  case Opcode::ExtractValue:
-  case Opcode::ImplicitDef:
-  case Opcode::Insert:
-  case Opcode::InsertSubvector:
-  case Opcode::InsertValue:
-  case Opcode::IntToPtr:
-  case Opcode::MergeValues:
-  case Opcode::PtrToInt:
-  case Opcode::Repack:
-  case Opcode::ShuffleVector:
-  case Opcode::Trunc:
-  case Opcode::UnmergeValues:
-  case Opcode::ZExt:
-    return true;
-  default:
-    return false;
-  }
 }
 
 namespace {

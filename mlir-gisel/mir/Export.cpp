@@ -41,7 +41,12 @@ private:
   /// Whether `index` lies below `size`; a failure if not.
   bool isKnown(int64_t index, size_t size);
 
-  Register getRegister(Value value);
+  Register getRegister(Value value) {
+    Register known = registersByValue.lookup(value.getImpl());
+    return known ? known : assignRegister(value);
+  }
+  Register assignRegister(Value value);
+  Register takeRegister();
   void setClass(Register reg, StringAttr name);
   const MachineRefs::Site *findSite(Location loc) const;
   MachineInstrBuilder append(unsigned opcode, Location loc,
@@ -73,7 +78,9 @@ private:
   Operation *current = nullptr;
   MachineBasicBlock *currentBlock = nullptr;
   bool hasFailed = false;
-  DenseMap<Value, Register> registersByValue;
+  DenseMap<const void *, Register> registersByValue;
+  /// The index of the next register that is free to be used again.
+  unsigned nextRegister = 0;
   DenseMap<Block *, MachineBasicBlock *> blocks;
 };
 } // namespace
@@ -105,13 +112,24 @@ static Value getAlias(Operation *op) {
   return {};
 }
 
-Register Exporter::getRegister(Value value) {
-  if (Register known = registersByValue.lookup(value))
-    return known;
+/// Later passes pay for each number, whether it is used or not.
+Register Exporter::takeRegister() {
+  while (nextRegister < registers.getNumVirtRegs()) {
+    Register reg = Register::index2VirtReg(nextRegister++);
+    if (registers.getVRegName(reg).empty()) {
+      registers.setRegClassOrRegBank(reg, nullptr);
+      return reg;
+    }
+  }
+  ++nextRegister;
+  return registers.createIncompleteVirtualRegister();
+}
+
+Register Exporter::assignRegister(Value value) {
   Operation *source = value.getDefiningOp();
   while (Value alias = source ? getAlias(source) : Value())
     source = (value = alias).getDefiningOp();
-  Register &reg = registersByValue[value];
+  Register &reg = registersByValue[value.getImpl()];
   if (reg)
     return reg;
 
@@ -124,8 +142,9 @@ Register Exporter::getRegister(Value value) {
           vocabulary.findRegister(last.getName()).value_or(0));
   }
   if (!reg)
-    reg = registers.createIncompleteVirtualRegister();
+    reg = takeRegister();
   if (auto type = dyn_cast<RegisterType>(value.getType())) {
+    registers.setType(reg, llvm::LLT());
     setClass(reg, type.getRegisterClass());
     return reg;
   }
@@ -161,7 +180,7 @@ MachineInstrBuilder Exporter::append(unsigned opcode, Location loc,
       /*NoImplicit=*/true);
   currentBlock->push_back(instr);
   instr->setFlags(exportFlags(flags));
-  if (site) {
+  if (site && (site->mmra || site->pcSections)) {
     instr->setMMRAMetadata(function, site->mmra);
     instr->setPCSections(function, site->pcSections);
   }
@@ -493,10 +512,17 @@ void Exporter::connect(Block &block) {
 /// A function that still has the values it was imported with gets its registers
 /// in their old order. For any other, the order does not matter.
 void Exporter::orderRegisters(FuncOp func) {
-  SmallVector<Value, 0> values = getDefinedValues(func);
-  registersByValue.reserve(values.size());
-  if (values.size() != refs.registerNumbers.size())
+  // The live-ins keep their registers, and stay in front.
+  for (auto [physical, reg] : registers.liveins())
+    if (reg)
+      nextRegister = std::max(nextRegister, reg.virtRegIndex() + 1);
+  size_t count = 0;
+  forEachDefinedValue(func, [&](Value) { ++count; });
+  registersByValue.reserve(count);
+  if (count != refs.registerNumbers.size())
     return;
+  SmallVector<Value, 0> values;
+  forEachDefinedValue(func, [&](Value value) { values.push_back(value); });
   auto order = llvm::to_vector(llvm::seq(values.size()));
   llvm::sort(order, [&](size_t x, size_t y) {
     return std::pair(refs.registerNumbers[x], x) <

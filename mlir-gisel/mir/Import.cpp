@@ -41,17 +41,6 @@ void gmir::emitErrorAbout(const MachineInstr &instr, Location loc,
   error.attachNote() << "the instruction is: " << text;
 }
 
-SmallVector<Value, 0> gmir::getDefinedValues(FuncOp func) {
-  SmallVector<Value, 0> values;
-  for (Block &block : func.getBody()) {
-    llvm::append_range(values, block.getArguments());
-    for (Operation &op : block)
-      for (OpResult result : op.getResults())
-        values.push_back(result);
-  }
-  return values;
-}
-
 static FloatModes getFloatModes(const llvm::Function &function) {
   using llvm::DenormalMode;
   FloatModes modes = FloatModes::none;
@@ -78,7 +67,7 @@ static FloatModes getFloatModes(const llvm::Function &function) {
 namespace {
 /// The virtual registers of one or more instructions.
 struct Signature {
-  SmallVector<Value, 4> uses;
+  SmallVector<Value, 16> uses;
   SmallVector<Register, 2> defs;
   SmallVector<Type, 2> defTypes;
 };
@@ -344,6 +333,10 @@ OperandAttr Importer::importOperand(const MachineInstr &instr,
 static Traits getTraits(const MachineInstr &instr) {
   if (instr.isDebugInstr())
     return Traits::debug;
+  // These two traits choose among the four intrinsic opcodes.
+  if (const auto *call = dyn_cast<llvm::GIntrinsic>(&instr))
+    return (call->hasSideEffects() ? Traits::none : Traits::pure) |
+           (call->isConvergent() ? Traits::convergent : Traits::none);
   Traits traits = instr.isConvergent() ? Traits::convergent : Traits::none;
   bool readsState = instr.mayLoad();
   for (const MachineOperand &operand : instr.operands()) {
@@ -365,23 +358,17 @@ InstrAttr Importer::describe(const MachineInstr &instr, Opcode opcode,
     name = vocabulary.nameInstr(instr.getOpcode());
   SmallVector<OperandAttr, 8> operands;
   for (const MachineOperand &operand : instr.operands()) {
-    OperandAttr imported = importOperand(instr, operand, signature);
     if (opcode == Opcode::Intrinsic && !name && operand.isIntrinsicID())
-      name = imported.getName();
+      name = vocabulary.nameIntrinsic(operand.getIntrinsicID());
     else
-      operands.push_back(imported);
+      operands.push_back(importOperand(instr, operand, signature));
   }
   SmallVector<MemoryAttr, 2> memory;
   for (llvm::MachineMemOperand *access : instr.memoperands())
     memory.push_back(importAccess(access));
 
-  Traits traits = getTraits(instr);
-  // These two traits choose among the four intrinsic opcodes.
-  if (const auto *call = dyn_cast<llvm::GIntrinsic>(&instr))
-    traits = (call->hasSideEffects() ? Traits::none : Traits::pure) |
-             (call->isConvergent() ? Traits::convergent : Traits::none);
-  return InstrAttr::get(context, traits, importFlags(instr.getFlags()), name,
-                        operands, memory);
+  return InstrAttr::get(context, getTraits(instr),
+                        importFlags(instr.getFlags()), name, operands, memory);
 }
 
 void Importer::importMachineOp(const MachineInstr &instr, Opcode opcode) {
@@ -396,16 +383,13 @@ void Importer::importMachineOp(const MachineInstr &instr, Opcode opcode) {
 
 Attribute Importer::importPayload(const MachineOperand &operand) {
   if (operand.isImm())
-    return builder.getI64IntegerAttr(operand.getImm());
+    return vocabulary.getAttributes().getInteger(APInt(64, operand.getImm()));
   if (operand.isPredicate())
     return importPredicate(context, operand.getPredicate());
   if (operand.isShuffleMask())
     return builder.getDenseI32ArrayAttr(operand.getShuffleMask());
-  if (operand.isCImm()) {
-    const APInt &bits = operand.getCImm()->getValue();
-    return builder.getIntegerAttr(builder.getIntegerType(bits.getBitWidth()),
-                                  bits);
-  }
+  if (operand.isCImm())
+    return vocabulary.getAttributes().getInteger(operand.getCImm()->getValue());
   if (!operand.isFPImm())
     return {};
   const APFloat &number = operand.getFPImm()->getValueAPF();
@@ -617,12 +601,15 @@ Status Importer::run(FuncOp func) {
     if (status == Status::Success)
       importBlock(*block);
 
-  DenseMap<Value, unsigned> numbers(values.size());
+  DenseMap<const void *, unsigned> numbers(values.size());
   for (auto [number, value] : llvm::enumerate(values))
     if (value)
-      numbers[value] = number;
-  for (Value value : getDefinedValues(func))
-    refs.registerNumbers.push_back(numbers.lookup_or(value, values.size()));
+      numbers[value.getImpl()] = number;
+  refs.registerNumbers.reserve(values.size());
+  forEachDefinedValue(func, [&](Value value) {
+    refs.registerNumbers.push_back(
+        numbers.lookup_or(value.getImpl(), values.size()));
+  });
   return status;
 }
 

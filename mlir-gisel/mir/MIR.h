@@ -43,8 +43,16 @@ void addGenericOperands(llvm::MachineInstrBuilder instr, GenericOp op,
 /// its expression. May erase the instruction.
 void foldFragment(llvm::MachineInstr &instr);
 
-/// The block arguments and results of `func`, top to bottom.
-SmallVector<Value, 0> getDefinedValues(FuncOp func);
+/// Visits the block arguments and results of `func`, top to bottom.
+template <typename Visitor>
+void forEachDefinedValue(FuncOp func, Visitor visit) {
+  for (Block &block : func.getBody()) {
+    llvm::for_each(block.getArguments(), visit);
+    for (Operation &op : block)
+      for (unsigned i = 0; i < op.getNumResults(); ++i)
+        visit(op.getResult(i));
+  }
+}
 
 /// Reports an error that names the function of `instr` and shows it.
 void emitErrorAbout(const llvm::MachineInstr &instr, Location loc,

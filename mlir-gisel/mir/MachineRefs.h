@@ -33,7 +33,7 @@ struct MachineRefs {
   /// Indexed by the metadata of a fused location.
   std::vector<Site> sites;
   /// The virtual register that each value came from, in the order of
-  /// `getDefinedValues`. Register allocation breaks ties by these numbers.
+  /// `forEachDefinedValue`. Register allocation breaks ties by these numbers.
   std::vector<unsigned> registerNumbers;
 
   /// Replaces the instructions of `function` with one carrier for each entry,

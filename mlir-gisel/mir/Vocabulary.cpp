@@ -29,7 +29,7 @@ std::optional<unsigned> Vocabulary::Names::find(StringAttr name) {
 
 Vocabulary::Vocabulary(MLIRContext *context,
                        const llvm::TargetSubtargetInfo &subtarget)
-    : context(context), subtarget(subtarget),
+    : context(context), subtarget(subtarget), attributes(context),
       instrs(subtarget.getInstrInfo()->getNumOpcodes(),
              [info = subtarget.getInstrInfo()](unsigned opcode) {
                return info->getName(opcode);

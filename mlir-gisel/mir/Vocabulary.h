@@ -3,6 +3,7 @@
 #ifndef GISEL_MLIR_GISEL_MIR_VOCABULARY_H
 #define GISEL_MLIR_GISEL_MIR_VOCABULARY_H
 
+#include "passes/legalize/AttributeCache.h"
 #include "passes/legalize/Key.h"
 #include "llvm/CodeGen/MachineMemOperand.h"
 #include "llvm/CodeGenTypes/LowLevelType.h"
@@ -22,6 +23,7 @@ public:
   Vocabulary(MLIRContext *context, const llvm::TargetSubtargetInfo &subtarget);
 
   MLIRContext *getContext() const { return context; }
+  AttributeCache &getAttributes() { return attributes; }
 
   /// Null for a scalable vector, and for no type.
   Type importType(llvm::LLT type);
@@ -76,6 +78,7 @@ private:
 
   MLIRContext *context;
   const llvm::TargetSubtargetInfo &subtarget;
+  AttributeCache attributes;
   Names instrs, registers, classes, intrinsics;
   DenseMap<llvm::LLT, Type> types;
   DenseMap<Type, llvm::LLT> exportedTypes;

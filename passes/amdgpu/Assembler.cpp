@@ -133,8 +133,8 @@ Value Assembler::cast(Value value, Type type) {
 }
 
 Value Assembler::unmerge(Value source, Type part, unsigned index) {
-  SmallVector<Type> parts(getSizeInBits(source.getType()) / getSizeInBits(part),
-                          part);
+  SmallVector<Type, 32> parts(
+      getSizeInBits(source.getType()) / getSizeInBits(part), part);
   return expander.createOp(Opcode::UnmergeValues, parts, source)
       ->getResult(index);
 }
@@ -230,7 +230,7 @@ Value Assembler::buildPair(const BitMap &bits) {
 Value Assembler::buildFromParts(Opcode opcode, Type type, Type part,
                                 const BitMap &bits) {
   unsigned step = getSizeInBits(part);
-  SmallVector<Value> parts;
+  SmallVector<Value, 32> parts;
   for (unsigned offset = 0; offset < bits.size(); offset += step)
     parts.push_back(build(part, bits.slice(offset, step)));
   return expander.create(opcode, type, parts);
@@ -378,7 +378,7 @@ Value Assembler::build(Type type, const BitMap &bits) {
     if (target.isLegal({Opcode::Constant, {type}}))
       return expander.constant(type, *known);
   } else if (llvm::none_of(bits.getSpans(), [](const Span &span) {
-               return span.source && getConstantBits(span.source);
+               return span.source && isConstant(span.source);
              })) {
     if (Value whole = findWhole(type, bits))
       return whole;

@@ -89,15 +89,15 @@ std::optional<Span> BitMap::asOneSpan() const {
 }
 
 std::optional<APInt> BitMap::asConstant() const {
+  if (llvm::any_of(spans, [](const Span &span) {
+        return span.source && !isConstant(span.source);
+      }))
+    return std::nullopt;
   APInt bits(size(), 0);
-  for (const Span &span : spans) {
-    if (!span.source)
-      continue;
-    std::optional<APInt> known = getConstantBits(span.source);
-    if (!known)
-      return std::nullopt;
-    bits.insertBits(known->extractBits(span.length, span.offset), span.start);
-  }
+  for (const Span &span : spans)
+    if (std::optional<APInt> known =
+            span.source ? getConstantBits(span.source) : std::nullopt)
+      bits.insertBits(known->extractBits(span.length, span.offset), span.start);
   return bits;
 }
 
@@ -109,25 +109,18 @@ static std::optional<uint64_t> getKnownLane(Operation *op) {
   return index ? std::optional(index->getLimitedValue()) : std::nullopt;
 }
 
-static bool movesBits(GenericOp op) {
-  return op && (onlyMovesBits(op.getOpcode()) || getKnownLane(op));
-}
-
-bool gmir::isArtifact(GenericOp op) {
-  return op && (isa<ConstantOp, FConstantOp>(op) || movesBits(op));
-}
-
 bool BitTracer::isPending(Value value) const {
-  return movesBits(value.getDefiningOp<GenericOp>()) && !maps.contains(value);
+  auto result = dyn_cast<OpResult>(value);
+  return result && movesBits(dyn_cast<GenericOp>(result.getOwner())) &&
+         !find(value);
 }
 
 void BitTracer::appendBits(BitMap &map, Value value, unsigned offset,
                            unsigned length) {
-  auto known = maps.find(value);
-  if (known == maps.end())
-    map.append(value, offset, length);
+  if (const BitMap *known = find(value))
+    map.append(*known, offset, length);
   else
-    map.append(known->second, offset, length);
+    map.append(value, offset, length);
 }
 
 bool BitTracer::isLastReader(Operation *op, Value value) const {
@@ -136,63 +129,68 @@ bool BitTracer::isLastReader(Operation *op, Value value) const {
   return llvm::all_of(value.getUses(), [&](OpOperand &use) {
     Operation *reader = use.getOwner();
     return ++count <= maxReaders &&
-           (reader == op ? use.getOperandNumber() == 0
-                         : reader->getNumResults() == 1 &&
-                               maps.contains(reader->getResult(0)));
+           (reader == op
+                ? use.getOperandNumber() == 0
+                : reader->getNumResults() == 1 && find(reader->getResult(0)));
   });
 }
 
-BitMap BitTracer::compose(GenericOp op, unsigned result) {
+BitMap *BitTracer::compose(GenericOp op, unsigned result) {
   Runs runs = getRuns(op, result, getKnownLane(op).value_or(0));
 
   // The last reader of a map updates it in place, so that a chain of
   // insertions does not copy it at each step.
   if (isa<InsertOp, InsertSubvectorOp, InsertValueOp, InsertVectorEltOp>(op)) {
-    auto base = maps.find(op->getOperand(0));
+    Value base = op->getOperand(0);
     const Run *inserted =
         llvm::find_if(runs, [](const Run &run) { return run.source == 1; });
-    if (base != maps.end() && isLastReader(op, base->first) &&
-        inserted != runs.end()) {
-      BitMap map = std::move(base->second), part;
-      maps.erase(base);
+    if (BitMap *map = find(base);
+        map && isLastReader(op, base) && inserted != runs.end()) {
+      maps.erase(base.getImpl());
+      BitMap part;
       appendBits(part, op->getOperand(1), 0, inserted->length);
-      map.overwrite(inserted == runs.begin() ? 0 : runs.front().length, part);
+      map->overwrite(inserted == runs.begin() ? 0 : runs.front().length, part);
       return map;
     }
   }
 
-  BitMap map;
+  auto *map = new (allocator.Allocate()) BitMap();
+  map->reserve(runs.size());
   for (const Run &run : runs)
     if (run.readsOperand())
-      appendBits(map, op->getOperand(run.source), run.offset, run.length);
+      appendBits(*map, op->getOperand(run.source), run.offset, run.length);
     else
-      map.appendFiller(run.source == Run::undef, run.length);
+      map->appendFiller(run.source == Run::undef, run.length);
   return map;
 }
 
 const BitMap &BitTracer::trace(Value value) {
-  // A chain of artifacts can be longer than the call stack is deep.
-  SmallVector<Value> stack = {value};
-  while (!stack.empty()) {
-    Value next = stack.back();
-    if (!isPending(next)) {
-      stack.pop_back();
-      continue;
-    }
-    auto op = next.getDefiningOp<GenericOp>();
-    size_t depth = stack.size();
-    for (Value operand : op->getOperands())
-      if (isPending(operand))
-        stack.push_back(operand);
-    if (stack.size() == depth) {
-      BitMap map = compose(op, cast<OpResult>(next).getResultNumber());
-      maps.try_emplace(stack.pop_back_val(), std::move(map));
-    }
+  if (const BitMap *known = find(value))
+    return *known;
+  if (!movesBits(value.getDefiningOp<GenericOp>())) {
+    scratch = BitMap();
+    scratch.append(value, 0, getSizeInBits(value.getType()));
+    return scratch;
   }
 
-  if (auto known = maps.find(value); known != maps.end())
-    return known->second;
-  scratch = BitMap();
-  scratch.append(value, 0, getSizeInBits(value.getType()));
-  return scratch;
+  // A chain of artifacts can be longer than the call stack is deep.
+  SmallVector<Value, 32> stack = {value};
+  while (true) {
+    auto next = cast<OpResult>(stack.back());
+    size_t depth = stack.size();
+    for (OpOperand &operand : next.getOwner()->getOpOperands())
+      if (isPending(operand.get()))
+        stack.push_back(operand.get());
+    if (stack.size() != depth)
+      continue;
+    BitMap *map =
+        compose(cast<GenericOp>(next.getOwner()), next.getResultNumber());
+    maps[stack.back().getImpl()] = map;
+    if (depth == 1)
+      return *map;
+    // A value that several ops read is listed once for each.
+    do
+      stack.pop_back();
+    while (find(stack.back()));
+  }
 }

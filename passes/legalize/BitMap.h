@@ -34,6 +34,7 @@ public:
   /// The bits, if none comes from a variable. Undefined ones are zero.
   std::optional<APInt> asConstant() const;
 
+  void reserve(size_t numSpans) { spans.reserve(numSpans); }
   void append(Value source, unsigned offset, unsigned length);
   void appendFiller(bool isUndefined, unsigned length);
   void append(const BitMap &other, unsigned offset, unsigned length);
@@ -49,8 +50,21 @@ private:
   SmallVector<Span, 2> spans;
 };
 
-/// Whether `op` is a constant, or only moves bits.
-bool isArtifact(GenericOp op);
+inline bool isConstant(Value value) {
+  auto result = dyn_cast<OpResult>(value);
+  return result && isa<ConstantOp, FConstantOp>(result.getOwner());
+}
+
+/// Whether `op` only moves bits, as an access to a constant lane also does.
+inline bool movesBits(GenericOp op) {
+  return op && (onlyMovesBits(op.getOpcode()) ||
+                (isa<ExtractVectorEltOp, InsertVectorEltOp>(op) &&
+                 isConstant(op->getOperands().back())));
+}
+
+inline bool isArtifact(GenericOp op) {
+  return op && (isa<ConstantOp, FConstantOp>(op) || movesBits(op));
+}
 
 /// Traces values through artifacts, outside the IR.
 class BitTracer {
@@ -63,10 +77,13 @@ private:
   bool isPending(Value value) const;
   /// Whether all other readers of `value` have been traced.
   bool isLastReader(Operation *op, Value value) const;
-  BitMap compose(GenericOp op, unsigned result);
+  BitMap *compose(GenericOp op, unsigned result);
   void appendBits(BitMap &map, Value value, unsigned offset, unsigned length);
 
-  DenseMap<Value, BitMap> maps;
+  BitMap *find(Value value) const { return maps.lookup(value.getImpl()); }
+
+  llvm::SpecificBumpPtrAllocator<BitMap> allocator;
+  DenseMap<const void *, BitMap *> maps;
   BitMap scratch;
 };
 

@@ -12,8 +12,9 @@ static bool isUnused(Value value) {
 
 static void eraseDeadOps(Block &block, BitTracer &tracer) {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
-    if (!llvm::all_of(op.getResults(), isUnused) ||
-        !(isa<TerminatorResultOp>(op) || wouldOpBeTriviallyDead(&op)))
+    if (!op.getNumResults() || !llvm::all_of(op.getResults(), isUnused) ||
+        !(isArtifact(dyn_cast<GenericOp>(op)) || isa<TerminatorResultOp>(op) ||
+          wouldOpBeTriviallyDead(&op)))
       continue;
     for (Value result : op.getResults())
       salvageDebugUses(result, tracer);

@@ -16,15 +16,21 @@ void Expander::moveTo(Operation *op) {
   created.clear();
   constants.clear();
   joinSteps.clear();
-  ownFloatType = {};
-  if (op->getNumOperands())
-    ownFloatType =
-        dyn_cast<FloatType>(getLaneType(op->getOperand(0).getType()));
-  if (!ownFloatType && op->getNumResults())
-    ownFloatType = dyn_cast<FloatType>(getLaneType(op->getResult(0).getType()));
+}
+
+/// The lane type of the first operand, or else of the first result, if either
+/// is a float.
+static FloatType getOwnFloatType(Operation *op) {
+  for (TypeRange types :
+       {TypeRange(op->getOperands()), TypeRange(op->getResults())})
+    if (!types.empty())
+      if (auto own = dyn_cast<FloatType>(getLaneType(types.front())))
+        return own;
+  return {};
 }
 
 Type Expander::getFloatType(Type like) const {
+  FloatType ownFloatType = getOwnFloatType(position);
   if (!ownFloatType || isa<FloatType>(getLaneType(like)))
     return like;
   unsigned bits = getLaneBits(like);
@@ -57,15 +63,16 @@ Term Expander::constant(Type type, const APInt &bits) {
     return create(
         Opcode::BuildVector, type,
         SmallVector<Value>(length, constant(getLaneType(type), bits)));
+  bool isFloat = !isa<IntegerType, PointerType>(type);
   Attribute payload;
-  if (isa<FloatType>(type))
+  if (isFloat)
     payload = FloatAttr::get(type, APFloat(getFloatSemantics(type), bits));
   else
-    payload = IntegerAttr::get(getIntType(bits.getBitWidth()), bits);
+    payload = target.getAttributes().getInteger(bits);
   Value &known = constants[{type, payload}];
   if (!known)
-    known = create(isa<FloatType>(type) ? Opcode::FConstant : Opcode::Constant,
-                   type, {}, payload);
+    known = create(isFloat ? Opcode::FConstant : Opcode::Constant, type, {},
+                   payload);
   return {*this, known};
 }
 
@@ -102,11 +109,10 @@ Terms Expander::call(const Call &call, ArrayRef<Type> results,
 }
 
 Term Expander::repack(Type type, ArrayRef<Value> sources, ArrayRef<Run> runs) {
-  Runs kept;
-  for (const Run &run : runs)
-    if (run.length)
-      kept.push_back(run);
-  return create(Opcode::Repack, type, sources, encodeRuns(getContext(), kept));
+  Runs kept(runs);
+  llvm::erase_if(kept, [](const Run &run) { return run.length == 0; });
+  return create(Opcode::Repack, type, sources,
+                target.getAttributes().getRuns(kept));
 }
 
 /// The bits of `part`, if it lies in a constant, or in a constant lane of a
@@ -182,5 +188,5 @@ Term Expander::joinParts(Type type, ArrayRef<Part> layout, ValueRange parts) {
     for (unsigned i = 0, shares = part.getNumShares(); i < shares; ++i)
       runs.push_back({static_cast<int32_t>(index), i * getLaneBits(part.type),
                       part.length / shares});
-  return repack(type, llvm::to_vector(parts), runs);
+  return repack(type, SmallVector<Value, 16>(parts), runs);
 }

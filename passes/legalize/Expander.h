@@ -22,7 +22,7 @@ private:
   Expander *expander = nullptr;
 };
 
-using Terms = SmallVector<Term, 4>;
+using Terms = SmallVector<Term, 8>;
 
 /// Creates ops in front of one op. It can neither change nor erase any.
 class Expander {
@@ -67,7 +67,7 @@ public:
   Term fconstant(Type type, double number);
   Term undef(Type type) { return create(Opcode::ImplicitDef, type, {}); }
   IntegerAttr getImmediate(int64_t number) const {
-    return IntegerAttr::get(getIntType(64), number);
+    return target.getAttributes().getInteger(APInt(64, number));
   }
 
   /// A `gmir.instr` or `gmir.intrinsic`, whose operands are values and then
@@ -96,11 +96,11 @@ private:
   GMIRDialect &dialect;
   IntegerType word;
   Operation *position = nullptr;
-  FloatType ownFloatType;
+
   bool readsThroughJoins = false;
   /// The size of the equal parts of each repack that was looked at; else zero.
   llvm::SmallDenseMap<Operation *, unsigned, 4> joinSteps;
-  SmallVector<GenericOp> created;
+  SmallVector<GenericOp, 64> created;
   llvm::SmallDenseMap<std::pair<Type, Attribute>, Value, 8> constants;
 };
 

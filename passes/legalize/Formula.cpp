@@ -138,7 +138,7 @@ Term gmir::join(Type type, ArrayRef<Term> parts) {
   for (auto [index, part] : llvm::enumerate(parts))
     runs.push_back({static_cast<int32_t>(index), 0,
                     static_cast<uint32_t>(getSizeInBits(part.getType()))});
-  return parts.front().getExpander().repack(type, SmallVector<Value>(parts),
+  return parts.front().getExpander().repack(type, SmallVector<Value, 16>(parts),
                                             runs);
 }
 

@@ -1,6 +1,7 @@
 //===- Key.cpp - What decides an op's action and rank ---------------------===//
 
 #include "passes/legalize/Key.h"
+#include "passes/legalize/BitMap.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -30,10 +31,11 @@ Key Key::of(GenericOp op) {
   Key key;
   key.opcode = op.getOpcode();
   if (Value operand = getDecidingOperand(op, key.opcode))
-    key.hasConstant = getConstantBits(operand).has_value();
-  StringRef indices = getInfo(key.opcode).typeIndices;
-  if (getInfo(key.opcode).isMachineOp() || key.opcode == Opcode::Repack)
+    key.hasConstant = isConstant(operand);
+  const OpcodeInfo &info = getInfo(key.opcode);
+  if (info.isMachineOp() || key.opcode == Opcode::Repack)
     return key;
+  StringRef indices = info.typeIndices;
 
   // Later operands and results of a variadic list repeat the last type.
   const char *digit = indices.begin();

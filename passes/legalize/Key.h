@@ -39,6 +39,12 @@ struct Key {
   }
 };
 
+/// Far cheaper than `llvm::hash_combine`. The high bits are mixed best.
+inline uint64_t mixHash(uint64_t hash, const void *pointer) {
+  constexpr uint64_t goldenRatio = 0x9e3779b97f4a7c15;
+  return (hash + reinterpret_cast<uintptr_t>(pointer)) * goldenRatio;
+}
+
 /// Prints a key as in `add(i24)`.
 raw_ostream &operator<<(raw_ostream &os, const Key &key);
 
@@ -54,14 +60,14 @@ struct llvm::DenseMapInfo<mlir::gmir::Key> {
     return {{}, {DenseMapInfo<mlir::Type>::getTombstoneKey()}};
   }
   static unsigned getHashValue(const Key &key) {
-    unsigned hash = key.opcode + 256 * (key.align + key.immediate);
+    uint64_t hash = key.opcode + 256 * (key.align + key.immediate);
     for (mlir::Type type : {key.types[0], key.types[1], key.memoryType})
-      hash = hash * 31 + DenseMapInfo<const void *>::getHashValue(
-                             type.getAsOpaquePointer());
-    return hash;
+      hash = mlir::gmir::mixHash(hash, type.getAsOpaquePointer());
+    return hash >> 32;
   }
   static bool isEqual(const Key &a, const Key &b) {
-    return a.asTuple() == b.asTuple();
+    // The reserved keys fail the first test.
+    return a.types[0] == b.types[0] && a.asTuple() == b.asTuple();
   }
 };
 

@@ -8,6 +8,7 @@
 
 #include "mlir/Rewrite/FrozenRewritePatternSet.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "passes/legalize/BitMap.h"
 #include "passes/legalize/Observer.h"
 #include "passes/legalize/Rank.h"
 #include "passes/legalize/Rule.h"
@@ -85,7 +86,7 @@ LogicalResult RuleApplier::checkResults(GenericOp op, const Rule &rule,
 LogicalResult RuleApplier::checkDescent(GenericOp op, const Key &key,
                                         const Rule &rule,
                                         SmallVectorImpl<Operation *> &pending) {
-  Rank limit = Rank::of(key);
+  std::optional<Rank> limit;
   for (GenericOp created : expander.getCreated()) {
     if (isa<RepackOp>(created))
       continue;
@@ -93,14 +94,16 @@ LogicalResult RuleApplier::checkDescent(GenericOp op, const Key &key,
     if (!target.getAction(newKey).needsRule())
       continue;
     pending.push_back(created);
+    if (!limit)
+      limit = Rank::of(key);
     Rank rank = Rank::of(newKey);
-    if (rank < limit)
+    if (rank < *limit)
       continue;
     InFlightDiagnostic error = emitErrorAbout(
         op, "rule '" + rule.name + "' is faulty: it turns " +
                 llvm::to_string(key) + " into " + llvm::to_string(newKey) +
                 ", which does not rank lower");
-    error.attachNote() << "the rank goes from " << llvm::to_string(limit)
+    error.attachNote() << "the rank goes from " << llvm::to_string(*limit)
                        << " to " << llvm::to_string(rank);
     return error;
   }
@@ -141,7 +144,7 @@ LogicalResult RuleApplier::apply(GenericOp op, PatternRewriter &rewriter) {
   // would change the keys of the users, and so tie them to the worklist order.
   SmallVector<Value, 2> replacements;
   for (auto [type, result] : llvm::zip_equal(op->getResultTypes(), results)) {
-    bool isPlain = result.getType() == type && !getConstantBits(result) &&
+    bool isPlain = result.getType() == type && !isConstant(result) &&
                    !result.getDefiningOp<BuildVectorOp>();
     Run all = {0, 0, static_cast<uint32_t>(getSizeInBits(type))};
     replacements.push_back(isPlain ? result

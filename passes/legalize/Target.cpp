@@ -6,7 +6,7 @@ using namespace mlir;
 using namespace mlir::gmir;
 
 Target::Target(MLIRContext *context, FloatModes modes)
-    : context(context), modes(modes) {
+    : context(context), modes(modes), attributes(context) {
   addStandardRules(standardTable, *this);
   addStandardExcuses(*this);
 }
@@ -27,20 +27,22 @@ StringRef Target::getExcuse(const Key &key) const {
   return {};
 }
 
-Action Target::getAction(const Key &key) const {
+std::optional<Action> Target::findAction(const Key &key) const {
   if (auto cached = actions.find(key); cached != actions.end())
     return cached->second;
-  std::optional<Action> action = table.lookup(key);
-  if (!action)
-    action = standardTable.lookup(key);
-  return actions[key] = action.value_or(Action());
+  return actions[key] = table.lookup(key);
+}
+
+Action Target::getAction(const Key &key) const {
+  if (std::optional<Action> action = findAction(key))
+    return *action;
+  Action standard = standardTable.lookup(key).value_or(Action());
+  actions[key] = standard;
+  return standard;
 }
 
 bool Target::isLegal(const Key &key) const {
-  auto [entry, isNew] = legality.try_emplace(key);
-  if (isNew)
-    entry->second = table.lookup(key).value_or(Action()).kind == Action::Legal;
-  return entry->second;
+  return findAction(key).value_or(Action()).kind == Action::Legal;
 }
 
 Type Target::getAccessRegister(Type stored) const {

@@ -4,6 +4,7 @@
 #define GISEL_PASSES_LEGALIZE_TARGET_H
 
 #include "mlir/IR/BuiltinOps.h"
+#include "passes/legalize/AttributeCache.h"
 #include "passes/legalize/Table.h"
 
 namespace mlir::gmir {
@@ -40,6 +41,7 @@ public:
   virtual ~Target();
 
   MLIRContext *getContext() const { return context; }
+  AttributeCache &getAttributes() const { return attributes; }
   FloatModes getModes() const { return modes; }
   bool hasMode(FloatModes mode) const {
     return bitEnumContainsAny(modes, mode);
@@ -123,14 +125,16 @@ private:
     Predicate predicate;
   };
 
+  /// Empty if it is left to the standard clauses, which have not been asked.
+  std::optional<Action> findAction(const Key &key) const;
   void addMemberPieces(Type type, unsigned offset, Layout &pieces) const;
 
   MLIRContext *context;
   FloatModes modes;
   Table standardTable;
   std::vector<Excuse> excuses;
-  mutable DenseMap<Key, Action> actions;
-  mutable DenseMap<Key, bool> legality;
+  mutable DenseMap<Key, std::optional<Action>> actions;
+  mutable AttributeCache attributes;
 };
 
 /// Fills `table` with the clauses for every op that `target` leaves open.

@@ -32,16 +32,18 @@ public:
   }
 
 private:
-  static size_t hash(Opcode opcode, Type type, ValueRange operands,
-                     Attribute payload) {
+  static uint64_t hash(Opcode opcode, Type type, ValueRange operands,
+                       Attribute payload) {
+    uint64_t mixed = mixHash(mixHash(opcode, type.getAsOpaquePointer()),
+                             payload.getAsOpaquePointer());
+    for (Value operand : operands)
+      mixed = mixHash(mixed, operand.getAsOpaquePointer());
     // The top bit stays clear of the map's reserved keys.
-    return llvm::hash_combine(opcode, type, payload,
-                              llvm::hash_combine_range(operands)) >>
-           1;
+    return llvm::rotl(mixed, 32) >> 1;
   }
 
   DominanceInfo dominance;
-  DenseMap<size_t, GenericOp> candidates;
+  DenseMap<uint64_t, GenericOp> candidates;
 };
 
 class Writer {
@@ -59,7 +61,9 @@ private:
   const Target &target;
   SharingExpander expander;
   BitTracer &tracer;
-  SetVector<Operation *> retired;
+  SmallVector<Operation *, 64> retired;
+  /// Leaves out the repacks, which are all retired.
+  SmallPtrSet<Operation *, 8> retiredOthers;
 };
 } // namespace
 
@@ -69,11 +73,12 @@ GenericOp SharingExpander::createOp(Opcode opcode, TypeRange results,
   GenericOp &known =
       candidates[hash(opcode, results.front(), operands, payload)];
   Block *block = getPosition()->getBlock();
-  // A constant is cheaper to repeat than to keep in a register across blocks.
+  // The results of an artifact all have one type. A constant is cheaper to
+  // repeat than to keep in a register across blocks.
   bool reusable =
       known && known.getOpcode() == opcode && known.getPayload() == payload &&
-      known.getFlags() == flags &&
-      llvm::equal(known->getResultTypes(), results) &&
+      known.getFlags() == flags && known->getNumResults() == results.size() &&
+      known->getResult(0).getType() == results.front() &&
       llvm::equal(known->getOperands(), operands) &&
       (known->getBlock() == block ||
        (!operands.empty() && dominance.dominates(known->getBlock(), block)));
@@ -114,7 +119,9 @@ bool Writer::canKeep(GenericOp op) const {
   return !isa<RepackOp>(op) && target.isLegal(Key::of(op)) &&
          !undoesItsSource(op) &&
          llvm::none_of(op->getOperands(), [&](Value operand) {
-           return retired.contains(operand.getDefiningOp());
+           Operation *source = operand.getDefiningOp();
+           return isa_and_present<RepackOp>(source) ||
+                  retiredOthers.contains(source);
          });
 }
 
@@ -164,7 +171,9 @@ LogicalResult Writer::visit(GenericOp op) {
       expander.remember(op);
     return success();
   }
-  retired.insert(op);
+  retired.push_back(op);
+  if (!isa<RepackOp>(op))
+    retiredOthers.insert(op);
   for (OpResult result : op->getResults())
     if (failed(rebuild(result)))
       return failure();
