@@ -5,17 +5,13 @@
 using namespace mlir;
 using namespace mlir::gmir;
 
-EncodedRuns gmir::encodeRuns(ArrayRef<Run> runs) {
-  EncodedRuns numbers;
+DenseI32ArrayAttr gmir::encodeRuns(MLIRContext *context, ArrayRef<Run> runs) {
+  SmallVector<int32_t, 48> numbers;
   numbers.reserve(3 * runs.size());
   for (const Run &run : runs)
     numbers.append({run.source, static_cast<int32_t>(run.offset),
                     static_cast<int32_t>(run.length)});
-  return numbers;
-}
-
-DenseI32ArrayAttr gmir::encodeRuns(MLIRContext *context, ArrayRef<Run> runs) {
-  return DenseI32ArrayAttr::get(context, encodeRuns(runs));
+  return DenseI32ArrayAttr::get(context, numbers);
 }
 
 Runs gmir::decodeRuns(DenseI32ArrayAttr encoded) {

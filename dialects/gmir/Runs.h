@@ -22,9 +22,6 @@ struct Run {
 };
 
 using Runs = SmallVector<Run, 8>;
-using EncodedRuns = SmallVector<int32_t, 48>;
-
-EncodedRuns encodeRuns(ArrayRef<Run> runs);
 DenseI32ArrayAttr encodeRuns(MLIRContext *context, ArrayRef<Run> runs);
 Runs decodeRuns(DenseI32ArrayAttr encoded);
 

@@ -356,6 +356,7 @@ void Exporter::exportInstr(Opcode opcode, InstrAttr instr, Unplaced &values) {
 }
 
 void gmir::addGenericOperands(MachineInstrBuilder instr, GenericOp op,
+                              Vocabulary &vocabulary,
                               function_ref<Register(Value)> getRegister) {
   Attribute payload = op.getPayload();
   for (Value result : op->getResults())
@@ -368,17 +369,18 @@ void gmir::addGenericOperands(MachineInstrBuilder instr, GenericOp op,
     return;
 
   llvm::MachineFunction &function = *instr->getMF();
-  llvm::LLVMContext &context = function.getFunction().getContext();
-  if (auto integer = dyn_cast<IntegerAttr>(payload)) {
-    if (isa<ConstantOp>(op))
-      instr.addCImm(llvm::ConstantInt::get(context, integer.getValue()));
-    else
-      instr.addImm(integer.getInt());
-  } else if (auto number = dyn_cast<FloatAttr>(payload)) {
-    instr.addFPImm(llvm::ConstantFP::get(context, number.getValue()));
-  } else if (auto mask = dyn_cast<DenseI32ArrayAttr>(payload)) {
+  auto getConstant = [&] {
+    return vocabulary.exportConstant(function.getFunction().getContext(),
+                                     payload);
+  };
+  if (isa<ConstantOp>(op))
+    instr.addCImm(cast<llvm::ConstantInt>(getConstant()));
+  else if (isa<FConstantOp>(op))
+    instr.addFPImm(cast<llvm::ConstantFP>(getConstant()));
+  else if (auto integer = dyn_cast<IntegerAttr>(payload))
+    instr.addImm(integer.getInt());
+  else if (auto mask = dyn_cast<DenseI32ArrayAttr>(payload))
     instr.addShuffleMask(function.allocateShuffleMask(mask));
-  }
 }
 
 void Exporter::exportGenericOp(GenericOp op) {
@@ -402,7 +404,7 @@ void Exporter::exportGenericOp(GenericOp op) {
     return fail("this op has no counterpart in MIR");
 
   MachineInstrBuilder instr = append(*number, op->getLoc(), op.getFlags());
-  addGenericOperands(instr, op,
+  addGenericOperands(instr, op, vocabulary,
                      [this](Value value) { return getRegister(value); });
   if (auto memory = dyn_cast_if_present<MemoryAttr>(payload))
     instr.addMemOperand(exportAccess(memory));

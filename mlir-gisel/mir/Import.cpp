@@ -77,8 +77,8 @@ public:
   Importer(llvm::MachineFunction &function, Location loc,
            Vocabulary &vocabulary, MachineRefs &refs, const TypedOps *typed)
       : function(function), registers(function.getRegInfo()),
-        vocabulary(vocabulary), refs(refs), typed(typed),
-        context(vocabulary.getContext()),
+        vocabulary(vocabulary), attributes(vocabulary.getAttributes()),
+        refs(refs), typed(typed), context(vocabulary.getContext()),
         dialect(*context->getOrLoadDialect<GMIRDialect>()), builder(context),
         functionLoc(loc), values(registers.getNumVirtRegs()) {}
 
@@ -126,6 +126,7 @@ private:
   llvm::MachineFunction &function;
   llvm::MachineRegisterInfo &registers;
   Vocabulary &vocabulary;
+  AttributeCache &attributes;
   MachineRefs &refs;
   const TypedOps *typed;
   MLIRContext *context;
@@ -235,12 +236,11 @@ MemoryAttr Importer::importAccess(llvm::MachineMemOperand *access) {
           function.getDataLayout().getPointerSizeInBits(type.getAddressSpace()))
     type = llvm::LLT::scalar(type.getSizeInBits());
   refs.accesses.push_back(access);
-  return MemoryAttr::get(context, importMemoryFlags(access->getFlags()),
-                         vocabulary.importType(type),
-                         access->getAlign().value(),
-                         importOrdering(access->getSuccessOrdering()),
-                         importOrdering(access->getFailureOrdering()),
-                         static_cast<int32_t>(refs.accesses.size() - 1), 0);
+  return attributes.get<MemoryAttr>(
+      importMemoryFlags(access->getFlags()), vocabulary.importType(type),
+      access->getAlign().value(), importOrdering(access->getSuccessOrdering()),
+      importOrdering(access->getFailureOrdering()),
+      static_cast<int32_t>(refs.accesses.size() - 1), 0);
 }
 
 OperandAttr Importer::importRegister(const MachineInstr &instr,
@@ -282,9 +282,9 @@ OperandAttr Importer::importRegister(const MachineInstr &instr,
                              instr.findTiedOperandIdx(operand.getOperandNo()))
                        : -1;
   auto create = [&] {
-    return OperandAttr::get(
-        context, reg.isPhysical() ? OperandKind::reg : OperandKind::value,
-        flags, name, 0, operand.getSubReg(), tiedTo, 0);
+    return attributes.get<OperandAttr>(
+        reg.isPhysical() ? OperandKind::reg : OperandKind::value, flags, name,
+        0, operand.getSubReg(), tiedTo, 0);
   };
   if (tiedTo >= 0 || operand.getSubReg() || (reg.isVirtual() && name))
     return create();
@@ -301,9 +301,10 @@ OperandAttr Importer::importOperand(const MachineInstr &instr,
     return importRegister(instr, operand, signature);
   auto get = [&](OperandKind kind, int64_t number,
                  std::optional<StringRef> name = std::nullopt) {
-    return OperandAttr::get(context, kind, OperandFlags::none,
-                            name ? builder.getStringAttr(*name) : StringAttr(),
-                            number, 0, -1, operand.getTargetFlags());
+    return attributes.get<OperandAttr>(kind, OperandFlags::none,
+                                       name ? builder.getStringAttr(*name)
+                                            : StringAttr(),
+                                       number, 0, -1, operand.getTargetFlags());
   };
   const MachineBasicBlock &block = *instr.getParent();
   if (operand.isImm())
@@ -367,8 +368,9 @@ InstrAttr Importer::describe(const MachineInstr &instr, Opcode opcode,
   for (llvm::MachineMemOperand *access : instr.memoperands())
     memory.push_back(importAccess(access));
 
-  return InstrAttr::get(context, getTraits(instr),
-                        importFlags(instr.getFlags()), name, operands, memory);
+  return attributes.get<InstrAttr>(getTraits(instr),
+                                   importFlags(instr.getFlags()), name,
+                                   ArrayRef(operands), ArrayRef(memory));
 }
 
 void Importer::importMachineOp(const MachineInstr &instr, Opcode opcode) {
@@ -383,13 +385,13 @@ void Importer::importMachineOp(const MachineInstr &instr, Opcode opcode) {
 
 Attribute Importer::importPayload(const MachineOperand &operand) {
   if (operand.isImm())
-    return vocabulary.getAttributes().getInteger(APInt(64, operand.getImm()));
+    return attributes.getInteger(APInt(64, operand.getImm()));
   if (operand.isPredicate())
-    return importPredicate(context, operand.getPredicate());
+    return importPredicate(attributes, operand.getPredicate());
   if (operand.isShuffleMask())
     return builder.getDenseI32ArrayAttr(operand.getShuffleMask());
   if (operand.isCImm())
-    return vocabulary.getAttributes().getInteger(operand.getCImm()->getValue());
+    return attributes.getInteger(operand.getCImm()->getValue());
   if (!operand.isFPImm())
     return {};
   const APFloat &number = operand.getFPImm()->getValueAPF();
@@ -397,7 +399,8 @@ Attribute Importer::importPayload(const MachineOperand &operand) {
       &number.getSemantics() == &APFloat::BFloat()
           ? builder.getBF16Type()
           : getIEEEType(context, APFloat::getSizeInBits(number.getSemantics()));
-  return type ? FloatAttr::get(type, number) : Attribute();
+  return type ? attributes.getFloat(type, number.bitcastToAPInt())
+              : Attribute();
 }
 
 void Importer::importGenericOp(const MachineInstr &instr, Opcode opcode) {
@@ -543,8 +546,12 @@ void Importer::importTerminators(MachineBasicBlock &block,
 
   SmallVector<Operation *> placeholders;
   for (auto [number, reg] : llvm::enumerate(signature.defs)) {
-    placeholders.push_back(TerminatorResultOp::create(
-        builder, loc, signature.defTypes[number], number));
+    if (llvm::none_of(registers.use_instructions(reg),
+                      std::mem_fn(&MachineInstr::isPHI)))
+      continue;
+    placeholders.push_back(builder.insert(createOp(
+        dialect, loc, Opcode::TerminatorResult, signature.defTypes[number], {},
+        attributes.getInteger(APInt(64, number)))));
     getValue(reg) = placeholders.back()->getResult(0);
   }
   SmallVector<Block *> dests;
@@ -556,13 +563,13 @@ void Importer::importTerminators(MachineBasicBlock &block,
   auto op = TerminatorOp::create(
       builder, loc, signature.defTypes, signature.uses,
       SmallVector<ValueRange>(arguments.begin(), arguments.end()),
-      builder.getArrayAttr(descriptions), blocks[&block].second, dests);
-  for (auto [reg, result, placeholder] :
-       llvm::zip_equal(signature.defs, op.getResults(), placeholders)) {
+      attributes.get<ArrayAttr>(ArrayRef(descriptions)), blocks[&block].second,
+      dests);
+  for (auto [reg, result] : llvm::zip_equal(signature.defs, op.getResults()))
     getValue(reg) = result;
+  for (Operation *placeholder : placeholders)
     if (placeholder->use_empty())
       placeholder->erase();
-  }
 }
 
 void Importer::importBlock(MachineBasicBlock &block) {

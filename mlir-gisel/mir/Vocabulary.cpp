@@ -4,6 +4,7 @@
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Constants.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -81,6 +82,17 @@ LLT Vocabulary::exportType(Type type) {
   if (auto pointer = dyn_cast<PointerType>(type))
     return LLT::pointer(pointer.getAddressSpace(), pointer.getWidth());
   return isScalar(type) ? LLT::scalar(getSizeInBits(type)) : LLT();
+}
+
+const llvm::Constant *Vocabulary::exportConstant(llvm::LLVMContext &llvmContext,
+                                                 Attribute number) {
+  const llvm::Constant *&known = constants[number];
+  if (known)
+    return known;
+  if (auto integer = dyn_cast<IntegerAttr>(number))
+    return known = llvm::ConstantInt::get(llvmContext, integer.getValue());
+  return known = llvm::ConstantFP::get(llvmContext,
+                                       cast<FloatAttr>(number).getValue());
 }
 
 StringAttr Vocabulary::nameInstr(unsigned opcode) {
@@ -183,13 +195,13 @@ llvm::AtomicOrdering gmir::exportOrdering(Ordering ordering) {
 }
 
 // Both kinds of predicate are in LLVM's order.
-Attribute gmir::importPredicate(MLIRContext *context, unsigned predicate) {
+Attribute gmir::importPredicate(AttributeCache &attributes,
+                                unsigned predicate) {
   if (predicate < llvm::CmpInst::FIRST_ICMP_PREDICATE)
-    return FloatPredicateAttr::get(context,
-                                   static_cast<FloatPredicate>(predicate));
-  return IntPredicateAttr::get(
-      context, static_cast<IntPredicate>(predicate -
-                                         llvm::CmpInst::FIRST_ICMP_PREDICATE));
+    return attributes.get<FloatPredicateAttr>(
+        static_cast<FloatPredicate>(predicate));
+  return attributes.get<IntPredicateAttr>(static_cast<IntPredicate>(
+      predicate - llvm::CmpInst::FIRST_ICMP_PREDICATE));
 }
 
 llvm::CmpInst::Predicate gmir::exportPredicate(Attribute predicate) {

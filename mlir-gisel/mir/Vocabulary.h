@@ -17,7 +17,8 @@ class TargetSubtargetInfo;
 
 namespace mlir::gmir {
 
-/// The opcodes, registers and register classes of one back end, by name.
+/// The opcodes, registers and register classes of one back end, by name, and
+/// the constants of one LLVMContext.
 class Vocabulary {
 public:
   Vocabulary(MLIRContext *context, const llvm::TargetSubtargetInfo &subtarget);
@@ -34,6 +35,10 @@ public:
     llvm::LLT &known = exportedTypes[type];
     return known.isValid() ? known : known = exportType(type);
   }
+  /// `number` is an integer or a float.
+  const llvm::Constant *exportConstant(llvm::LLVMContext &llvmContext,
+                                       Attribute number);
+
   /// The slot for a register operand. `packed` holds all that it depends on.
   OperandAttr &findOperand(uint64_t packed) { return operands[packed]; }
 
@@ -83,6 +88,7 @@ private:
   DenseMap<llvm::LLT, Type> types;
   DenseMap<Type, llvm::LLT> exportedTypes;
   DenseMap<uint64_t, OperandAttr> operands;
+  DenseMap<Attribute, const llvm::Constant *> constants;
   DenseSet<Key> keys;
   SmallVector<std::optional<Opcode>, 0> opcodesByNumber;
   SmallVector<std::optional<unsigned>, 0> numbersByOpcode;
@@ -99,7 +105,7 @@ exportMemoryFlags(MemoryFlags flags, llvm::MachineMemOperand::Flags origin);
 Ordering importOrdering(llvm::AtomicOrdering ordering);
 llvm::AtomicOrdering exportOrdering(Ordering ordering);
 
-Attribute importPredicate(MLIRContext *context, unsigned predicate);
+Attribute importPredicate(AttributeCache &attributes, unsigned predicate);
 llvm::CmpInst::Predicate exportPredicate(Attribute predicate);
 
 } // namespace mlir::gmir

@@ -141,6 +141,9 @@ GMIR_RULE(expandFSqrt) {
 }
 
 //===----------------------------------------------------------------------===//
+// Rounding modes
+//===----------------------------------------------------------------------===//
+
 /// From f64 to f16. Only rounding to nearest is spoilt by doing it twice.
 GMIR_RULE(roundInTwoSteps) {
   if (op.getImmediate() ==
@@ -162,6 +165,7 @@ GMIR_RULE(roundInTwoSteps) {
 
 GMIR_RULE(relaxProduct) { return fmul(op[0], op[1]); }
 
+//===----------------------------------------------------------------------===//
 // Exponents and extremes
 //===----------------------------------------------------------------------===//
 

@@ -66,7 +66,7 @@ Term Expander::constant(Type type, const APInt &bits) {
   bool isFloat = !isa<IntegerType, PointerType>(type);
   Attribute payload;
   if (isFloat)
-    payload = FloatAttr::get(type, APFloat(getFloatSemantics(type), bits));
+    payload = target.getAttributes().getFloat(type, bits);
   else
     payload = target.getAttributes().getInteger(bits);
   Value &known = constants[{type, payload}];
@@ -89,23 +89,27 @@ Term Expander::fconstant(Type type, double number) {
   if (!isa<IntegerType>(type))
     return constant(type, value.bitcastToAPInt());
   Type kind = getIEEEType(getContext(), getLaneBits(type));
-  return create(Opcode::FConstant, type, {}, FloatAttr::get(kind, value));
+  return create(Opcode::FConstant, type, {},
+                target.getAttributes().getFloat(kind, value.bitcastToAPInt()));
 }
 
 Terms Expander::call(const Call &call, ArrayRef<Type> results,
                      ArrayRef<Value> operands) {
-  InstrAttr plain =
-      getPlainInstr(getContext(), call.traits, call.name, results.size(),
-                    operands.size(), call.immediates);
-  if (!call.immediatesFirst && call.memory.empty())
-    return createAll(call.opcode, results, operands, plain);
-  SmallVector<OperandAttr> list(plain.getOperands());
-  if (call.immediatesFirst)
-    std::rotate(list.begin() + results.size(),
-                list.end() - call.immediates.size(), list.end());
-  return createAll(call.opcode, results, operands,
-                   InstrAttr::get(getContext(), call.traits, Flags::none,
-                                  plain.getName(), list, call.memory));
+  AttributeCache &attributes = target.getAttributes();
+  auto get = [&](OperandKind kind, OperandFlags flags, int64_t number = 0) {
+    return attributes.get<OperandAttr>(kind, flags, StringAttr(), number);
+  };
+  SmallVector<OperandAttr> list(results.size(),
+                                get(OperandKind::value, OperandFlags::def));
+  for (int64_t immediate : call.immediates)
+    list.push_back(get(OperandKind::imm, OperandFlags::none, immediate));
+  list.insert(call.immediatesFirst ? list.end() : list.begin() + results.size(),
+              operands.size(), get(OperandKind::value, OperandFlags::none));
+  return createAll(
+      call.opcode, results, operands,
+      attributes.get<InstrAttr>(call.traits, Flags::none,
+                                StringAttr::get(getContext(), call.name),
+                                ArrayRef(list), call.memory));
 }
 
 Term Expander::repack(Type type, ArrayRef<Value> sources, ArrayRef<Run> runs) {

@@ -193,9 +193,10 @@ Term gmir::count(Opcode opcode, Term x) {
 Term gmir::icmp(IntPredicate predicate, const Arg &x, const Arg &y) {
   Expander &expander = x.getTermOr(y).getExpander();
   Type type = getIntTypeOf(x.getTermOr(y));
-  return expander.create(Opcode::ICmp, getBoolsLike(type),
-                         {x.as(expander, type), y.as(expander, type)},
-                         IntPredicateAttr::get(type.getContext(), predicate));
+  return expander.create(
+      Opcode::ICmp, getBoolsLike(type),
+      {x.as(expander, type), y.as(expander, type)},
+      expander.getTarget().getAttributes().get<IntPredicateAttr>(predicate));
 }
 
 std::pair<Term, Term> gmir::withOverflow(Opcode opcode, Term x, Term y,

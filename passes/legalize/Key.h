@@ -40,9 +40,12 @@ struct Key {
 };
 
 /// Far cheaper than `llvm::hash_combine`. The high bits are mixed best.
-inline uint64_t mixHash(uint64_t hash, const void *pointer) {
+inline uint64_t mixHash(uint64_t hash, uint64_t word) {
   constexpr uint64_t goldenRatio = 0x9e3779b97f4a7c15;
-  return (hash + reinterpret_cast<uintptr_t>(pointer)) * goldenRatio;
+  return (hash + word) * goldenRatio;
+}
+inline uint64_t mixHash(uint64_t hash, const void *pointer) {
+  return mixHash(hash, reinterpret_cast<uintptr_t>(pointer));
 }
 
 /// Prints a key as in `add(i24)`.

@@ -161,7 +161,6 @@ LogicalResult RuleApplier::apply(GenericOp op, PatternRewriter &rewriter) {
 Status gmir::applyRules(FuncOp func, MutableArrayRef<Operation *> illegal,
                         const Target &target, uint64_t &numRewrites,
                         const LegalizeOptions &options) {
-
   if (illegal.empty())
     return Status::Success;
 

@@ -44,6 +44,8 @@ private:
   Expander expander;
   /// The ops on words that stand for ops on bools in this block.
   DenseMap<std::tuple<unsigned, Value, int64_t, Value, int64_t>, Value> words;
+  /// The first of each constant in this block.
+  DenseMap<std::pair<Type, Attribute>, Value> constants;
 };
 } // namespace
 
@@ -176,6 +178,13 @@ void Simplifier::exposeLane(GenericOp op) {
 
 Value Simplifier::simplify(GenericOp op) {
   switch (Opcode opcode = op.getOpcode()) {
+  case Constant:
+  case FConstant: {
+    Value own = op->getResult(0);
+    auto [first, isNew] =
+        constants.try_emplace({own.getType(), op.getPayload()}, own);
+    return isNew ? Value() : first->second;
+  }
   case SExt: {
     Value x = op->getOperand(0);
     if (!isa<IntegerType>(x.getType()) || !known.of(x).isNonNegative())
@@ -236,6 +245,7 @@ Value Simplifier::simplify(GenericOp op) {
 
 void Simplifier::run(Block &block) {
   words.clear();
+  constants.clear();
   // No reader of an op has been traced yet, so the tracer's maps stay right.
   for (GenericOp op : llvm::make_early_inc_range(block.getOps<GenericOp>())) {
     Value replacement = simplify(op);

@@ -104,7 +104,7 @@ void SPIRVTarget::addIntegerClauses() {
       .legalIf(both(native, typesPass({isWord, isWord})));
   table.when(features.isShader, SExtInReg).legalIf(words);
 
-  // An access chain steps through bytes.
+  // An access chain may have to step through bytes.
   table.when(features.int8, PtrAdd).legalIf(both(native, [](const Key &key) {
     return key.getBits(0) == key.getBits(1);
   }));

@@ -73,3 +73,21 @@ define { <4 x float>, float } @both(<8 x float> %a) {
   %r = insertvalue { <4 x float>, float } %x, float %lane, 1
   ret { <4 x float>, float } %r
 }
+
+; CHECK-LABEL: %straight_line = OpFunction
+; CHECK: OpLabel
+; CHECK-NEXT: OpIMul
+; CHECK-NEXT: OpIAdd
+; CHECK-NEXT: OpReturnValue
+define i32 @straight_line(i32 %a) {
+entry:
+  br label %first
+second:
+  %y = phi i32 [ %x, %first ]
+  %again = mul i32 %a, %a
+  %r = add i32 %y, %again
+  ret i32 %r
+first:
+  %x = mul i32 %a, %a
+  br label %second
+}

@@ -323,6 +323,5 @@ LogicalResult spv::structureControlFlow(spirv::FuncOp func) {
     else if (auto loop = dyn_cast<scf::WhileOp>(op))
       lowerLoop(loop, live);
   });
-
   return success();
 }

@@ -1,5 +1,6 @@
 ; What known bits and packed bools save in the final code.
 ; RUN: gisel-opt %s -mcpu=gfx1100 -verify-machineinstrs --validate --emit=asm | FileCheck %s
+; RUN: gisel-opt %s -mcpu=gfx1100 --emit=mir | FileCheck %s --check-prefix=MIR
 
 target triple = "amdgcn-amd-amdhsa"
 
@@ -52,4 +53,13 @@ define i64 @zero_words(i32 %a, i32 %b) {
   %y = zext i32 %b to i64
   %r = mul i64 %x, %y
   ret i64 %r
+}
+
+; The rule for each lane makes its own constants.
+; MIR-LABEL: name: constants
+; MIR: G_CONSTANT i32 32
+; MIR-NOT: G_CONSTANT i32 32
+define <3 x i32> @constants(<3 x i32> %a) {
+  %r = call <3 x i32> @llvm.ctlz(<3 x i32> %a, i1 false)
+  ret <3 x i32> %r
 }
