@@ -216,11 +216,10 @@ LogicalResult FunctionConverter::run(FuncOp func) {
   mergeStraightLines(target);
   if (features.isShader && failed(structureControlFlow(target)))
     return failure();
-  target.getBody().walk<WalkOrder::PostOrder, ReverseIterator>(
-      [](Operation *op) {
-        if (op->getNumResults() && isOpTriviallyDead(op))
-          op->erase();
-      });
+  target.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (op->getNumResults() && isOpTriviallyDead(op))
+      op->erase();
+  });
   if (!features.isShader)
     return success();
   // Undefined bools are the suspected cause of crashes in NVIDIA's driver.
