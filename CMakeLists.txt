@@ -4,6 +4,7 @@ project(mlir-gisel VERSION 0.1.0 LANGUAGES C CXX
 
 option(GISEL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GISEL_SANITIZE "Build with ASan and UBSan" OFF)
+option(GISEL_STATIC_LLVM "Link LLVM's archives into gisel-opt; needs lld" OFF)
 option(GISEL_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 17)

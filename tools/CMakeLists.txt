@@ -2,6 +2,14 @@ gisel_add_tool(gisel-opt gisel-opt.cpp LINK GISelGPU)
 set_target_properties(gisel-opt PROPERTIES GISEL_STATIC_MLIR ON)
 # Otherwise the loader relocates all of MLIR at each start.
 target_link_options(gisel-opt PRIVATE -no-pie LINKER:--gc-sections)
+if(GISEL_STATIC_LLVM)
+  # Loading libLLVM.so takes half the time of a small compile. MLIR's libraries
+  # name it last, so the archives in front leave it unneeded.
+  file(GLOB archives ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  target_link_options(gisel-opt PRIVATE LINKER:--as-needed ${archives})
+  # For the system libraries that it needs.
+  target_link_libraries(gisel-opt PRIVATE LLVMSupport)
+endif()
 gisel_add_tool(gisel-run gisel-run.cpp LINK MLIRGISel)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/mlir-gisel/compare
