@@ -227,8 +227,9 @@ bool guards::foldOrWithOnes(MachineFunction &function) {
   bool changed = false;
   for (MachineBasicBlock &block : function) {
     for (MachineInstr &instr : block) {
-      StringRef name = getName(instr);
-      if (!is_contained({"V_OR_B32_e32", "V_OR_B32_e64", "S_OR_B32"}, name))
+      if (!instr.isCommutable() ||
+          !is_contained({"V_OR_B32_e32", "V_OR_B32_e64", "S_OR_B32"},
+                        getName(instr)))
         continue;
       // The fault keeps the wrong operand, so both become the constant.
       MachineOperand &x = instr.getOperand(1), &y = instr.getOperand(2);

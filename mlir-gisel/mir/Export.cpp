@@ -410,6 +410,15 @@ void Exporter::exportGenericOp(GenericOp op) {
     instr.addMemOperand(exportAccess(memory));
 }
 
+static OperandRange getPassedValues(BlockOperand &edge) {
+  // The interface builds a terminator's attributes, to make the range mutable.
+  if (auto last = dyn_cast<TerminatorOp>(edge.getOwner()))
+    return last.getArguments()[edge.getOperandNumber()];
+  return cast<BranchOpInterface>(edge.getOwner())
+      .getSuccessorOperands(edge.getOperandNumber())
+      .getForwardedOperands();
+}
+
 void Exporter::exportPhis(Block &block) {
   if (block.args_empty())
     return;
@@ -417,9 +426,7 @@ void Exporter::exportPhis(Block &block) {
   llvm::SmallDenseMap<MachineBasicBlock *, OperandRange> incoming;
   for (BlockOperand &edge : block.getUses()) {
     current = edge.getOwner();
-    OperandRange passed = cast<BranchOpInterface>(current)
-                              .getSuccessorOperands(edge.getOperandNumber())
-                              .getForwardedOperands();
+    OperandRange passed = getPassedValues(edge);
     auto [entry, isNew] =
         incoming.try_emplace(blocks[current->getBlock()], passed);
     if (!isNew && !llvm::equal(entry->second, passed))

@@ -1,16 +1,15 @@
 //===- Import.cpp - From a MachineFunction to gmir ------------------------===//
 
+#include "dialects/gmir/Runs.h"
 #include "mlir-gisel/mir/MIR.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-
-#include "dialects/gmir/Runs.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Function.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -222,8 +221,11 @@ void Importer::defineGeneric(Register reg, Value value) {
   const llvm::TargetRegisterClass *registerClass =
       registers.getRegClassOrNull(reg);
   if (registerClass && !isa<RegisterType>(value.getType()))
-    value = ConstrainOp::create(builder, value.getLoc(), value,
-                                vocabulary.nameClass(registerClass));
+    value = builder
+                .insert(createOp(dialect, value.getLoc(), Opcode::Constrain,
+                                 value.getType(), value,
+                                 vocabulary.nameClass(registerClass)))
+                ->getResult(0);
   getValue(reg) = value;
 }
 
@@ -624,19 +626,11 @@ Status gmir::importFunction(llvm::MachineFunction &function, Location loc,
                             Vocabulary &vocabulary, MachineRefs &refs,
                             OwningOpRef<FuncOp> &func, const TypedOps *typed) {
   OpBuilder builder(vocabulary.getContext());
-  const llvm::TargetMachine &machine = function.getTarget();
-  auto choose = [&](StringRef attribute, StringRef fallback) {
-    llvm::Attribute own = function.getFunction().getFnAttribute(attribute);
-    return own.isValid() ? own.getValueAsString() : fallback;
-  };
   FloatModes modes = getFloatModes(function.getFunction());
   func = FuncOp::create(
       builder, loc, function.getName(), builder.getFunctionType({}, {}),
       /*sym_visibility=*/{}, /*arg_attrs=*/{}, /*res_attrs=*/{},
-      builder.getAttr<TargetAttr>(
-          machine.getTargetTriple().str(),
-          choose("target-cpu", machine.getTargetCPU()),
-          choose("target-features", machine.getTargetFeatureString())),
+      vocabulary.importTarget(function),
       modes == FloatModes::none
           ? StringAttr()
           : builder.getStringAttr(stringifyFloatModes(modes)));

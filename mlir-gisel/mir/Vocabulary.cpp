@@ -1,10 +1,12 @@
 //===- Vocabulary.cpp - The same things in MIR and in gmir ----------------===//
 
 #include "mlir-gisel/mir/Vocabulary.h"
+#include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -56,6 +58,22 @@ Vocabulary::Vocabulary(MLIRContext *context,
     opcodesByNumber[found->second] = info.opcode;
     numbersByOpcode[info.opcode] = found->second;
   }
+}
+
+TargetAttr Vocabulary::importTarget(const llvm::MachineFunction &function) {
+  // A back end keeps one subtarget for each processor and list of features.
+  TargetAttr &known = targets[&function.getSubtarget()];
+  if (known)
+    return known;
+  const llvm::TargetMachine &machine = function.getTarget();
+  auto choose = [&](StringRef attribute, StringRef fallback) {
+    llvm::Attribute own = function.getFunction().getFnAttribute(attribute);
+    return own.isValid() ? own.getValueAsString() : fallback;
+  };
+  return known = TargetAttr::get(
+             context, machine.getTargetTriple().str(),
+             choose("target-cpu", machine.getTargetCPU()),
+             choose("target-features", machine.getTargetFeatureString()));
 }
 
 Type Vocabulary::importType(LLT type) {
@@ -113,7 +131,13 @@ StringAttr Vocabulary::nameIntrinsic(llvm::Intrinsic::ID id) {
 }
 
 llvm::Intrinsic::ID Vocabulary::findIntrinsic(StringAttr name) {
-  return intrinsics.find(name).value_or(llvm::Intrinsic::not_intrinsic);
+  auto [entry, isNew] = intrinsicIDs.try_emplace(name);
+  // The look-up also accepts a name with the suffix of an overload.
+  if (llvm::Intrinsic::ID id =
+          isNew ? llvm::Intrinsic::lookupIntrinsicID(name) : 0;
+      id && llvm::Intrinsic::getBaseName(id) == name.getValue())
+    entry->second = id;
+  return entry->second;
 }
 
 std::optional<unsigned> Vocabulary::findInstr(StringAttr name) {

@@ -11,6 +11,7 @@
 #include "llvm/IR/Intrinsics.h"
 
 namespace llvm {
+class MachineFunction;
 class TargetRegisterClass;
 class TargetSubtargetInfo;
 } // namespace llvm
@@ -25,6 +26,8 @@ public:
 
   MLIRContext *getContext() const { return context; }
   AttributeCache &getAttributes() { return attributes; }
+
+  TargetAttr importTarget(const llvm::MachineFunction &function);
 
   /// Null for a scalable vector, and for no type.
   Type importType(llvm::LLT type);
@@ -85,6 +88,8 @@ private:
   const llvm::TargetSubtargetInfo &subtarget;
   AttributeCache attributes;
   Names instrs, registers, classes, intrinsics;
+  DenseMap<StringAttr, llvm::Intrinsic::ID> intrinsicIDs;
+  DenseMap<const llvm::TargetSubtargetInfo *, TargetAttr> targets;
   DenseMap<llvm::LLT, Type> types;
   DenseMap<Type, llvm::LLT> exportedTypes;
   DenseMap<uint64_t, OperandAttr> operands;

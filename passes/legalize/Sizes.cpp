@@ -39,15 +39,17 @@ static uint64_t estimateExpansion(Operation *op, const Extent &extent) {
 }
 
 /// Whether `op` counts for too little to be measured, as most do.
-static bool isSmall(Operation &op) {
-  auto fits = [](Value value) {
+static bool isSmall(Operation &op, Type word) {
+  auto fits = [&](Value value) {
     Type type = value.getType();
-    return !isAggregate(type) && getSizeInBits(type) <= 2 * wordBits;
+    return type == word ||
+           (!isAggregate(type) && getSizeInBits(type) <= 2 * wordBits);
   };
   for (OpOperand &operand : op.getOpOperands())
     if (!fits(operand.get()))
       return false;
-  return op.getNumResults() == 1 && fits(op.getResult(0));
+  return op.getNumResults() ? llvm::all_of(op.getResults(), fits)
+                            : !isBlockMove(&op);
 }
 
 LogicalResult gmir::checkSizes(FuncOp func) {
@@ -70,10 +72,11 @@ LogicalResult gmir::checkSizes(FuncOp func) {
            << "in function '" << func.getName() << "': " << problem;
 
   uint64_t expansion = 0;
+  Type word = IntegerType::get(func.getContext(), wordBits);
   for (Block &block : func.getBody()) {
     measure(block.getArgumentTypes(), unused);
     for (Operation &op : block) {
-      if (problem.empty() && isSmall(op))
+      if (problem.empty() && isSmall(op, word))
         continue;
       Extent largest;
       measure(op.getOperandTypes(), largest);
