@@ -63,6 +63,7 @@ private:
   Value findWhole(Type type, const BitMap &bits);
 
   Value buildBool(const BitMap &bits);
+  Value buildHighHalf(const BitMap &bits);
   Value buildPair(const BitMap &bits);
   Value buildFromParts(Opcode opcode, Type type, Type part, const BitMap &bits);
   Value buildWord(const BitMap &bits);
@@ -198,6 +199,19 @@ Value Assembler::buildBool(const BitMap &bits) {
   return expander.create(
       Opcode::ICmp, bit, {tested, constant(0)},
       IntPredicateAttr::get(expander.getContext(), predicate));
+}
+
+/// A shift is folded into its readers only if all of them can take it, so each
+/// gets its own. LLVM merges those that are left.
+Value Assembler::buildHighHalf(const BitMap &bits) {
+  std::optional<Span> span = bits.asOneSpan();
+  if (!features.partialOperands || !span || isConstant(span->source) ||
+      span->offset % wordBits != halfBits)
+    return {};
+  Value whole = cast(getWord(span->source, span->offset / wordBits), word);
+  return expander.create(
+      Opcode::Trunc, half,
+      expander.createOwn(Opcode::LShr, word, {whole, constant(halfBits)}));
 }
 
 /// Whether the word is best built from two aligned halves or constants.
@@ -397,6 +411,8 @@ Value Assembler::build(Type type, const BitMap &bits) {
   Type integer = expander.getIntType(size);
   if (size == 1)
     return buildBool(bits);
+  if (Value high = size == halfBits ? buildHighHalf(bits) : Value())
+    return cast(high, type);
   if (size < wordBits)
     return cast(expander.create(Opcode::Trunc, integer, buildWord(bits)), type);
   if (size == wordBits)

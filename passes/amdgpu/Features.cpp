@@ -43,6 +43,7 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   Features features;
   features.packed16 = has("vop3p");
   features.true16 = has("true16") && has("real-true16");
+  features.partialOperands = has("sdwa");
   features.packedF32 = has("packed-fp32-ops");
   features.signedClamp = has("add-no-carry-insts");
   features.scalar64 = has("gfx12-insts");

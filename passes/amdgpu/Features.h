@@ -13,6 +13,8 @@ struct Features {
   bool packed16 = false;
   /// Registers of 16 bits, as halves of the 32-bit ones.
   bool true16 = false;
+  /// Operands that name a half or a byte of a register (SDWA).
+  bool partialOperands = false;
   bool packedF32 = false;
   bool signedClamp = false;
   /// Scalar 64-bit sums and products.

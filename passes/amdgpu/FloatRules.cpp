@@ -177,6 +177,14 @@ GMIR_RULE(expandFrexp) {
                         .front()};
 }
 
+/// An exponent beyond 16 bits gives an f16 what the nearest one within does.
+GMIR_RULE(clampHalfExponent) {
+  return op.retype(1, {}, [&](Term exponent) {
+    return op.expander.create(Opcode::TruncSSatS, op.expander.getIntType(16),
+                              exponent);
+  });
+}
+
 /// In IEEE mode the hardware passes a signalling NaN on, so it is quieted
 /// first.
 GMIR_RULE(expandMinMax) {

@@ -73,6 +73,20 @@ GMIR_RULE(sumPackedBytes) {
   return op.expander.joinParts(op.getType(), layout, words);
 }
 
+/// One permute takes two bytes to the tops of their halves.
+GMIR_RULE(extendToPair) {
+  unsigned bits = op.is(Opcode::SExt) ? op[0].bits() : op.key.immediate;
+  unsigned padding = op.bits() - bits;
+  Term atTop = op.expander.repack(op.getType(), op[0],
+                                  {{Run::undef, 0, padding},
+                                   {0, 0, bits},
+                                   {Run::undef, 0, padding},
+                                   {0, op[0].bits(), bits}});
+  return op.expander.create(
+      Opcode::AShr, op.getType(),
+      {atTop, op.expander.constant(op.getType(), padding)});
+}
+
 /// The hardware finds -1 in a zero.
 GMIR_RULE(countWithFindBit) {
   StringRef name =

@@ -14,7 +14,8 @@ using namespace mlir::gmir::amdgpu;
 using namespace mlir::gmir::opcodes;
 
 constexpr Shape s1 = {0, 1}, s16 = {0, 16}, s32 = {0, 32}, s64 = {0, 64};
-constexpr Shape v2s16 = {2, 16}, v4s16 = {4, 16}, v2s32 = {2, 32};
+constexpr Shape v2s8 = {2, 8}, v2s16 = {2, 16}, v4s16 = {4, 16},
+                v2s32 = {2, 32};
 
 /// A pointer that fits one or two registers.
 static bool isPlainPointer(Type type) {
@@ -160,6 +161,9 @@ void AMDGPUTarget::addIntegerClauses() {
       .legalIf(typesAre({{s16, s16}, {s32, s32}, {s64, s32}}));
   table.when(features.packed16, {Shl, LShr, AShr})
       .legalIf(typesAre({{v2s16, v2s16}}));
+  table.when(features.packed16, SExt)
+      .applyIf(typesAre({{v2s16, v2s8}}), extendToPair);
+  table.when(features.packed16, SExtInReg).applyFor(v2s16, extendToPair);
   table.on(FShr).legalIf(typesAre({{s32, s32}}));
   table.on({UBfx, SBfx}).legalIf(typesAre({{s32, s32}}));
   table.on(SExtInReg).legalIf(both(typeIs(0, {s32, s64}), [](const Key &key) {
@@ -209,6 +213,7 @@ void AMDGPUTarget::addFloatClauses() {
   table.on({FCmp, IsFPClass}).legalIf(ieee(typeIs(1, {s16, s32, s64})));
   table.on({FLdexp, StrictFLdexp})
       .legalIf(ieee(typesAre({{s16, s16}, {s32, s32}, {s64, s32}})));
+  table.on(FLdexp).applyIf(ieee(typesAre({{s16, s32}})), clampHalfExponent);
   table.on(FFrexp).applyIf(typesAre({{s32, s32}, {s64, s32}}), expandFrexp);
 
   table.on({FSqrt, FLog2, FExp2}).legalIf(ieee(s16));

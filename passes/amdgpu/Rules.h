@@ -9,12 +9,13 @@
 namespace mlir::gmir::amdgpu {
 
 // IntegerRules.cpp
-extern const Rule multiplyWithMad, sumPackedBytes, divideByReciprocal,
-    countWithFindBit, packCmpXchg;
+extern const Rule multiplyWithMad, sumPackedBytes, extendToPair,
+    divideByReciprocal, countWithFindBit, packCmpXchg;
 
 // FloatRules.cpp
-extern const Rule expandFDiv, expandFSqrt, expandFrexp, expandMinMax, expandLog,
-    expandExp, expandPow, expandSinCos, roundInTwoSteps, relaxProduct;
+extern const Rule expandFDiv, expandFSqrt, expandFrexp, clampHalfExponent,
+    expandMinMax, expandLog, expandExp, expandPow, expandSinCos,
+    roundInTwoSteps, relaxProduct;
 
 // BFloatRules.cpp
 extern const Rule roundToPackedBFloats, computePackedBFloats,

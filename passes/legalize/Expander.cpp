@@ -63,16 +63,17 @@ Term Expander::constant(Type type, const APInt &bits) {
     return create(
         Opcode::BuildVector, type,
         SmallVector<Value>(length, constant(getLaneType(type), bits)));
-  bool isFloat = !isa<IntegerType, PointerType>(type);
-  Attribute payload;
-  if (isFloat)
-    payload = target.getAttributes().getFloat(type, bits);
-  else
-    payload = target.getAttributes().getInteger(bits);
+  AttributeCache &attributes = target.getAttributes();
+  return isa<IntegerType, PointerType>(type)
+             ? getConstant(Opcode::Constant, type, attributes.getInteger(bits))
+             : getConstant(Opcode::FConstant, type,
+                           attributes.getFloat(type, bits));
+}
+
+Term Expander::getConstant(Opcode opcode, Type type, Attribute payload) {
   Value &known = constants[{type, payload}];
   if (!known)
-    known = create(isFloat ? Opcode::FConstant : Opcode::Constant, type, {},
-                   payload);
+    known = create(opcode, type, {}, payload);
   return {*this, known};
 }
 
@@ -89,8 +90,9 @@ Term Expander::fconstant(Type type, double number) {
   if (!isa<IntegerType>(type))
     return constant(type, value.bitcastToAPInt());
   Type kind = getIEEEType(getContext(), getLaneBits(type));
-  return create(Opcode::FConstant, type, {},
-                target.getAttributes().getFloat(kind, value.bitcastToAPInt()));
+  return getConstant(
+      Opcode::FConstant, type,
+      target.getAttributes().getFloat(kind, value.bitcastToAPInt()));
 }
 
 Terms Expander::call(const Call &call, ArrayRef<Type> results,
@@ -119,20 +121,15 @@ Term Expander::repack(Type type, ArrayRef<Value> sources, ArrayRef<Run> runs) {
                 target.getAttributes().getRuns(kept));
 }
 
-/// The bits of `part`, if it lies in a constant, or in a constant lane of a
-/// `build_vector`. No rule changes either, so this does not depend on which
-/// rules have run.
-static std::optional<APInt> findConstant(Value whole, const Part &part) {
-  unsigned offset = part.offset;
-  if (auto vector = whole.getDefiningOp<BuildVectorOp>()) {
-    unsigned laneBits = getLaneBits(whole.getType());
-    whole = vector.getOperand(offset / laneBits);
-    offset %= laneBits;
-  }
-  std::optional<APInt> bits = getConstantBits(whole);
-  if (!bits || offset + part.length > bits->getBitWidth())
-    return std::nullopt;
-  return bits->extractBits(part.length, offset);
+/// The operand of a `build_vector` that holds bit `offset`, and the bit's place
+/// in it; any other value itself. No rule changes a `build_vector` or makes a
+/// lane a constant, so what is constant does not depend on which have run.
+static std::pair<Value, unsigned> findLane(Value whole, unsigned offset) {
+  auto vector = whole.getDefiningOp<BuildVectorOp>();
+  if (!vector)
+    return {whole, offset};
+  unsigned laneBits = getLaneBits(whole.getType());
+  return {vector.getOperand(offset / laneBits), offset % laneBits};
 }
 
 /// The size of the sources, if `op` lays them end to end and only the last one
@@ -175,9 +172,18 @@ Term Expander::getPart(Value whole, const Part &part) {
   if (readsThroughJoins && part.length == size)
     if (Value source = findJoined(whole, part))
       return {*this, source};
-  if (isScalar(part.type))
-    if (std::optional<APInt> bits = findConstant(whole, part))
-      return constant(part.type, bits->sext(size));
+  if (isScalar(part.type)) {
+    auto [scalar, offset] = findLane(whole, part.offset);
+    // LLVM's combiner finds a clamp only between float constants.
+    if (auto number = scalar.getDefiningOp<FConstantOp>();
+        number && number.getType() == part.type && !offset &&
+        part.length == size)
+      return getConstant(Opcode::FConstant, part.type, number.getValue());
+    if (std::optional<APInt> bits = getConstantBits(scalar);
+        bits && offset + part.length <= bits->getBitWidth())
+      return constant(part.type,
+                      bits->extractBits(part.length, offset).sext(size));
+  }
   Runs runs;
   unsigned shares = part.getNumShares(), share = part.length / shares;
   for (unsigned i = 0; i < shares; ++i)

@@ -57,6 +57,10 @@ public:
     return {*this,
             createOp(opcode, result, operands, payload, flags)->getResult(0)};
   }
+  /// An op that write-out does not share with an identical one.
+  Term createOwn(Opcode opcode, Type result, ArrayRef<Value> operands) {
+    return {*this, Expander::createOp(opcode, result, operands)->getResult(0)};
+  }
   Terms createAll(Opcode opcode, ArrayRef<Type> results,
                   ArrayRef<Value> operands, Attribute payload = {},
                   Flags flags = Flags::none);
@@ -92,11 +96,12 @@ protected:
   Operation *getPosition() const { return position; }
 
 private:
+  Term getConstant(Opcode opcode, Type type, Attribute payload);
+
   const Target &target;
   GMIRDialect &dialect;
   IntegerType word;
   Operation *position = nullptr;
-
   bool readsThroughJoins = false;
   /// The size of the equal parts of each repack that was looked at; else zero.
   llvm::SmallDenseMap<Operation *, unsigned, 4> joinSteps;

@@ -29,6 +29,7 @@ private:
   Value foldConstantOperand(GenericOp op, Value x, const APInt &constant);
   Value turnIntoMove(GenericOp op, Value x, const APInt &constant);
   Value computeInWords(GenericOp op);
+  Value computeInFields(GenericOp op);
 
   void exposeLane(GenericOp op);
 
@@ -80,6 +81,12 @@ Value Simplifier::turnIntoMove(GenericOp op, Value x, const APInt &constant) {
   unsigned size = bits.size();
   if (std::optional<Span> whole = bits.asOneSpan();
       whole && whole->offset % size == 0)
+    return {};
+  // Whole words need no gathering, and one shift moves them all.
+  if (!isa<AndOp>(op) && size > wordBits && constant.ult(wordBits) &&
+      llvm::all_of(bits.getSpans(), [](const Span &span) {
+        return span.source && (span.start | span.offset) % wordBits == 0;
+      }))
     return {};
   Runs runs;
   unsigned first = 0, length = 0;
@@ -164,6 +171,44 @@ Value Simplifier::computeInWords(GenericOp op) {
   return field(Term(expander, word), place, 1);
 }
 
+/// Logic on two words that are gathered alike from separate values is done on
+/// those values, so that at most the result is gathered.
+Value Simplifier::computeInFields(GenericOp op) {
+  Type word = expander.getIntType(wordBits);
+  std::array<SmallVector<Span, 4>, 2> fields;
+  for (auto [operand, own] : llvm::zip_equal(op->getOperands(), fields)) {
+    if (operand.getType() != word || !operand.getDefiningOp<RepackOp>())
+      return {};
+    llvm::append_range(own, tracer.trace(operand).getSpans());
+    if (own.back().isUndefined)
+      own.pop_back();
+  }
+  if (fields[0].size() < fields[1].size())
+    std::swap(fields[0], fields[1]);
+  auto isSeparate = [](const Span &span) {
+    return span.source && !span.offset && span.length >= 8 &&
+           !isConstant(span.source);
+  };
+  auto areAlike = [&](const Span &x, const Span &y) {
+    return x.length == y.length && isSeparate(y);
+  };
+  if (fields[0].size() < 2 || !llvm::all_of(fields[0], isSeparate) ||
+      !std::equal(fields[0].begin(), fields[0].begin() + fields[1].size(),
+                  fields[1].begin(), areAlike))
+    return {};
+
+  expander.moveTo(op);
+  Terms results;
+  for (auto [i, x] : llvm::enumerate(fields[0])) {
+    // Undefined bits count as the op's neutral element.
+    Term result = getWordAt(x.source, 0);
+    if (i < fields[1].size())
+      result = intOp(op.getOpcode(), result, getWordAt(fields[1][i].source, 0));
+    results.push_back(trunc(result, x.length));
+  }
+  return anyext(concat(results), wordBits);
+}
+
 /// A lane access whose index turns out constant must become an artifact before
 /// anything is traced to it.
 void Simplifier::exposeLane(GenericOp op) {
@@ -233,10 +278,10 @@ Value Simplifier::simplify(GenericOp op) {
           if (Value result =
                   foldConstantOperand(op, op->getOperand(1 - side), *bits))
             return result;
-    return isa<AndOp, OrOp, XorOp>(op) &&
-                   op->getResult(0).getType().isInteger(1)
-               ? computeInWords(op)
-               : Value();
+    if (!isa<AndOp, OrOp, XorOp>(op))
+      return {};
+    return op->getResult(0).getType().isInteger(1) ? computeInWords(op)
+                                                   : computeInFields(op);
   }
   default:
     return {};

@@ -63,3 +63,35 @@ define <3 x i32> @constants(<3 x i32> %a) {
   %r = call <3 x i32> @llvm.ctlz(<3 x i32> %a, i1 false)
   ret <3 x i32> %r
 }
+
+; A call passes each byte in a register of its own.
+; CHECK-LABEL: separate_bytes:
+; CHECK-NOT: v_perm
+; CHECK-COUNT-3: v_bfi_b32
+; CHECK-NOT: {{v_perm|v_lsh}}
+; CHECK: s_setpc
+define <3 x i8> @separate_bytes(<3 x i8> %a, <3 x i8> %b, <3 x i8> %mask) {
+  %differ = xor <3 x i8> %a, %b
+  %chosen = and <3 x i8> %differ, %mask
+  %r = xor <3 x i8> %chosen, %a
+  ret <3 x i8> %r
+}
+
+; CHECK-LABEL: reduced_bytes:
+; CHECK-NOT: v_perm
+; CHECK: s_setpc
+define i8 @reduced_bytes(<8 x i8> %a) {
+  %r = call i8 @llvm.vector.reduce.and(<8 x i8> %a)
+  ret i8 %r
+}
+
+; A funnel shift would take a uniform value to a vector register.
+; CHECK-LABEL: shifted_words:
+; CHECK-NOT: v_alignbit
+; CHECK: s_lshl_b64
+define amdgpu_kernel void @shifted_words(i64 %a, i64 %b, ptr addrspace(1) %out) {
+  %product = mul i64 %a, %b
+  %r = shl i64 %product, 3
+  store i64 %r, ptr addrspace(1) %out
+  ret void
+}
