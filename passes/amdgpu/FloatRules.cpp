@@ -30,7 +30,15 @@ static Term fixUpQuotient(Term quotient, Term x, Term y) {
 constexpr int64_t denormalField = getModeField(4, 4);
 constexpr int64_t keepF32Denormals = 0b0011, keepOtherDenormals = 0b1100;
 
+static bool isOne(Term x) {
+  return getConstantBits(x) ==
+         APFloat::getOne(getFloatSemantics(x.getType())).bitcastToAPInt();
+}
+
 static Term divideHalf(Term x, Term y) {
+  // No reciprocal of an f16 comes within one unit of an f32 of a tie.
+  if (isOne(x))
+    return fpcast(reciprocal(fpcast(y, 32)), x.getType());
   Term dividend = fpcast(x, 32), divisor = fpcast(y, 32);
   Term inverse = reciprocal(divisor), negated = fneg(divisor);
   Term quotient = fmul(dividend, inverse);
@@ -99,10 +107,8 @@ GMIR_RULE(expandFDiv) {
 
   Term inverse = reciprocal(y);
   if (op.bits() < 64)
-    return getConstantBits(x) == APFloat::getOne(getFloatSemantics(x.getType()))
-                                     .bitcastToAPInt()
-               ? inverse
-               : floatOp(Opcode::FMul, {x, inverse}, op.getFlags());
+    return isOne(x) ? inverse
+                    : floatOp(Opcode::FMul, {x, inverse}, op.getFlags());
   // The f64 reciprocal has only about half its bits right.
   Term negated = fneg(y);
   for (int round = 0; round < 2; ++round)

@@ -146,6 +146,8 @@ void AMDGPUTarget::addIntegerClauses() {
           sumPackedBytes);
   table.when(features.signedClamp, {SAddSat, SSubSat})
       .legalFor({s16, s32, v2s16});
+  table.when(features.packed16, {UAddSat, USubSat, SAddSat, SSubSat})
+      .applyIf(typeIs(0, v2s8), rules::widenSaturating, 0, 16);
   table.when(features.scalar64, {Add, Sub, Mul}).legalFor(s64);
   table.on({UAddO, USubO, UAddE, USubE, UMulH, SMulH}).legalFor(s32);
 

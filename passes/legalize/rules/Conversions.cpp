@@ -12,7 +12,15 @@ GMIR_RULE(extendBFloat) { return appendZeros(op[0], 16); }
 
 /// Rounding to odd first keeps the second rounding from seeing a false tie.
 GMIR_RULE(truncateThroughFloat) {
-  Term x = op[0], nearest = fpcast(x, 32), back = fpcast(nearest, 64);
+  Term x = op[0];
+  // An f32 holds the high word exactly throughout the range of f16.
+  if (!isa<BFloat16Type>(getLaneType(op.getType()))) {
+    Terms words = split(x);
+    Term sticky = umin(words[0], 1);
+    return fpcast(fpcast(concat({sticky, words[1] | sticky}), 32),
+                  op.getType());
+  }
+  Term nearest = fpcast(x, 32), back = fpcast(nearest, 64);
   Term towardsZero = nearest - zext(ogt(fabs(back), fabs(x)), 32);
   Term odd = towardsZero | zext(fcmp(FloatPredicate::one, back, x), 32);
   return fpcast(odd, op.getType());

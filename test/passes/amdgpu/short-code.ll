@@ -44,3 +44,35 @@ define half @scaled_half(half %x, i32 %exponent) {
   %r = call half @llvm.ldexp(half %x, i32 %exponent)
   ret half %r
 }
+
+; CHECK-LABEL: saturated_bytes:
+; CHECK-COUNT-2: v_pk_sub_i16{{.*}} clamp
+; CHECK-NEXT: v_perm_b32
+; CHECK-NEXT: s_setpc
+define i32 @saturated_bytes(i32 %a, i32 %b) {
+  %x = bitcast i32 %a to <4 x i8>
+  %y = bitcast i32 %b to <4 x i8>
+  %difference = call <4 x i8> @llvm.ssub.sat(<4 x i8> %x, <4 x i8> %y)
+  %r = bitcast <4 x i8> %difference to i32
+  ret i32 %r
+}
+
+; CHECK-LABEL: half_reciprocal:
+; CHECK: v_rcp_f32
+; CHECK-NEXT: v_cvt_f16_f32
+; CHECK-NEXT: s_setpc
+define half @half_reciprocal(half %x) {
+  %r = fdiv half 1.0, %x
+  ret half %r
+}
+
+; CHECK-LABEL: double_to_half:
+; CHECK: v_min_u32
+; CHECK-NEXT: v_or_b32
+; CHECK-NEXT: v_cvt_f32_f64
+; CHECK-NEXT: v_cvt_f16_f32
+; CHECK-NEXT: s_setpc
+define half @double_to_half(double %x) {
+  %r = fptrunc double %x to half
+  ret half %r
+}
