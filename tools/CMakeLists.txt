@@ -7,7 +7,9 @@ if(GISEL_STATIC_LLVM)
   # name it last, so the archives in front leave it unneeded.
   file(GLOB archives ${LLVM_LIBRARY_DIR}/libLLVM*.a)
   target_link_options(gisel-opt PRIVATE LINKER:--as-needed ${archives})
-  # For the system libraries that it needs.
+  # One of Debian's archives has debug info, which valgrind cannot read.
+  target_link_options(gisel-opt PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
+  # This brings the system libraries that the archives need.
   target_link_libraries(gisel-opt PRIVATE LLVMSupport)
 endif()
 gisel_add_tool(gisel-run gisel-run.cpp LINK MLIRGISel)
