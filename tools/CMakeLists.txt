@@ -5,8 +5,14 @@ target_link_options(gisel-opt PRIVATE -no-pie LINKER:--gc-sections)
 if(GISEL_STATIC_LLVM)
   # Loading libLLVM.so takes half the time of a small compile. MLIR's libraries
   # name it last, so the archives in front leave it unneeded.
-  file(GLOB archives ${LLVM_LIBRARY_DIR}/libLLVM*.a)
-  target_link_options(gisel-opt PRIVATE LINKER:--as-needed ${archives})
+  foreach(library IN LISTS LLVM_AVAILABLE_LIBS)
+    if(library MATCHES "^LLVM." AND TARGET ${library})
+      list(APPEND archives $<TARGET_FILE:${library}>)
+    endif()
+  endforeach()
+  # Only lld takes archives in any order.
+  target_link_options(gisel-opt PRIVATE -fuse-ld=lld LINKER:--as-needed ${archives})
+  set_target_properties(gisel-opt PROPERTIES LINK_DEPENDS "${archives}")
   # One of Debian's archives has debug info, which valgrind cannot read.
   target_link_options(gisel-opt PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
   # This brings the system libraries that the archives need.

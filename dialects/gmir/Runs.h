@@ -22,6 +22,7 @@ struct Run {
 };
 
 using Runs = SmallVector<Run, 8>;
+
 DenseI32ArrayAttr encodeRuns(MLIRContext *context, ArrayRef<Run> runs);
 Runs decodeRuns(DenseI32ArrayAttr encoded);
 

@@ -116,7 +116,12 @@ static Value getAlias(Operation *op) {
 Register Exporter::takeRegister() {
   while (nextRegister < registers.getNumVirtRegs()) {
     Register reg = Register::index2VirtReg(nextRegister++);
-    if (registers.getVRegName(reg).empty()) {
+    // A name, a hint or a flag would pass to an unrelated value.
+    if (registers.getVRegName(reg).empty() &&
+        !registers.getRegAllocationHint(reg).second &&
+        registers.getTargetRegisterInfo()
+            ->getVRegFlagsOfReg(reg, function)
+            .empty()) {
       registers.setRegClassOrRegBank(reg, nullptr);
       return reg;
     }
@@ -356,7 +361,6 @@ void Exporter::exportInstr(Opcode opcode, InstrAttr instr, Unplaced &values) {
 }
 
 void gmir::addGenericOperands(MachineInstrBuilder instr, GenericOp op,
-                              Vocabulary &vocabulary,
                               function_ref<Register(Value)> getRegister) {
   Attribute payload = op.getPayload();
   for (Value result : op->getResults())
@@ -369,14 +373,12 @@ void gmir::addGenericOperands(MachineInstrBuilder instr, GenericOp op,
     return;
 
   llvm::MachineFunction &function = *instr->getMF();
-  auto getConstant = [&] {
-    return vocabulary.exportConstant(function.getFunction().getContext(),
-                                     payload);
-  };
+  llvm::LLVMContext &context = function.getFunction().getContext();
   if (isa<ConstantOp>(op))
-    instr.addCImm(cast<llvm::ConstantInt>(getConstant()));
-  else if (isa<FConstantOp>(op))
-    instr.addFPImm(cast<llvm::ConstantFP>(getConstant()));
+    instr.addCImm(
+        llvm::ConstantInt::get(context, cast<IntegerAttr>(payload).getValue()));
+  else if (auto number = dyn_cast<FloatAttr>(payload))
+    instr.addFPImm(llvm::ConstantFP::get(context, number.getValue()));
   else if (auto integer = dyn_cast<IntegerAttr>(payload))
     instr.addImm(integer.getInt());
   else if (auto mask = dyn_cast<DenseI32ArrayAttr>(payload))
@@ -404,7 +406,7 @@ void Exporter::exportGenericOp(GenericOp op) {
     return fail("this op has no counterpart in MIR");
 
   MachineInstrBuilder instr = append(*number, op->getLoc(), op.getFlags());
-  addGenericOperands(instr, op, vocabulary,
+  addGenericOperands(instr, op,
                      [this](Value value) { return getRegister(value); });
   if (auto memory = dyn_cast_if_present<MemoryAttr>(payload))
     instr.addMemOperand(exportAccess(memory));

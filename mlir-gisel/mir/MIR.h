@@ -37,7 +37,6 @@ Status exportFunction(FuncOp func, Vocabulary &vocabulary,
 
 /// Gives `instr` the operands of `op`, which has an opcode of its own.
 void addGenericOperands(llvm::MachineInstrBuilder instr, GenericOp op,
-                        Vocabulary &vocabulary,
                         function_ref<llvm::Register(Value)> getRegister);
 
 /// Moves the three numbers at the end of a `DBG_VALUE`, if it has them, into

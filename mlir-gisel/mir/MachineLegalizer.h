@@ -10,8 +10,7 @@ namespace mlir::gmir {
 
 class SourceMap;
 
-/// Serves the functions of one back end and one LLVMContext. `loc` is as in
-/// MIR.h.
+/// Serves the functions of one back end. `loc` is as in MIR.h.
 class MachineLegalizer : public Legalizer {
 public:
   explicit MachineLegalizer(MLIRContext *context, LegalizeOptions options = {})

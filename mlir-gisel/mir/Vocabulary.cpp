@@ -5,7 +5,6 @@
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/IR/Constants.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace mlir;
@@ -102,17 +101,6 @@ LLT Vocabulary::exportType(Type type) {
   return isScalar(type) ? LLT::scalar(getSizeInBits(type)) : LLT();
 }
 
-const llvm::Constant *Vocabulary::exportConstant(llvm::LLVMContext &llvmContext,
-                                                 Attribute number) {
-  const llvm::Constant *&known = constants[number];
-  if (known)
-    return known;
-  if (auto integer = dyn_cast<IntegerAttr>(number))
-    return known = llvm::ConstantInt::get(llvmContext, integer.getValue());
-  return known = llvm::ConstantFP::get(llvmContext,
-                                       cast<FloatAttr>(number).getValue());
-}
-
 StringAttr Vocabulary::nameInstr(unsigned opcode) {
   return instrs.getName(context, opcode);
 }
@@ -132,11 +120,12 @@ StringAttr Vocabulary::nameIntrinsic(llvm::Intrinsic::ID id) {
 
 llvm::Intrinsic::ID Vocabulary::findIntrinsic(StringAttr name) {
   auto [entry, isNew] = intrinsicIDs.try_emplace(name);
-  // The look-up also accepts a name with the suffix of an overload.
-  if (llvm::Intrinsic::ID id =
-          isNew ? llvm::Intrinsic::lookupIntrinsicID(name) : 0;
-      id && llvm::Intrinsic::getBaseName(id) == name.getValue())
-    entry->second = id;
+  if (isNew && name.getValue().starts_with("llvm.")) {
+    // The look-up also accepts a name with the suffix of an overload.
+    llvm::Intrinsic::ID id = llvm::Intrinsic::lookupIntrinsicID(name);
+    if (id && llvm::Intrinsic::getBaseName(id) == name.getValue())
+      entry->second = id;
+  }
   return entry->second;
 }
 

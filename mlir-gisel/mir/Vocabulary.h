@@ -18,8 +18,7 @@ class TargetSubtargetInfo;
 
 namespace mlir::gmir {
 
-/// The opcodes, registers and register classes of one back end, by name, and
-/// the constants of one LLVMContext.
+/// The opcodes, registers and register classes of one back end, by name.
 class Vocabulary {
 public:
   Vocabulary(MLIRContext *context, const llvm::TargetSubtargetInfo &subtarget);
@@ -38,9 +37,6 @@ public:
     llvm::LLT &known = exportedTypes[type];
     return known.isValid() ? known : known = exportType(type);
   }
-  /// `number` is an integer or a float.
-  const llvm::Constant *exportConstant(llvm::LLVMContext &llvmContext,
-                                       Attribute number);
 
   /// The slot for a register operand. `packed` holds all that it depends on.
   OperandAttr &findOperand(uint64_t packed) { return operands[packed]; }
@@ -93,7 +89,6 @@ private:
   DenseMap<llvm::LLT, Type> types;
   DenseMap<Type, llvm::LLT> exportedTypes;
   DenseMap<uint64_t, OperandAttr> operands;
-  DenseMap<Attribute, const llvm::Constant *> constants;
   DenseSet<Key> keys;
   SmallVector<std::optional<Opcode>, 0> opcodesByNumber;
   SmallVector<std::optional<unsigned>, 0> numbersByOpcode;

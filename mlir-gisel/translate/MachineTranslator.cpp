@@ -198,7 +198,7 @@ void MachineTranslator::emit(GenericOp op, bool keepsTypes) {
   } else {
     instr = mir.buildInstr(vocabulary.exportOpcode(op.getOpcode()).value_or(0));
     instr->setFlags(exportFlags(op.getFlags()));
-    addGenericOperands(instr, op, vocabulary,
+    addGenericOperands(instr, op,
                        [this](Value value) { return getRegister(value); });
   }
   if (auto memory = dyn_cast_if_present<MemoryAttr>(op.getPayload()))

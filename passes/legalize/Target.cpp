@@ -37,6 +37,7 @@ Action Target::getAction(const Key &key) const {
   if (std::optional<Action> action = findAction(key))
     return *action;
   Action standard = standardTable.lookup(key).value_or(Action());
+  assert(standard.kind != Action::Legal && "isLegal would read it back");
   actions[key] = standard;
   return standard;
 }

@@ -36,16 +36,21 @@ def execute(*command: str | Path) -> None:
         raise Failure(f"{command[0]} exits with {done.returncode}: {''.join(lines[:1])[:300]}")
 
 
-def check_orders(source: Path, flags: Sequence[str]) -> None:
-    """Each order of the rules gives the same text, and legalizing that again changes nothing."""
+def check_orders(source: Path, flags: Sequence[str], stage: str) -> None:
+    """Each order of the rules gives the same output, and so does legalizing the legal form again."""
     with tempfile.TemporaryDirectory() as scratch:
-        first, other = Path(scratch, "first.mlir"), Path(scratch, "other.mlir")
-        execute("gisel-opt", source, *flags, "--emit=legal", "-o", first)
-        runs: list[tuple[Path, list[str]]] = [(source, []), (source, ["--rule-order=bottom-up"]), (first, [])]
+        legal, output = Path(scratch, "legal.mlir"), Path(scratch, "output")
+
+        def emit(given: Path, own: Sequence[str]) -> bytes:
+            execute("gisel-opt", given, *own, *flags, f"--emit={stage}", "-o", output)
+            return output.read_bytes()
+
+        execute("gisel-opt", source, *flags, "--emit=legal", "-o", legal)
+        first = legal.read_bytes() if stage == "legal" else emit(source, [])
+        runs: list[tuple[Path, list[str]]] = [(source, []), (source, ["--rule-order=bottom-up"]), (legal, [])]
         for given, own in runs + [(source, ["--rule-order=random", f"--seed={seed}"]) for seed in (1, 2)]:
-            execute("gisel-opt", given, *own, *flags, "--emit=legal", "-o", other)
-            if first.read_bytes() != other.read_bytes():
-                raise Failure(f"the legal form differs for {given.name} {' '.join(own)}")
+            if emit(given, own) != first:
+                raise Failure(f"--emit={stage} differs for {given.name} {' '.join(own)}")
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,8 @@ class Checker:
     def output(self, source: Path, stage: str, trials: Sequence[Trial]) -> bytes | None:
         """Compiles, and runs on the trials' inputs if the stage can be run."""
         if stage == "orders":
-            check_orders(source, self.flags)
+            for emitted in ("legal", "obj") if self.target.is_spirv else ("legal",):
+                check_orders(source, self.flags, emitted)
             return None
         target = self.target
         runner = target.host if stage == "obj" else "gisel-run"

@@ -75,6 +75,18 @@ static Value skipSignExtension(Value index) {
              : index;
 }
 
+static uint64_t getStride(Type pointee) {
+  return llvm::bit_ceil(getStoredBytes(pointee));
+}
+
+/// Tells all pointees apart, so that the order of a use list decides nothing.
+static auto getPreference(Type pointee) {
+  auto pointer = dyn_cast<PointerType>(pointee);
+  return std::tuple(getStride(pointee), getNumLanes(pointee),
+                    isa<FloatType>(getLaneType(pointee)),
+                    pointer ? 1 + pointer.getAddressSpace() : 0);
+}
+
 Value FunctionConverter::convertPtrAdd(PtrAddOp op) {
   Value base = get(op->getOperand(0)), offset = op->getOperand(1);
   bool isInBounds = has(op.getFlags(), Flags::inbounds);
@@ -87,24 +99,28 @@ Value FunctionConverter::convertPtrAdd(PtrAddOp op) {
 
   std::optional<APInt> bytes = getConstantBits(offset);
   ScaledIndex scaled(offset);
+  Type pointee;
   for (OpOperand &use : op->getUses()) {
     auto access = dyn_cast<GenericOp>(use.getOwner());
     if (!isa_and_present<LoadOp, StoreOp>(access) ||
         &getAddressOperand(access) != &use)
       continue;
-    Type pointee = getPointee(access);
-    uint64_t stride = llvm::bit_ceil(getStoredBytes(pointee));
-    if (bytes ? bytes->urem(stride) != 0 : scaled.scale != stride)
-      continue;
-    Type pointer = emitter.getPointerType(
-        emitter.convertType(pointee),
-        cast<PointerType>(op.getType()).getAddressSpace());
-    if (bytes)
-      return step(pointer,
-                  emitter.constant(offset.getType(),
-                                   bytes->ashr(llvm::Log2_64(stride))));
-    isInBounds &= !scaled.mayOverflow;
-    return step(pointer, get(skipSignExtension(scaled.index)));
+    Type own = getPointee(access);
+    bool fits = bytes ? bytes->urem(getStride(own)) == 0
+                      : scaled.scale == getStride(own);
+    if (fits && (!pointee || getPreference(own) > getPreference(pointee)))
+      pointee = own;
   }
-  return step(base.getType(), get(skipSignExtension(offset)));
+  if (!pointee)
+    return step(base.getType(), get(skipSignExtension(offset)));
+
+  Type pointer =
+      emitter.getPointerType(emitter.convertType(pointee),
+                             cast<PointerType>(op.getType()).getAddressSpace());
+  if (bytes)
+    return step(pointer, emitter.constant(
+                             offset.getType(),
+                             bytes->ashr(llvm::Log2_64(getStride(pointee)))));
+  isInBounds &= !scaled.mayOverflow;
+  return step(pointer, get(skipSignExtension(scaled.index)));
 }

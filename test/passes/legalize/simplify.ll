@@ -59,6 +59,7 @@ define i64 @zero_words(i32 %a, i32 %b) {
 ; MIR-LABEL: name: constants
 ; MIR: G_CONSTANT i32 32
 ; MIR-NOT: G_CONSTANT i32 32
+; MIR: SI_RETURN
 define <3 x i32> @constants(<3 x i32> %a) {
   %r = call <3 x i32> @llvm.ctlz(<3 x i32> %a, i1 false)
   ret <3 x i32> %r

@@ -2,6 +2,8 @@
 
 ; REQUIRES: opencl
 ; RUN: gisel-opt %s --emit=asm | FileCheck %s --check-prefix=CODE
+; RUN: gisel-opt %s --rule-order=bottom-up --emit=asm | FileCheck %s --check-prefix=CODE
+; RUN: gisel-opt %s --emit=legal | gisel-opt -x mlir --emit=asm | FileCheck %s --check-prefix=CODE
 ; RUN: %pack %t.in 16i -2 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25
 ; DEFINE: %{check} = spirv-val %t.spv && gisel-run-opencl %t.spv k 1 1 in:%t.in out:32:%t.out && \
 ; DEFINE:   od -An -v -td4 %t.out | FileCheck %s
@@ -58,6 +60,22 @@ define i32 @backwards(ptr addrspace(1) %p) {
   %at = getelementptr i8, ptr addrspace(1) %p, i64 -12
   %x = load i32, ptr addrspace(1) %at
   ret i32 %x
+}
+
+; Of several types, the largest wins.
+; CODE-LABEL: %mixed = OpFunction
+; CODE: OpInBoundsPtrAccessChain %_ptr_CrossWorkgroup_v4float {{%[0-9]+}} %ulong_2
+define { i24, <5 x float>, <4 x i32>, i64 } @mixed(ptr addrspace(1) %p) {
+  %at = getelementptr inbounds i8, ptr addrspace(1) %p, i64 32
+  %a = load i24, ptr addrspace(1) %at, align 4
+  %b = load <5 x float>, ptr addrspace(1) %at, align 32
+  %c = load <4 x i32>, ptr addrspace(1) %at, align 16
+  %d = load i64, ptr addrspace(1) %at, align 8
+  %s0 = insertvalue { i24, <5 x float>, <4 x i32>, i64 } poison, i24 %a, 0
+  %s1 = insertvalue { i24, <5 x float>, <4 x i32>, i64 } %s0, <5 x float> %b, 1
+  %s2 = insertvalue { i24, <5 x float>, <4 x i32>, i64 } %s1, <4 x i32> %c, 2
+  %s3 = insertvalue { i24, <5 x float>, <4 x i32>, i64 } %s2, i64 %d, 3
+  ret { i24, <5 x float>, <4 x i32>, i64 } %s3
 }
 
 ; CHECK: 19 19 15 16
