@@ -49,8 +49,7 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
                       const LegalizeOptions &options) {
   // MLIR allows cyclic definitions in blocks that cannot be reached.
   IRRewriter rewriter(func.getContext());
-  if (!func.getBody().hasOneBlock())
-    (void)eraseUnreachableBlocks(rewriter, func.getBody());
+  (void)eraseUnreachableBlocks(rewriter, func.getBody());
   if (failed(checkSizes(func)) || failed(checkOps(func, target)))
     return Status::BadInput;
 

@@ -48,8 +48,7 @@ static bool isSmall(Operation &op, Type word) {
   for (OpOperand &operand : op.getOpOperands())
     if (!fits(operand.get()))
       return false;
-  return op.getNumResults() ? llvm::all_of(op.getResults(), fits)
-                            : !isBlockMove(&op);
+  return op.getNumResults() == 1 && fits(op.getResult(0));
 }
 
 LogicalResult gmir::checkSizes(FuncOp func) {
