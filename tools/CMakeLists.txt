@@ -18,7 +18,7 @@ if(GISEL_STATIC_LLVM)
   # This brings the system libraries that the archives need.
   target_link_libraries(gisel-opt PRIVATE LLVMSupport)
 endif()
-gisel_add_tool(gisel-run gisel-run.cpp LINK MLIRGISel)
+gisel_add_tool(gisel-run gisel-run.cpp LINK MLIRGISel GISelExecute)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/mlir-gisel/compare
                  ${PROJECT_BINARY_DIR}/mlir-gisel/compare)

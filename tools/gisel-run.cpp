@@ -1,9 +1,11 @@
-//===- gisel-run.cpp - The reference interpreter --------------------------===//
+//===- gisel-run.cpp - Runs a kernel, as gmir or as machine code ----------===//
 
 #include "mlir-gisel/Output.h"
+#include "mlir-gisel/execute/Execute.h"
 #include "mlir-gisel/run/Run.h"
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -11,31 +13,50 @@
 
 using namespace mlir;
 using namespace mlir::gmir;
+using gisel::execute::Argument;
+using gisel::execute::Extent;
+using gisel::execute::Launch;
 namespace cl = llvm::cl;
 
 namespace {
 enum ExitStatus : uint8_t { ExitSuccess, ExitFailure, ExitUsage };
 
 struct RunFlags {
-  cl::OptionCategory category{"Interpreter options"};
+  cl::OptionCategory category{"gisel-run options"};
   cl::opt<std::string> module{cl::Positional, cl::Required, cl::desc("MODULE")};
   cl::opt<std::string> entry{cl::Positional, cl::Required, cl::desc("ENTRY")};
-  cl::opt<uint32_t> invocations{cl::Positional, cl::Required,
-                                cl::desc("INVOCATIONS")};
-  cl::opt<uint32_t> groupSize{cl::Positional, cl::Required,
-                              cl::desc("LOCAL_SIZE")};
-  cl::list<std::string> buffers{
-      cl::Positional,
-      cl::desc("[in:FILE | out:BYTES:FILE | inout:FROM:TO]...")};
+  cl::opt<std::string> invocations{cl::Positional, cl::Required,
+                                   cl::desc("INVOCATIONS")};
+  cl::opt<std::string> groupSize{cl::Positional, cl::Required,
+                                 cl::desc("LOCAL_SIZE")};
+  cl::list<std::string> arguments{
+      cl::Positional, cl::desc("[in:FILE | out:BYTES:FILE | inout:FROM:TO | "
+                               "value:FILE | local:BYTES]...")};
   cl::list<std::string> later{
       "then", cl::cat(category), cl::value_desc("ENTRY"),
-      cl::desc("Then run this kernel on the same buffers")};
+      cl::desc("Then run this kernel on the same arguments")};
   cl::opt<uint64_t> seed{"seed", cl::cat(category),
                          cl::desc("Seeds the garbage in undefined bits")};
-  cl::opt<uint64_t> maxSteps{"max-steps", cl::cat(category),
-                             cl::init(1'000'000'000),
-                             cl::desc("Fail after this many ops")};
+  cl::opt<uint64_t> maxSteps{
+      "max-steps", cl::cat(category),
+      cl::desc("Fail after this many ops (default: 10^9), or this many "
+               "instructions of one kernel (default: 10^8)")};
+  cl::opt<bool> count{
+      "count", cl::cat(category),
+      cl::desc("Print how many scalar and vector instructions ran")};
+  cl::opt<uint32_t> dynamicLocal{
+      "dynamic-local", cl::cat(category), cl::value_desc("BYTES"),
+      cl::desc("The size of the kernel's external array in local memory")};
   llvm::codegen::RegisterCodeGenFlags codeGen;
+
+  std::vector<std::string> getEntries() const {
+    std::vector<std::string> entries = {entry};
+    llvm::append_range(entries, later);
+    return entries;
+  }
+  uint64_t getMaxSteps(uint64_t byDefault) const {
+    return maxSteps.getNumOccurrences() ? maxSteps : byDefault;
+  }
 };
 } // namespace
 
@@ -44,77 +65,146 @@ static ExitStatus fail(ExitStatus status, const Twine &message) {
   return status;
 }
 
-static ExitStatus parseBuffer(StringRef argument, std::vector<uint8_t> &bytes,
-                              StringRef &outputPath) {
-  auto [kind, source] = argument.split(':');
-  if (kind != "in")
-    std::tie(source, outputPath) = source.split(':');
-  if (!llvm::is_contained({"in", "out", "inout"}, kind) || source.empty() ||
-      (kind != "in" && outputPath.empty()))
+/// Returns how many dimensions `text` has, or 0 if it is no extent.
+static unsigned parseExtent(StringRef text, Extent &extent) {
+  SmallVector<StringRef> sizes;
+  text.split(sizes, ',');
+  for (auto [size, value] : llvm::zip(sizes, extent))
+    if (size.getAsInteger(10, value) || value == 0)
+      return 0;
+  return sizes.size() <= extent.size() ? sizes.size() : 0;
+}
+
+static ExitStatus parseLaunch(const RunFlags &flags, Launch &launch) {
+  constexpr uint64_t maxGroupSize = 1024;
+  launch.dimensions = parseExtent(flags.invocations, launch.invocations);
+  bool isValid =
+      launch.dimensions && parseExtent(flags.groupSize, launch.groupSize);
+  uint64_t groupSize = 1;
+  for (auto [all, own] : llvm::zip(launch.invocations, launch.groupSize))
+    isValid = isValid && all % own == 0 && (groupSize *= own) <= maxGroupSize;
+  if (!isValid)
     return fail(ExitUsage,
-                "'" + argument +
-                    "' is not in:FILE, out:BYTES:FILE or inout:FROM:TO");
-  if (kind == "out") {
+                "INVOCATIONS and LOCAL_SIZE must be X, X,Y or X,Y,Z; a group "
+                "must have from 1 to 1024 invocations, and fit evenly");
+  launch.dynamicLocalSize = flags.dynamicLocal;
+  launch.seed = flags.seed;
+  return ExitSuccess;
+}
+
+static ExitStatus parseArgument(StringRef text, Argument &argument,
+                                StringRef &outputPath) {
+  auto [kind, source] = text.split(':');
+  bool isWritten = kind == "out" || kind == "inout";
+  if (isWritten)
+    std::tie(source, outputPath) = source.split(':');
+  if (source.empty() ||
+      (isWritten ? outputPath.empty()
+                 : !llvm::is_contained({"in", "value", "local"}, kind)))
+    return fail(ExitUsage, "'" + text +
+                               "' is not in:FILE, out:BYTES:FILE, "
+                               "inout:FROM:TO, value:FILE or local:BYTES");
+  argument.kind = kind == "value"   ? Argument::Value
+                  : kind == "local" ? Argument::Local
+                                    : Argument::Buffer;
+  if (kind == "out" || kind == "local") {
     uint32_t size = 0;
     if (source.getAsInteger(10, size) || size == 0)
       return fail(ExitUsage,
                   "'" + source + "' is not a positive 32-bit number");
     // A missing store must not pass for a zero.
-    bytes.assign(size, 0xCD);
+    argument.bytes.assign(size, 0xCD);
     return ExitSuccess;
   }
   std::string error;
   std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(source, &error);
   if (!file)
     return fail(ExitFailure, error);
-  bytes.assign(file->getBufferStart(), file->getBufferEnd());
+  argument.bytes.assign(file->getBufferStart(), file->getBufferEnd());
   return ExitSuccess;
+}
+
+static ExitStatus execute(StringRef object, const RunFlags &flags,
+                          Launch launch, MutableArrayRef<Argument> arguments) {
+  launch.maxSteps = flags.getMaxSteps(100'000'000);
+  llvm::Expected<gisel::execute::Counts> counts =
+      executeKernels(object, flags.getEntries(), launch, arguments);
+  if (!counts)
+    return fail(ExitFailure,
+                flags.module + ": " + llvm::toString(counts.takeError()));
+  if (flags.count)
+    llvm::outs() << counts->scalar << " scalar instructions, " << counts->vector
+                 << " vector instructions\n";
+  return ExitSuccess;
+}
+
+static ExitStatus interpret(llvm::SourceMgr &sources, InputKind kind,
+                            const RunFlags &flags, const Launch &launch,
+                            MutableArrayRef<Argument> arguments) {
+  if (launch.dimensions > 1 || flags.count || flags.dynamicLocal ||
+      llvm::any_of(arguments, [](const Argument &argument) {
+        return argument.kind != Argument::Buffer;
+      }))
+    return fail(ExitUsage,
+                "more dimensions, value:, local:, --count and --dynamic-local "
+                "need a code object; compile with gisel-opt --emit=obj");
+  SmallVector<std::vector<uint8_t>> buffers;
+  for (Argument &argument : arguments)
+    buffers.push_back(std::move(argument.bytes));
+  TargetFlags target = {"", llvm::codegen::getCPUStr(),
+                        llvm::codegen::getFeaturesStr()};
+  if (failed(runKernel(sources,
+                       {kind, target, flags.getEntries(), launch.invocations[0],
+                        launch.groupSize[0], flags.seed,
+                        flags.getMaxSteps(1'000'000'000)},
+                       buffers)))
+    return ExitFailure;
+  for (auto [argument, bytes] : llvm::zip_equal(arguments, buffers))
+    argument.bytes = std::move(bytes);
+  return ExitSuccess;
+}
+
+static ExitStatus run(const RunFlags &flags, const Launch &launch,
+                      MutableArrayRef<Argument> arguments) {
+  llvm::SourceMgr sources;
+  if (llvm::Error error = openSource(flags.module, sources))
+    return fail(ExitFailure, llvm::toString(std::move(error)));
+  StringRef text =
+      sources.getMemoryBuffer(sources.getMainFileID())->getBuffer();
+  if (text.starts_with(llvm::ELF::ElfMagic))
+    return execute(text, flags, launch, arguments);
+  // Test harnesses pass files without an extension. MIR is a YAML document.
+  InputKind kind =
+      getKindByExtension(flags.module)
+          .value_or(text.starts_with("---") ? InputKind::MIR : InputKind::MLIR);
+  return interpret(sources, kind, flags, launch, arguments);
 }
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   RunFlags flags;
   cl::HideUnrelatedOptions(flags.category);
-  if (!cl::ParseCommandLineOptions(argc, argv, "Runs a gmir kernel\n",
-                                   &llvm::errs()))
+  if (!cl::ParseCommandLineOptions(
+          argc, argv, "Runs an AMDGPU kernel, as gmir or as a code object\n",
+          &llvm::errs()))
     return ExitUsage;
-  constexpr uint32_t maxGroupSize = 1024;
-  if (!flags.invocations || !flags.groupSize ||
-      flags.groupSize > maxGroupSize || flags.invocations % flags.groupSize)
-    return fail(ExitUsage,
-                "LOCAL_SIZE must be from 1 to 1024, and INVOCATIONS a "
-                "positive multiple of it");
+  Launch launch;
+  if (ExitStatus status = parseLaunch(flags, launch))
+    return status;
 
-  SmallVector<std::vector<uint8_t>> buffers;
+  SmallVector<Argument> arguments;
   SmallVector<StringRef> outputPaths;
-  for (const std::string &argument : flags.buffers)
-    if (ExitStatus status = parseBuffer(argument, buffers.emplace_back(),
-                                        outputPaths.emplace_back()))
+  for (const std::string &text : flags.arguments)
+    if (ExitStatus status = parseArgument(text, arguments.emplace_back(),
+                                          outputPaths.emplace_back()))
       return status;
+  if (ExitStatus status = run(flags, launch, arguments))
+    return status;
 
-  llvm::SourceMgr sources;
-  if (llvm::Error error = openSource(flags.module, sources))
-    return fail(ExitFailure, llvm::toString(std::move(error)));
-  // Test harnesses pass files without an extension. MIR is a YAML document.
-  StringRef text =
-      sources.getMemoryBuffer(sources.getMainFileID())->getBuffer();
-  InputKind kind =
-      getKindByExtension(flags.module)
-          .value_or(text.starts_with("---") ? InputKind::MIR : InputKind::MLIR);
-  TargetFlags target = {"", llvm::codegen::getCPUStr(),
-                        llvm::codegen::getFeaturesStr()};
-  std::vector<std::string> entries = {flags.entry};
-  llvm::append_range(entries, flags.later);
-  if (failed(runKernel(sources,
-                       {kind, target, entries, flags.invocations,
-                        flags.groupSize, flags.seed, flags.maxSteps},
-                       buffers)))
-    return ExitFailure;
-
-  for (auto [path, bytes] : llvm::zip_equal(outputPaths, buffers)) {
+  for (auto [path, argument] : llvm::zip_equal(outputPaths, arguments)) {
     if (path.empty())
       continue;
-    StringRef contents = llvm::toStringRef(bytes);
+    StringRef contents = llvm::toStringRef(argument.bytes);
     if (llvm::Error failure =
             writeOutput(path, [&](raw_ostream &os) { os << contents; }))
       return fail(ExitFailure,

@@ -14,7 +14,7 @@ from fractions import Fraction
 
 from model import Case, Type
 from oracle import Oracle
-from targets import INVOCATIONS, Target
+from targets import Target
 
 EXPONENTIALS = ("exp", "exp2", "exp10")
 LOGARITHMS = ("log", "log2", "log10")
@@ -103,7 +103,7 @@ def lane_agrees(case: Case, target: Target, operands: list[float], actual: bytes
 def flush(case: Case, target: Target, data: bytes, chosen: tuple[bool, ...]) -> bytes:
     """The input, with a zero for each denormal in the chosen operands."""
     flushed = bytearray(data)
-    for invocation, lane in itertools.product(range(INVOCATIONS), range(case.result.lanes)):
+    for invocation, lane in itertools.product(range(target.invocations), range(case.result.lanes)):
         for t, place in itertools.compress(target.operand_lanes(case, invocation, lane), chosen):
             if t.is_float and abs(decode(t, data[place])) < FORMATS[t.element].min_normal:
                 top = place.start + t.bits // 8 - 1

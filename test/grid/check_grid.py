@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Generates kernels, and checks gisel-opt on them against LLVM's host back end.
 
-For amdgpu, each must compile to an object under the machine verifier, and give the host's bytes under gisel-run.
+For amdgpu, each must compile to an object under the machine verifier, which gisel-run executes to the host's bytes.
 For the others, each must pass spirv-val, and give the host's bytes on lavapipe or PoCL. opencl32 is only validated.
 """
 
@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import dataclasses
+import itertools
 import os
 import re
 import sys
@@ -17,6 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import drivers
+import waves
 from cfgs import cfg
 from checks import Checker
 from families import grid
@@ -39,12 +41,18 @@ def parse_arguments() -> argparse.Namespace:
     kind = parser.add_mutually_exclusive_group()
     kind.add_argument("--programs", type=positive, metavar="N", help="use N random programs in place of the type grid")
     kind.add_argument("--cfgs", type=positive, metavar="N", help="use N random control-flow graphs in its place")
+    kind.add_argument("--waves", type=positive, metavar="N",
+                      help="for amdgpu, use N random programs whose invocations diverge and work together")
     parser.add_argument("--only", default="", metavar="REGEX", help="keep the cases whose name matches")
     parser.add_argument("--every", type=positive, default=1, metavar="N", help="keep every Nth case")
     parser.add_argument("--first", type=int, default=0, metavar="N", help="start at the Nth case")
     parser.add_argument("--uniform", action="store_true", help="give all invocations the same operands")
-    parser.add_argument("--stages", help="any of obj and orders, and for amdgpu of gmir, legal and mir, which are "
-                                         "interpreted; default: obj, and legal for amdgpu")
+    parser.add_argument("--stages", default="obj",
+                        help="any of obj and orders, and for amdgpu of gmir, legal and mir, which are interpreted, and "
+                             "llc, which executes SelectionDAG's object; default: obj")
+    parser.add_argument("--cpus", metavar="LIST", help="check each case for each of these processors")
+    parser.add_argument("--levels", metavar="LIST", help="and at each of these levels, as in 0,2")
+    parser.add_argument("--spread", action="store_true", help="give each module only the next of those combinations")
     parser.add_argument("--together", type=positive, default=BATCH, metavar="N",
                         help=f"for amdgpu and opencl, put N cases in one module; default and limit: {BATCH}")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave NAME.ll, .in and .expected here")
@@ -52,37 +60,54 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("flags", nargs="*", help="for gisel-opt, after --")
     args = parser.parse_args()
     is_spirv = TARGETS[args.target].is_spirv
-    args.stages = (args.stages or ("obj" if is_spirv else "legal,obj")).split(",")
+    args.stages = args.stages.split(",")
     if is_spirv and set(args.stages) - {"obj", "orders"}:
         parser.error("SPIR-V has only the stages obj and orders")
+    if is_spirv and args.waves:
+        parser.error("--waves is for amdgpu")
     return args
+
+
+def variants(args: argparse.Namespace) -> list[list[str]]:
+    """The flags that --cpus and --levels add."""
+    choices = [[prefix + each for each in given.split(",")]
+               for prefix, given in (("-mcpu=", args.cpus), ("-O", args.levels)) if given]
+    return list(map(list, itertools.product(*choices)))
 
 
 def main() -> int:
     args = parse_arguments()
     target = TARGETS[args.target]
-    count = args.programs or args.cfgs
+    if args.waves:
+        target = dataclasses.replace(target, invocations=waves.INVOCATIONS)
+    count = args.programs or args.cfgs or args.waves
+    generate = program if args.programs else cfg if args.cfgs else waves.program
     chosen = slice(args.first, None, args.every)
     # Seeds are chosen before their cases are made, so that a late one costs no more than the first.
-    made = map(program if args.programs else cfg, range(count)[chosen]) if count else grid()
+    made = map(generate, range(count)[chosen]) if count else grid()
     cases = [dataclasses.replace(case, uniform=case.uniform or args.uniform)
              for case in made if target.takes(case) and re.search(args.only, case.name)]
     if not count:
         cases = cases[chosen]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
+        os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"  # it takes longer than the crash
         for name, value in (drivers.vulkan() | drivers.opencl(Path(scratch, "pocl"))).items():
             os.environ.setdefault(name, value)
         checker = Checker(target, args.flags, args.stages, args.together, args.keep or Path(scratch))
         checker.folder.mkdir(parents=True, exist_ok=True)
 
-        def check_batch(batch: list[Case]) -> int:
-            failures = 0
-            for case, problem in checker.check(batch):
-                print(f"{case.name}: {problem}", flush=True)
-                failures += 1
-            return failures
+        def check_batch(at: int) -> int:
+            trials, failures = checker.prepare(cases[at:at + BATCH]), set()
+            for number, variant in enumerate(every_variant):
+                turns = [trial for index, trial in enumerate(trials, at)
+                         if not args.spread or index // args.together % len(every_variant) == number]
+                for case, problem in dataclasses.replace(checker, flags=[*args.flags, *variant]).check(turns):
+                    print(" ".join([case.name, *variant]) + f": {problem}", flush=True)
+                    failures.add(case.name)
+            return len(failures)
 
-        failed = sum(pool.map(check_batch, (cases[at:at + BATCH] for at in range(0, len(cases), BATCH))))
+        every_variant = variants(args)
+        failed = sum(pool.map(check_batch, range(0, len(cases), BATCH)))
     print(f"{len(cases) - failed} of {len(cases)} cases are right")
     return 1 if failed or not cases else 0
 

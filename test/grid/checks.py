@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 import subprocess
 import tempfile
@@ -14,7 +15,9 @@ from frames import joint_module, module
 from inputs import input_bytes
 from model import Case
 from oracle import Oracle, oracles
-from targets import INVOCATIONS, Target
+from targets import Target
+
+MAX_STEPS = 5_000_000  # for one kernel, so that a miscompiled loop is soon given up
 
 
 class Failure(Exception):
@@ -61,22 +64,21 @@ class Checker:
     together: int  # how many cases share a module, except for Vulkan
     folder: Path
 
-    def check(self, cases: Sequence[Case]) -> Iterator[tuple[Case, str]]:
+    def prepare(self, cases: Sequence[Case]) -> list[Trial]:
+        trials = [Trial(case, input_bytes(case, self.target), functools.cache(oracle))
+                  for case, oracle in zip(cases, oracles(cases, self.target))]
+        for trial in trials:
+            self.source(trial.case).write_text(module(trial.case, self.target))
+            (self.folder / f"{trial.case.name}.in").write_bytes(trial.data)
+            (self.folder / f"{trial.case.name}.expected").write_bytes(trial.oracle(trial.data))
+        return trials
+
+    def check(self, trials: Sequence[Trial]) -> Iterator[tuple[Case, str]]:
         """Yields the cases that fail."""
         # Starting the tools takes longer than a case does, so cases share a module until one of them fails.
-        deferred = self.target.name in ("amdgpu", "opencl") and self.together > 1
-        waiting = []
-        for case, oracle in zip(cases, oracles(cases, self.target)):
-            trial = Trial(case, input_bytes(case, self.target), oracle)
-            self.source(case).write_text(module(case, self.target))
-            (self.folder / f"{case.name}.in").write_bytes(trial.data)
-            (self.folder / f"{case.name}.expected").write_bytes(oracle(trial.data))
-            if deferred:
-                waiting.append(trial)
-            elif problem := self.alone(trial):
-                yield case, problem
-        for at in range(0, len(waiting), self.together):
-            yield from self.jointly(waiting[at:at + self.together])
+        together = self.together if self.target.name in ("amdgpu", "opencl") else 1
+        for at in range(0, len(trials), together):
+            yield from self.jointly(trials[at:at + together])
 
     def source(self, case: Case) -> Path:
         return self.folder / f"{case.name}.ll"
@@ -92,17 +94,21 @@ class Checker:
         with tempfile.TemporaryDirectory() as scratch:
             compiled, operands, result = (Path(scratch, name) for name in (f"k.{stage}", "operands", "result"))
             verify = [] if target.is_spirv else ["-verify-machineinstrs"]
-            execute("gisel-opt", source, *self.flags, *verify, f"--emit={stage}", "-o", compiled)
+            if stage == "llc":
+                execute("llc-22", source, *self.flags, "-filetype=obj", "-o", compiled)
+            else:
+                execute("gisel-opt", source, *self.flags, *verify, f"--emit={stage}", "-o", compiled)
             if target.is_spirv:
                 execute("spirv-val", *(["--target-env", "vulkan1.3"] if target.is_shader else []), compiled)
             if not runner:
                 return None
             operands.write_bytes(b"".join(trial.data for trial in trials))
             size = sum(target.output_size(trial.case) for trial in trials)
-            group = 1 if target.name == "opencl" else INVOCATIONS  # PoCL takes long to vectorize a workgroup
+            group = 1 if target.name == "opencl" else target.invocations  # PoCL takes long to vectorize a workgroup
             later = [] if target.is_spirv or len(trials) == 1 else [f"--then=k{n}" for n in range(len(trials))]
-            execute(runner, compiled, "k", str(INVOCATIONS), str(group), f"in:{operands}", f"out:{size}:{result}",
-                    *later)
+            limit = [f"--max-steps={MAX_STEPS}"] if stage in ("obj", "llc") and not target.is_spirv else []
+            execute(runner, compiled, "k", str(target.invocations), str(group), f"in:{operands}",
+                    f"out:{size}:{result}", *later, *limit)
             return result.read_bytes()
 
     def compare(self, trial: Trial, actual: bytes) -> str | None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from model import POINTER, Case, Type
-from targets import INVOCATIONS, Target
+from targets import Target
 
 BUFFER = 'target("spirv.VulkanBuffer", [0 x i32], 12, 1)'
 PARAMETERS = f"{POINTER} %in, {POINTER} %out, i32 %id"
@@ -97,8 +97,10 @@ def through_integer(cast: re.Match[str]) -> str:
 
 def definition(case: Case, target: Target, on_host: bool = False, suffix: str = "") -> str:
     """What follows the definitions of %in, %out and %id. The suffix keeps the helpers of several cases apart."""
+    if on_host and case.on_host:
+        case = case.on_host
     lines = Words(case, target, on_host).lines if target.is_shader else whole_values(case, target)
-    text = "\n".join([*lines, "ret void", "}", case.functions, ""])
+    text = "\n".join([*case.allocas.splitlines(), *lines, "ret void", "}", case.functions, ""])
     if on_host or target.is_spirv:
         text = text.replace(", addrspace(5)", "").replace(" addrspace(5)", "")
     if on_host and not re.search("fcmp|fpto|itofp|fpclass", text):
@@ -119,7 +121,7 @@ def entry(target: Target) -> str:
 @in.name = private constant [3 x i8] c"in\00"
 @out.name = private constant [4 x i8] c"out\00"
 
-define void @k() "hlsl.shader"="compute" "hlsl.numthreads"="{INVOCATIONS},1,1" {{
+define void @k() "hlsl.shader"="compute" "hlsl.numthreads"="{target.invocations},1,1" {{
 %in = call {BUFFER} @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @in.name)
 %out = call {BUFFER} @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr @out.name)
 %id = call i32 @llvm.spv.thread.id.i32(i32 0)

@@ -7,7 +7,7 @@ import random
 import struct
 
 from model import Case, Type
-from targets import INVOCATIONS, Target
+from targets import Target
 
 
 def any_integer(pick: random.Random, bits: int) -> int:
@@ -43,7 +43,7 @@ def any_float(pick: random.Random, t: Type, result: Type) -> int:
 def input_bytes(case: Case, target: Target) -> bytes:
     """Every bit that belongs to no operand is garbage, so that a missing mask shows."""
     pick, data = random.Random(case.name), b""
-    for _ in range(INVOCATIONS):
+    for _ in range(target.invocations):
         values = [[any_float(pick, t, case.result) if t.is_float else any_integer(pick, t.bits)
                    for _ in range(t.lanes)] for t in case.operands]
         if len(values) > 1 and case.operands[0] == case.operands[1] and case.operands[0].is_integer:

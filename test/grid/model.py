@@ -65,6 +65,9 @@ class Case:
     functions: str = ""  # the definitions of @helper or @helperN, if the body calls them
     uniform: bool = False  # all invocations read the same operands, which then live in scalar registers
     float_op: str = ""  # the lane-wise operation on floats, if any, whose accuracy depends on the target
+    allocas: str = ""  # for the entry block
+    on_host: Case | None = None  # what the host runs in its place
+    passes: int = 1  # how often the host must run all invocations, where they read each other's results
 
 
 def mask(lanes: Sequence[int]) -> str:

@@ -10,7 +10,7 @@ from functools import partial
 
 from frames import host_module
 from model import Case
-from targets import INVOCATIONS, Target
+from targets import Target
 
 Oracle = Callable[[bytes], bytes]  # from the input buffer to the output buffer
 
@@ -29,8 +29,10 @@ def oracles(cases: Sequence[Case], target: Target) -> list[Oracle]:
         size = target.output_size(cases[number])
         operands = ctypes.create_string_buffer(data, len(data))  # large enough to be aligned to 16
         result = ctypes.create_string_buffer(b"\xcd" * size, size)  # as gisel-run and the hosts fill it
-        for invocation in range(INVOCATIONS):
-            library[f"k{number}"](operands, result, invocation)
+        function = library[f"k{number}"]
+        for _ in range(cases[number].passes):
+            for invocation in range(target.invocations):
+                function(operands, result, invocation)
         return result.raw
 
     return [partial(run, number) for number in range(len(cases))]

@@ -9,15 +9,14 @@ from dataclasses import dataclass
 
 from model import POINTER, Case, Type
 
-INVOCATIONS = 32
-
 
 @dataclass(frozen=True)
 class Target:
     name: str
     triple: str
     lacks: tuple[str, ...] = ()  # elements
-    host: str = ""  # the program that runs its SPIR-V
+    host: str = ""  # the program that runs its objects
+    invocations: int = 32  # all in one group
 
     @property
     def is_spirv(self) -> bool:
@@ -42,10 +41,10 @@ class Target:
         return sum(map(self.slot_bytes, case.operands))
 
     def input_size(self, case: Case) -> int:
-        return INVOCATIONS * self.input_stride(case)
+        return self.invocations * self.input_stride(case)
 
     def output_size(self, case: Case) -> int:
-        return INVOCATIONS * self.slot_bytes(case.result)
+        return self.invocations * self.slot_bytes(case.result)
 
     def operand_lanes(self, case: Case, invocation: int, lane: int) -> list[tuple[Type, slice]]:
         """Where one lane of each operand lies in the input."""
@@ -58,7 +57,7 @@ class Target:
 
 
 TARGETS = {target.name: target for target in (
-    Target("amdgpu", "amdgcn-amd-amdhsa"),
+    Target("amdgpu", "amdgcn-amd-amdhsa", host="gisel-run"),
     Target("vulkan", "spirv-unknown-vulkan1.3-compute", lacks=(POINTER,), host="gisel-run-vulkan"),
     Target("opencl", "spirv64-unknown-unknown", host="gisel-run-opencl"),
     Target("opencl32", "spirv32-unknown-unknown"),
