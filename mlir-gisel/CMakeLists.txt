@@ -29,12 +29,19 @@ gisel_add_library(MLIRGISel
   check/Universe.cpp
   check/Validator.cpp
   guards/Arithmetic.cpp
+  guards/BackEnd.cpp
   guards/Banks.cpp
+  guards/ControlFlow.cpp
   guards/DebugValues.cpp
+  guards/Divergence.cpp
   guards/Guards.cpp
+  guards/LocalMemory.cpp
   guards/MissedFolds.cpp
-  guards/UnevenBitcasts.cpp
   guards/UserRegisters.cpp
+  guards/Vectors.cpp
+  guards/WaveFlow.cpp
+  guards/Waves.cpp
+  guards/WrapFlags.cpp
   mir/Export.cpp
   mir/Fragments.cpp
   mir/Hooks.cpp

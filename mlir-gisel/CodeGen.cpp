@@ -9,10 +9,8 @@
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/InitializePasses.h"
-#include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -22,26 +20,6 @@ using namespace llvm;
 using mlir::gmir::CodeGenPlan;
 
 namespace {
-/// AMDGPU's lowering of fat pointers copies a function's compile unit and does
-/// not list the copy, which the verifier then refuses.
-struct CompileUnitGuard : ModulePass {
-  static inline char passID = 0;
-  CompileUnitGuard() : ModulePass(passID) {}
-
-  StringRef getPassName() const override { return "gmir guards"; }
-  bool runOnModule(Module &module) override {
-    NamedMDNode *listed = module.getNamedMetadata("llvm.dbg.cu");
-    if (!listed)
-      return false;
-    DebugInfoFinder finder;
-    finder.processModule(module);
-    for (DICompileUnit *unit : finder.compile_units())
-      if (!is_contained(listed->operands(), unit))
-        listed->addOperand(unit);
-    return true;
-  }
-};
-
 /// Edits the pipeline as the back end builds it. TargetPassConfig's own
 /// `substitutePass` does not reach passes that are added as objects.
 class EditingPassManager : public legacy::PassManager {
@@ -58,12 +36,6 @@ public:
         addUnchanged(each);
       return;
     }
-    if (const PassInfo *info = Pass::lookupPassInfo(pass->getPassID());
-        info && !plan.keepsStockLegalizer &&
-        info->getPassArgument() == "amdgpu-lower-buffer-fat-pointers") {
-      addUnchanged(pass);
-      return addUnchanged(new CompileUnitGuard());
-    }
     if (pass->getPassID() != &Legalizer::ID) {
       if (plan.keepsStockLegalizer)
         return addUnchanged(pass);
@@ -75,8 +47,6 @@ public:
       delete pass;
     if (plan.legalize)
       addUnchanged(new mlir::gmir::StepPass("gmir Legalizer", plan.legalize));
-    if (plan.handsOverMIR && !plan.keepsStockLegalizer)
-      addUnchanged(mlir::gmir::createPhiGuard());
   }
 
 private:

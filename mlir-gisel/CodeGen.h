@@ -15,8 +15,6 @@ struct CodeGenPlan {
   bool keepsStockLegalizer = false;
   /// If there is none, the pipeline stops after legalization and prints MIR.
   std::optional<llvm::CodeGenFileType> fileType;
-  /// Whether that MIR is for a tool that has none of our guards.
-  bool handsOverMIR = false;
   /// Which functions `translate` takes from LLVM's IRTranslator.
   TranslatorChoice translator = TranslatorChoice::LLVM;
   MachineStep translate;

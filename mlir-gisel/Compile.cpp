@@ -62,7 +62,6 @@ Status Compiler::runPipeline(LLVMInput &input, const Step &step,
     plan.fileType = llvm::CodeGenFileType::AssemblyFile;
   if (options.stage == Stage::Object)
     plan.fileType = llvm::CodeGenFileType::ObjectFile;
-  plan.handsOverMIR = options.stage == Stage::MIR;
   auto guard = [this](const Step &own) {
     return [this, own](llvm::MachineFunction &function) {
       job.blame(Status::FaultyRule);

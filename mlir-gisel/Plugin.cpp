@@ -20,6 +20,7 @@
 #include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
 #include "llvm/CodeGen/StackProtector.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 #include "llvm/Target/TargetMachine.h"
@@ -135,7 +136,7 @@ static void editPipeline(TargetMachine &machine,
                               if (std::exchange(session->isHiding, false))
                                 function.getProperties().resetFailedISel();
                             }));
-  gmir::insertGuards(*config);
+  gmir::insertGuards(*config, [&](Pass *pass) { passes.add(pass); });
   gmir::disableFaultyCombines();
 }
 

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "mlir-gisel/guards/Guards.h"
+#include "mlir-gisel/guards/Repairs.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
@@ -178,6 +178,50 @@ bool guards::quietClampedValues(MachineFunction &function) {
       clamped->setReg(
           builder.buildFCanonicalize(registers.getType(value), value)
               .getReg(0));
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+/// The combiner that forms medians takes any copy of a bound that it finds,
+/// wherever that is. So each bound gets a constant that nothing else reads.
+bool guards::isolateBounds(MachineFunction &function) {
+  MachineRegisterInfo &registers = function.getRegInfo();
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : block) {
+      using namespace TargetOpcode;
+      if (!isIEEEMinMax(instr) &&
+          !is_contained({G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_FMINNUM, G_FMAXNUM},
+                        instr.getOpcode()))
+        continue;
+      for (MachineOperand &bound : instr.explicit_uses()) {
+        MachineIRBuilder builder(instr);
+        Register reg = bound.getReg();
+        LLT type = registers.getType(reg);
+        if (auto number = getFConstantVRegValWithLookThrough(reg, registers))
+          bound.setReg(builder.buildFConstant(type, number->Value).getReg(0));
+        else if (auto bits = getIConstantVRegValWithLookThrough(reg, registers))
+          bound.setReg(builder.buildConstant(type, bits->Value).getReg(0));
+        changed |= bound.getReg() != reg;
+      }
+    }
+  }
+  return changed;
+}
+
+bool guards::lowerArithmeticFences(MachineFunction &function) {
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : block) {
+      auto *call = dyn_cast<GIntrinsic>(&instr);
+      if (!call || !call->is(Intrinsic::arithmetic_fence))
+        continue;
+      // Only a combiner looks through a freeze, and those have run.
+      instr.removeOperand(1);
+      instr.setDesc(
+          function.getSubtarget().getInstrInfo()->get(TargetOpcode::G_FREEZE));
       changed = true;
     }
   }

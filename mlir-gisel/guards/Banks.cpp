@@ -1,105 +1,14 @@
 //===- Banks.cpp - Guards for values in the wrong register bank -----------===//
 
-#include "mlir-gisel/guards/Guards.h"
+#include "mlir-gisel/guards/Repairs.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/RegisterBankInfo.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
 namespace guards = mlir::gmir::guards;
 
 constexpr LLT s1 = LLT::scalar(1), s32 = LLT::scalar(32);
-
-static const RegisterBank &getBank(const MachineFunction &function,
-                                   StringRef name) {
-  const RegisterBankInfo &info = *function.getSubtarget().getRegBankInfo();
-  unsigned id = 0;
-  while (info.getRegBank(id).getName() != name)
-    ++id;
-  return info.getRegBank(id);
-}
-
-/// The registers that carry an execution mask to a control-flow pseudo. A mask
-/// is one value for the whole wave, wherever its lanes came from.
-static DenseSet<Register> findExecutionMasks(const MachineFunction &function) {
-  SmallVector<Register> pending;
-  for (const MachineBasicBlock &block : function) {
-    for (const MachineInstr &instr : block) {
-      const auto *call = dyn_cast<GIntrinsic>(&instr);
-      if (call ? call->is(Intrinsic::amdgcn_end_cf) ||
-                     call->is(Intrinsic::amdgcn_if_break)
-               : instr.isTerminator() && is_contained({"SI_ELSE", "SI_LOOP"},
-                                                      guards::getName(instr)))
-        for (const MachineOperand &use : instr.all_uses())
-          pending.push_back(use.getReg());
-    }
-  }
-  DenseSet<Register> masks;
-  while (!pending.empty()) {
-    Register reg = pending.pop_back_val();
-    if (!reg.isVirtual() || !masks.insert(reg).second)
-      continue;
-    const MachineInstr *def = function.getRegInfo().getVRegDef(reg);
-    if (def && (def->isPHI() || def->isCopy()))
-      for (const MachineOperand &use : def->all_uses())
-        pending.push_back(use.getReg());
-  }
-  return masks;
-}
-
-bool guards::bankPhis(MachineFunction &function,
-                      const MachineUniformityInfo &uniformity) {
-  if (function.size() == 1)
-    return false;
-  MachineRegisterInfo &registers = function.getRegInfo();
-  DenseSet<Register> masks = findExecutionMasks(function);
-  bool changed = false;
-  auto assign = [&](Register reg, const RegisterBank &bank) {
-    if (registers.getRegClassOrRegBank(reg) || registers.getType(reg) == s1)
-      return;
-    registers.setRegBank(reg, bank);
-    changed = true;
-  };
-
-  const RegisterBank &scalar = getBank(function, "SGPR");
-  for (Register mask : masks)
-    if (const MachineInstr *def = registers.getVRegDef(mask);
-        def && (def->isPHI() || def->isCopy() || isa<GImplicitDef>(def) ||
-                def->getOpcode() == TargetOpcode::G_CONSTANT))
-      assign(mask, scalar);
-  const RegisterBank &vector = getBank(function, "VGPR");
-  for (MachineBasicBlock &block : function)
-    for (MachineInstr &phi : block.phis())
-      if (Register reg = phi.getOperand(0).getReg();
-          uniformity.isDivergent(reg))
-        assign(reg, vector);
-  return changed;
-}
-
-bool guards::selectMaskPhis(MachineFunction &function) {
-  MachineRegisterInfo &registers = function.getRegInfo();
-  const TargetSubtargetInfo &subtarget = function.getSubtarget();
-  SmallVector<MachineInstr *> phis;
-  for (MachineBasicBlock &block : function)
-    for (MachineInstr &phi : block.phis())
-      if (isa<GPhi>(phi) &&
-          isInBank(registers, phi.getOperand(0).getReg(), "VCC"))
-        phis.push_back(&phi);
-
-  // The divergent ones are lowered already. The others only pick a whole mask.
-  for (MachineInstr *phi : phis) {
-    phi->setDesc(subtarget.getInstrInfo()->get(TargetOpcode::PHI));
-    for (const MachineOperand &operand : phi->operands())
-      if (operand.isReg() && !registers.getRegClassOrNull(operand.getReg()))
-        registers.setRegClass(
-            operand.getReg(),
-            subtarget.getRegisterInfo()->getConstrainedRegClassForOperand(
-                operand, registers));
-  }
-  return !phis.empty();
-}
 
 namespace {
 /// Rewrites the users of a truncation that the selector handles as if 16-bit
@@ -107,13 +16,11 @@ namespace {
 class HalfRegisterBypass {
 public:
   explicit HalfRegisterBypass(MachineFunction &function)
-      : registers(function.getRegInfo()), vector(getBank(function, "VGPR")),
+      : registers(function.getRegInfo()), vector(guards::getBank(function, "VGPR")),
         builder(function) {}
 
   /// Returns whether it built a replacement for `instr`.
   bool replace(MachineInstr &instr);
-  /// Returns whether it changed how `instr` reads its operand.
-  bool separateExtension(MachineInstr &instr);
 
 private:
   Register create(LLT type) {
@@ -143,38 +50,6 @@ Register HalfRegisterBypass::buildSource(Register reg) {
   Register source = def->getOperand(1).getReg();
   auto moved = builder.buildCopy(create(registers.getType(source)), source);
   return builder.buildAnyExtOrTrunc(create(s32), moved).getReg(0);
-}
-
-/// A mixed-precision product that absorbs the extension wants the half in a
-/// whole register, which a truncation cannot define but a freeze can.
-bool HalfRegisterBypass::separateExtension(MachineInstr &instr) {
-  if (instr.getOpcode() != TargetOpcode::G_FPEXT)
-    return false;
-  MachineInstr *reader = &instr, *def = getDefIgnoringCopies(
-                                     instr.getOperand(1).getReg(), registers);
-  while (def && is_contained({TargetOpcode::G_FNEG, TargetOpcode::G_FABS},
-                             def->getOpcode())) {
-    reader = def;
-    def = getDefIgnoringCopies(def->getOperand(1).getReg(), registers);
-  }
-  MachineOperand &half = reader->getOperand(1);
-  if (!isa_and_present<GTrunc>(def) ||
-      registers.getType(half.getReg()) != LLT::scalar(16) ||
-      registers.getRegBankOrNull(half.getReg()) != &vector)
-    return false;
-  // A high half is absorbed with its truncation.
-  if (MachineInstr *shift = getOpcodeDef(
-          TargetOpcode::G_LSHR, def->getOperand(1).getReg(), registers))
-    if (auto by = getIConstantVRegValWithLookThrough(
-            shift->getOperand(2).getReg(), registers);
-        by && by->Value == 16)
-      return false;
-  builder.setInstrAndDebugLoc(*reader);
-  half.setReg(
-      builder
-          .buildFreeze(create(registers.getType(half.getReg())), half.getReg())
-          .getReg(0));
-  return true;
 }
 
 bool HalfRegisterBypass::replace(MachineInstr &instr) {
@@ -227,11 +102,34 @@ bool guards::bypassHalfRegisters(MachineFunction &function) {
   bool changed = false;
   for (MachineBasicBlock &block : function) {
     for (MachineInstr &instr : make_early_inc_range(block)) {
-      changed |= bypass.separateExtension(instr);
       if (bypass.replace(instr)) {
         instr.eraseFromParent();
         changed = true;
       }
+    }
+  }
+  return changed;
+}
+
+/// A pattern that wants a half in a whole register then gets a copy, where it
+/// would else demand that register of the truncation.
+bool guards::constrainTruncatedHalves(MachineFunction &function) {
+  const TargetSubtargetInfo &subtarget = function.getSubtarget();
+  if (!subtarget.checkFeatures("+real-true16"))
+    return false;
+  MachineRegisterInfo &registers = function.getRegInfo();
+  const RegisterBank &vector = getBank(function, "VGPR");
+  const TargetRegisterClass &halves = findVectorClass(subtarget, 16);
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : block) {
+      Register half =
+          isa<GTrunc>(instr) ? instr.getOperand(0).getReg() : Register();
+      if (registers.getType(half) != LLT::scalar(16) ||
+          registers.getRegBankOrNull(half) != &vector)
+        continue;
+      registers.setRegClass(half, &halves);
+      changed = true;
     }
   }
   return changed;

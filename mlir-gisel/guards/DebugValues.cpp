@@ -1,9 +1,10 @@
 //===- DebugValues.cpp - Gets debug values past register bank selection ---===//
 
-#include "mlir-gisel/guards/Guards.h"
+#include "mlir-gisel/guards/Repairs.h"
 #include "llvm/CodeGen/MachineInstrBundle.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -127,4 +128,16 @@ bool guards::dropDebugInstrsBack(MachineFunction &function) {
   }
   lifted.clear();
   return false;
+}
+
+bool guards::listCompileUnits(Module &module) {
+  NamedMDNode *listed = module.getNamedMetadata("llvm.dbg.cu");
+  if (!listed)
+    return false;
+  DebugInfoFinder finder;
+  finder.processModule(module);
+  for (DICompileUnit *unit : finder.compile_units())
+    if (!is_contained(listed->operands(), unit))
+      listed->addOperand(unit);
+  return true;
 }

@@ -1,230 +1,206 @@
 //===- Guards.cpp - Where the guards go in LLVM's pipeline ----------------===//
 
 #include "mlir-gisel/guards/Guards.h"
+#include "mlir-gisel/guards/Repairs.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/RegisterBank.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/LiveIntervals.h"
+#include "llvm/CodeGen/LiveVariables.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
-namespace guards = mlir::gmir::guards;
+using namespace mlir::gmir;
+using namespace mlir::gmir::guards;
 
-StringRef guards::getName(const MachineInstr &instr) {
-  return instr.getMF()->getSubtarget().getInstrInfo()->getName(
-      instr.getOpcode());
-}
+static cl::list<std::string> disabledGuards(
+    "gmir-test-without-guard", cl::ReallyHidden, cl::CommaSeparated,
+    cl::desc("Let these guards' faults happen, so that a test can see them"));
 
-bool guards::isInBank(const MachineRegisterInfo &registers, Register reg,
-                      StringRef bank) {
-  const RegisterBank *own =
-      reg.isVirtual() ? registers.getRegBankOrNull(reg) : nullptr;
-  return own && own->getName() == bank;
+bool guards::isEnabled(StringRef guard) {
+  return !is_contained(disabledGuards, guard);
 }
 
 namespace {
-class MachineGuard : public MachineFunctionPass {
-public:
-  using Body = bool (*)(MachineFunction &);
+/// Which analyses are still right after a repair.
+enum Keeps : uint8_t { Nothing, CFG, All };
 
-  explicit MachineGuard(ArrayRef<Body> bodies, char &id = passID)
-      : MachineFunctionPass(id), bodies(bodies) {}
+template <typename Base, Keeps Kept>
+struct GuardPass : Base {
+  static inline char passID = 0;
+  GuardPass() : Base(passID) {}
 
   StringRef getPassName() const override { return "gmir guards"; }
-
-protected:
   void getAnalysisUsage(AnalysisUsage &usage) const override {
-    usage.setPreservesCFG();
+    if (Kept == All)
+      usage.setPreservesAll();
+    else if (Kept == CFG)
+      usage.setPreservesCFG();
+    Base::getAnalysisUsage(usage);
+  }
+};
+
+template <auto Repair>
+struct OnModule : GuardPass<ModulePass, Nothing> {
+  bool runOnModule(Module &module) override { return Repair(module); }
+};
+
+template <auto Repair, Keeps Kept = CFG>
+struct OnIR : GuardPass<FunctionPass, Kept> {
+  bool runOnFunction(Function &function) override { return Repair(function); }
+};
+
+struct PinningPass : GuardPass<FunctionPass, CFG> {
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    usage.addRequired<TargetTransformInfoWrapperPass>();
+    GuardPass::getAnalysisUsage(usage);
+  }
+  bool runOnFunction(Function &function) override {
+    return pinFreeValues(
+        function,
+        getAnalysis<TargetTransformInfoWrapperPass>().getTTI(function));
+  }
+};
+
+template <auto Repair, Keeps Kept = CFG>
+struct OnMIR : GuardPass<MachineFunctionPass, Kept> {
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
     getSelectionDAGFallbackAnalysisUsage(usage);
-    MachineFunctionPass::getAnalysisUsage(usage);
+    GuardPass<MachineFunctionPass, Kept>::getAnalysisUsage(usage);
   }
-
   bool runOnMachineFunction(MachineFunction &function) override {
-    if (function.getProperties().hasFailedISel())
-      return false;
-    bool changed = false;
-    for (Body body : bodies)
-      changed |= body(function);
-    return changed;
+    return !function.getProperties().hasFailedISel() && call(Repair, function);
   }
 
 private:
-  static inline char passID = 0;
-  SmallVector<Body> bodies;
+  bool call(bool (*repair)(MachineFunction &), MachineFunction &function) {
+    return repair(function);
+  }
+  bool call(decltype(refreshLiveness) repair, MachineFunction &function) {
+    auto *pass = this->template getAnalysisIfAvailable<LiveVariablesWrapperPass>();
+    return repair(function, pass ? &pass->getLV() : nullptr);
+  }
+  bool call(decltype(hoistSpillRegisters) repair, MachineFunction &function) {
+    auto *pass = this->template getAnalysisIfAvailable<LiveIntervalsWrapperPass>();
+    return repair(function, pass ? &pass->getLIS() : nullptr);
+  }
 };
 
-class DebugGuard : public MachineGuard {
-public:
-  explicit DebugGuard(Body body) : MachineGuard(body, debugPassID) {}
-
-protected:
-  void getAnalysisUsage(AnalysisUsage &usage) const override {
-    usage.setPreservesAll();
-    MachineGuard::getAnalysisUsage(usage);
-  }
-
-private:
-  static inline char debugPassID = 0;
-};
-
-class PhiGuard : public MachineGuard {
-public:
-  PhiGuard() : MachineGuard({}, phiPassID) {}
-
-protected:
-  void getAnalysisUsage(AnalysisUsage &usage) const override {
-    usage.addRequired<MachineUniformityAnalysisPass>();
-    MachineGuard::getAnalysisUsage(usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &function) override {
-    return !function.getProperties().hasFailedISel() &&
-           guards::bankPhis(function,
-                            getAnalysis<MachineUniformityAnalysisPass>()
-                                .getUniformityInfo());
-  }
-
-private:
-  static inline char phiPassID = 0;
-};
-
-class BitcastGuard : public FunctionPass {
-public:
-  BitcastGuard() : FunctionPass(passID) {}
-  StringRef getPassName() const override { return "gmir guards"; }
-  void getAnalysisUsage(AnalysisUsage &usage) const override {
-    usage.setPreservesCFG();
-  }
-  bool runOnFunction(Function &function) override {
-    return mlir::gmir::splitUnevenBitcasts(function);
-  }
-
-private:
-  static inline char passID = 0;
-};
-
-/// Two of these enclose an IR pass, which then skips each function that has a
-/// vector whose lanes neither divide nor fill a word.
-class OddLaneGuard : public FunctionPass {
-public:
-  explicit OddLaneGuard(bool isOpening)
-      : FunctionPass(passID), isOpening(isOpening) {}
-
-  StringRef getPassName() const override { return "gmir guards"; }
-
-  void getAnalysisUsage(AnalysisUsage &usage) const override {
-    usage.setPreservesAll();
-  }
-
-  bool runOnFunction(Function &function) override {
-    constexpr StringLiteral marker = "gmir-skipped";
-    auto hasOddLanes = [](const Value &value) {
-      unsigned bits = value.getType()->getScalarSizeInBits();
-      return value.getType()->isVectorTy() && bits && bits < 32 && 32 % bits;
-    };
-    if (isOpening && !function.hasOptNone() &&
-        any_of(instructions(function), hasOddLanes)) {
-      function.addFnAttr(Attribute::OptimizeNone);
-      function.addFnAttr(marker);
-    } else if (!isOpening && function.hasFnAttribute(marker)) {
-      function.removeFnAttr(Attribute::OptimizeNone);
-      function.removeFnAttr(marker);
-    }
-    return false;
-  }
-
-private:
-  static inline char passID = 0;
-  bool isOpening;
+/// One step of a guard runs right in front of one of LLVM's passes, or right
+/// behind one.
+struct Placement {
+  StringLiteral guard;
+  /// The pass in front of the step, which is all that a plugin can name.
+  StringLiteral after;
+  Pass *(*create)();
+  /// The pass behind it, if that is the one that it serves.
+  StringLiteral before = "";
 };
 } // namespace
 
-llvm::Pass *mlir::gmir::createPhiGuard() { return new PhiGuard(); }
+template <typename Step>
+static Pass *create() {
+  return new Step();
+}
+
+constexpr StringLiteral preCombiner = "amdgpu-prelegalizer-combiner",
+                        postCombiner = "amdgpu-postlegalizer-combiner",
+                        divergence = "amdgpu-global-isel-divergence-lowering",
+                        bankCombiner = "amdgpu-regbank-combiner",
+                        banks = "regbankselect", selector = "instruction-select";
+
+// One line for each step reads better than the formatter's layout.
+// clang-format off
+constexpr Placement placements[] = {
+  {"splitUnevenBitcasts",      "expand-ir-insts",                   create<OnIR<splitUnevenBitcasts>>},
+  {"markDynamicLocalMemory",   "amdgpu-lower-module-lds",           create<OnModule<markDynamicLocalMemory>>},
+  {"listCompileUnits",         "amdgpu-lower-buffer-fat-pointers",  create<OnModule<listCompileUnits>>},
+  {"skipOddLanes",             "sink",                              create<OnIR<skipOddLanes, All>>, "amdgpu-late-codegenprepare"},
+  {"skipOddLanes",             "amdgpu-late-codegenprepare",        create<OnIR<stopSkipping, All>>},
+
+  {"makeReducible",            "amdgpu-unify-divergent-exit-nodes", create<OnIR<makeReducible, Nothing>>},
+  {"checkControlFlow",         "unify-loop-exits",                  create<OnIR<checkControlFlow, All>>},
+  {"pinFreeValues",            "unify-loop-exits",                  create<PinningPass>},
+  {"pinFreeValues",            "structurizecfg",                    create<OnIR<unpinFreeValues>>},
+  {"separateLoops",            "structurizecfg",                    create<OnIR<separateLoops, Nothing>>},
+  {"checkControlFlow",         "structurizecfg",                    create<OnIR<checkControlFlow, All>>},
+
+  {"separateMixedExtensions",  "irtranslator",                      create<OnMIR<separateMixedExtensions>>, preCombiner},
+  {"hideWrapFlags",            "irtranslator",                      create<OnMIR<hideWrapFlags, All>>, preCombiner},
+  {"hideWrapFlags",            preCombiner,                         create<OnMIR<restoreWrapFlags, All>>},
+  {"hideWrapFlags",            "legalizer",                         create<OnMIR<hideWrapFlags, All>>, postCombiner},
+  {"hideWrapFlags",            postCombiner,                        create<OnMIR<restoreWrapFlags, All>>},
+
+  {"lowerDivergence",          postCombiner,                        create<OnIR<hideFromMachinePasses, All>>, divergence},
+  {"lowerDivergence",          divergence,                          create<OnIR<showToMachinePasses, All>>},
+  {"lowerDivergence",          divergence,                          create<OnMIR<lowerDivergence, Nothing>>},
+  {"lowerArithmeticFences",    divergence,                          create<OnMIR<lowerArithmeticFences>>},
+  {"splitWideBitFields",       divergence,                          create<OnMIR<splitWideBitFields>>},
+  {"repairCombinedOps",        divergence,                          create<OnMIR<repairCombinedOps>>},
+  {"quietClampedValues",       divergence,                          create<OnMIR<quietClampedValues>>},
+  {"isolateBounds",            divergence,                          create<OnMIR<isolateBounds>>},
+  {"hideDebugRegisters",       divergence,                          create<OnMIR<hideDebugRegisters>>, banks},
+  {"hideDebugRegisters",       banks,                               create<OnMIR<restoreDebugRegisters>>},
+  {"hideDebugRegisters",       "amdgpu-regbanklegalize",            create<OnMIR<restoreDebugRegisters>>},
+
+  {"bypassHalfRegisters",      bankCombiner,                        create<OnMIR<bypassHalfRegisters>>, selector},
+  {"constrainTruncatedHalves", bankCombiner,                        create<OnMIR<constrainTruncatedHalves>>, selector},
+  {"exposeFolds",              bankCombiner,                        create<OnMIR<exposeFolds>>, selector},
+  {"forgetErasedRegisters",    selector,                            create<OnMIR<forgetErasedRegisters>>},
+  {"reconvergeFirst",          "finalize-isel",                     create<OnMIR<reconvergeFirst>>},
+  {"foldOrWithOnes",           "dead-mi-elimination",               create<OnMIR<foldOrWithOnes>>, "si-fold-operands"},
+  {"foldOrWithOnes",           "machine-cse",                       create<OnMIR<foldOrWithOnes>>},
+  {"keepScalarsInLoops",       "processimpdefs",                    create<OnMIR<keepScalarsInLoops>>},
+  {"refreshLiveness",          "si-opt-vgpr-liverange",             create<OnMIR<refreshLiveness, All>>},
+  {"hoistSpillRegisters",      "si-lower-sgpr-spills",              create<OnMIR<hoistSpillRegisters, All>>},
+
+  {"liftDebugInstrs",          "si-opt-vgpr-liverange",             create<OnMIR<liftDebugInstrs, All>>},
+  {"liftDebugInstrs",          "phi-node-elimination",              create<OnMIR<dropDebugInstrsBack, All>>},
+  {"liftDebugInstrs",          "si-fix-vgpr-copies",                create<OnMIR<liftDebugInstrs, All>>},
+  {"liftDebugInstrs",          "si-optimize-exec-masking",          create<OnMIR<dropDebugInstrsBack, All>>},
+  {"liftDebugInstrs",          "si-shrink-instructions",            create<OnMIR<liftDebugInstrsForScheduler, All>>, "si-post-ra-bundler"},
+  {"liftDebugInstrs",          "postmisched",                       create<OnMIR<dropDebugInstrsBack, All>>},
+};
+// clang-format on
 
 void mlir::gmir::disableFaultyCombines() {
+  if (!isEnabled("disableFaultyCombines"))
+    return;
   for (StringRef name : {"amdgpuprelegalizercombiner-disable-rule",
                          "amdgpupostlegalizercombiner-disable-rule"})
     cl::getRegisteredOptions().lookup(name)->addOccurrence(
         0, name, GISEL_VECTOR_TRUNCATE_RULE);
 }
 
-namespace {
-/// A guard runs right in front of one of LLVM's passes, or right behind one.
-struct Placement {
-  /// Empty for a guard that follows its pass.
-  StringLiteral before;
-  /// The pass in front of the guard, which is all that a plugin can name.
-  StringLiteral after;
-  Pass *(*create)();
-};
-} // namespace
-
-template <MachineGuard::Body... Bodies>
-static Pass *createGuard() {
-  return new MachineGuard({Bodies...});
-}
-
-template <MachineGuard::Body Body>
-static Pass *createDebugGuard() {
-  return new DebugGuard(Body);
-}
-
-constexpr Placement placements[] = {
-    {"", "expand-ir-insts", []() -> Pass * { return new BitcastGuard(); }},
-    {"amdgpu-late-codegenprepare", "sink",
-     []() -> Pass * { return new OddLaneGuard(/*isOpening=*/true); }},
-    {"", "amdgpu-late-codegenprepare",
-     []() -> Pass * { return new OddLaneGuard(/*isOpening=*/false); }},
-    {"amdgpu-prelegalizer-combiner", "irtranslator",
-     createGuard<guards::separateMixedExtensions>},
-    {"regbankselect", "amdgpu-global-isel-divergence-lowering",
-     createGuard<guards::splitWideBitFields, guards::repairCombinedOps,
-                 guards::quietClampedValues, guards::hideDebugRegisters>},
-    {"regbankselect", "amdgpu-global-isel-divergence-lowering",
-     mlir::gmir::createPhiGuard},
-    {"", "regbankselect", createGuard<guards::restoreDebugRegisters>},
-    {"", "amdgpu-regbanklegalize", createGuard<guards::restoreDebugRegisters>},
-    {"instruction-select", "amdgpu-regbank-combiner",
-     createGuard<guards::selectMaskPhis, guards::bypassHalfRegisters,
-                 guards::exposeFolds>},
-    {"", "instruction-select", createGuard<guards::forgetErasedRegisters>},
-    {"si-fold-operands", "dead-mi-elimination",
-     createGuard<guards::foldOrWithOnes>},
-    {"", "machine-cse", createGuard<guards::foldOrWithOnes>},
-    {"", "si-opt-vgpr-liverange", createDebugGuard<guards::liftDebugInstrs>},
-    {"", "phi-node-elimination", createDebugGuard<guards::dropDebugInstrsBack>},
-    {"", "si-fix-vgpr-copies", createDebugGuard<guards::liftDebugInstrs>},
-    {"", "si-optimize-exec-masking",
-     createDebugGuard<guards::dropDebugInstrsBack>},
-    {"si-post-ra-bundler", "si-shrink-instructions",
-     createDebugGuard<guards::liftDebugInstrsForScheduler>},
-    {"", "postmisched", createDebugGuard<guards::dropDebugInstrsBack>},
-};
-
-void mlir::gmir::addWithGuards(llvm::Pass *pass,
-                               function_ref<void(llvm::Pass *)> add) {
-  const llvm::PassInfo *info =
-      PassRegistry::getPassRegistry()->getPassInfo(pass->getPassID());
+void mlir::gmir::addWithGuards(llvm::Pass *pass, PassSink add) {
+  const llvm::PassInfo *info = llvm::Pass::lookupPassInfo(pass->getPassID());
   if (!info)
     return add(pass);
+  StringRef name = info->getPassArgument();
   for (const Placement &placement : placements)
-    if (placement.before == info->getPassArgument())
+    if (placement.before == name && isEnabled(placement.guard))
       add(placement.create());
   add(pass);
   for (const Placement &placement : placements)
-    if (placement.before.empty() && placement.after == info->getPassArgument())
+    if (placement.before.empty() && placement.after == name &&
+        isEnabled(placement.guard))
       add(placement.create());
 }
 
-void mlir::gmir::insertGuards(TargetPassConfig &config) {
-  // Only a registered pass can be inserted more than once. The address of a
-  // placement serves as its ID.
-  PassRegistry &registry = *PassRegistry::getPassRegistry();
+void mlir::gmir::insertGuards(TargetPassConfig &config, PassSink addFirst) {
+  StringRef start = *static_cast<cl::opt<std::string> *>(
+      cl::getRegisteredOptions().lookup("start-after"));
+  llvm::PassRegistry &registry = *llvm::PassRegistry::getPassRegistry();
   for (const Placement &placement : placements) {
+    if (!isEnabled(placement.guard))
+      continue;
+    // What is inserted behind a pass that is left out is left out too.
+    if (placement.after == start && !placement.before.empty())
+      addFirst(placement.create());
+    // Only a registered pass can be inserted more than once. The address of a
+    // placement serves as its ID.
     if (!registry.getPassInfo(&placement))
       registry.registerPass(
           *new llvm::PassInfo("gmir guards", "", &placement, placement.create,

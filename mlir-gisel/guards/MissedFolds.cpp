@@ -1,6 +1,6 @@
 //===- MissedFolds.cpp - Folds that the selector has but misses -----------===//
 
-#include "mlir-gisel/guards/Guards.h"
+#include "mlir-gisel/guards/Repairs.h"
 #include "llvm/CodeGen/GlobalISel/GISelValueTracking.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"

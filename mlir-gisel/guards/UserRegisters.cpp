@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir-gisel/guards/Guards.h"
+#include "mlir-gisel/guards/Repairs.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -34,6 +35,8 @@ static std::pair<unsigned, unsigned> findPadding(StringRef arguments) {
 }
 
 std::string mlir::gmir::recordUserRegisterPadding(StringRef text) {
+  if (!guards::isEnabled("recordUserRegisterPadding"))
+    return text.str();
   constexpr StringLiteral entry = "  isEntryFunction: true";
   constexpr StringLiteral list = "  argumentInfo:";
   constexpr StringLiteral count = "  numKernargPreloadSGPRs: ";

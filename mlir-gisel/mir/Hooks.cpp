@@ -13,6 +13,7 @@
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/CodeGen/TargetLowering.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
@@ -120,6 +121,20 @@ static void copyStackPointer(MachineInstr &instr, MachineIRBuilder &builder) {
   instr.eraseFromParent();
 }
 
+/// The address that LLVM's IR passes have given a variable in local memory.
+/// Outside a kernel, the hook does not look for one and traps.
+static std::optional<APInt> getLocalAddress(const MachineInstr &instr) {
+  if (instr.getOpcode() != TargetOpcode::G_GLOBAL_VALUE ||
+      instr.getMF()->getFunction().hasKernelCallingConv())
+    return std::nullopt;
+  const GlobalValue &variable = *instr.getOperand(1).getGlobal();
+  std::optional<ConstantRange> range = variable.getAbsoluteSymbolRange();
+  if (variable.getAddressSpace() != AMDGPUAS::LOCAL_ADDRESS || !range ||
+      !range->isSingleElement())
+    return std::nullopt;
+  return range->getLower().zextOrTrunc(32) + instr.getOperand(1).getOffset();
+}
+
 /// The operand that `instr` loads through, or null.
 static MachineOperand *getLoadedAddress(MachineInstr &instr) {
   if (isa<GAnyLoad>(instr) ||
@@ -172,6 +187,10 @@ static SmallVector<MachineInstr *> collect(MachineFunction &function,
       } else if (instr.getOpcode() == TargetOpcode::G_ADDRSPACE_CAST &&
                  registers.getType(instr.getOperand(0).getReg()).isVector()) {
         scalarizeCast(instr, builder, pending);
+      } else if (std::optional<APInt> address = getLocalAddress(instr)) {
+        builder.setInstrAndDebugLoc(instr);
+        builder.buildConstant(instr.getOperand(0), *address);
+        instr.eraseFromParent();
       } else if (needsHook(instr)) {
         pending.push_back(&instr);
       }

@@ -45,7 +45,8 @@ static FloatModes getFloatModes(const llvm::Function &function) {
   FloatModes modes = FloatModes::none;
   auto add = [&](const llvm::fltSemantics &format, FloatModes flush) {
     DenormalMode mode = function.getDenormalMode(format);
-    if (mode.inputsAreZero() && mode.outputsAreZero())
+    // The hardware cannot flush to a positive zero, so then it keeps denormals.
+    if (mode == DenormalMode::getPreserveSign())
       modes |= flush;
     else if (mode != DenormalMode::getIEEE())
       modes |= FloatModes::dynamic_denormals;

@@ -330,6 +330,8 @@ static void addPoison(StringRef name, Call call, ArrayRef<Bits> inputs,
 std::optional<BitsList>
 gmir::evaluateAMDGPUOp(MLIRContext *context, StringRef name,
                        ArrayRef<Bits> inputs, unsigned bits, FloatModes modes) {
+  if (name == "llvm.arithmetic.fence")
+    return BitsList(inputs);
   if (!name.consume_front("llvm.amdgcn.") && !name.consume_front("G_AMDGPU_") &&
       !name.consume_front("V_"))
     return std::nullopt;

@@ -39,6 +39,9 @@ std::optional<Value> MachineTranslator::translateHint(llvm::IntrinsicInst &call,
                       getImmediate(call, 2), getImmediate(call, 3), *access);
     return Value();
   }
+  case ID::arithmetic_fence:
+    // It must outlast the combiners.
+    return translateTargetIntrinsic(call, type);
   case ID::fmuladd: {
     // A bfloat is computed as a float.
     llvm::Type *lane = call.getType()->getScalarType();

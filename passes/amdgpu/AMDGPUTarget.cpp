@@ -103,6 +103,10 @@ bool AMDGPUTarget::canAccess(const Key &key, uint64_t bytes,
     return bytes <= (features.flatScratch ? 16 : 4) &&
            (isWordAligned || features.unalignedScratch);
   case llvm::AMDGPUAS::FLAT_ADDRESS:
+    // The address may turn out to be local.
+    if (features.misalignedLocalBug && bytes > 4 &&
+        align < llvm::bit_ceil(bytes))
+      return false;
     return bytes <= (features.wideFlat ? 16 : 4) &&
            (isWordAligned || features.unalignedScratch);
   default:

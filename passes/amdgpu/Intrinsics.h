@@ -11,6 +11,8 @@ namespace mlir::gmir::amdgpu {
 /// Whether the intrinsic moves a value between invocations or marks it, so that
 /// one call for each word of the value does the same.
 inline bool treatsWordsAlike(llvm::StringRef intrinsic) {
+  if (intrinsic == "llvm.arithmetic.fence")
+    return true;
   return intrinsic.consume_front("llvm.amdgcn.") &&
          llvm::is_contained({"mov.dpp8", "permlane16", "permlane64",
                              "permlanex16", "readfirstlane", "readlane",

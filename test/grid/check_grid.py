@@ -14,6 +14,7 @@ import os
 import re
 import sys
 import tempfile
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -55,6 +56,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--spread", action="store_true", help="give each module only the next of those combinations")
     parser.add_argument("--together", type=positive, default=BATCH, metavar="N",
                         help=f"for amdgpu and opencl, put N cases in one module; default and limit: {BATCH}")
+    parser.add_argument("--no-verifier", action="store_true", help="leave out the machine verifier, which is slow")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave NAME.ll, .in and .expected here")
     parser.add_argument("--jobs", type=positive, default=1)
     parser.add_argument("flags", nargs="*", help="for gisel-opt, after --")
@@ -83,33 +85,38 @@ def main() -> int:
     count = args.programs or args.cfgs or args.waves
     generate = program if args.programs else cfg if args.cfgs else waves.program
     chosen = slice(args.first, None, args.every)
-    # Seeds are chosen before their cases are made, so that a late one costs no more than the first.
-    made = map(generate, range(count)[chosen]) if count else grid()
-    cases = [dataclasses.replace(case, uniform=case.uniform or args.uniform)
-             for case in made if target.takes(case) and re.search(args.only, case.name)]
-    if not count:
-        cases = cases[chosen]
+
+    def select(cases: Iterable[Case]) -> list[Case]:
+        return [dataclasses.replace(case, uniform=case.uniform or args.uniform)
+                for case in cases if target.takes(case) and re.search(args.only, case.name)]
+
+    # A random case is made only when its turn comes, so that a long search starts at once.
+    seeds, fixed = (range(count)[chosen], []) if count else (range(0), select(grid())[chosen])
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
         os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"  # it takes longer than the crash
         for name, value in (drivers.vulkan() | drivers.opencl(Path(scratch, "pocl"))).items():
             os.environ.setdefault(name, value)
-        checker = Checker(target, args.flags, args.stages, args.together, args.keep or Path(scratch))
+        checker = Checker(target, args.flags, args.stages, args.together, args.keep or Path(scratch),
+                          not args.no_verifier)
         checker.folder.mkdir(parents=True, exist_ok=True)
 
-        def check_batch(at: int) -> int:
-            trials, failures = checker.prepare(cases[at:at + BATCH]), set()
+        def check_batch(at: int) -> tuple[int, int]:
+            """Returns how many cases there are, and how many of them fail."""
+            cases = fixed[at:at + BATCH] + select(map(generate, seeds[at:at + BATCH]))
+            trials, failures = checker.prepare(cases) if cases else [], set()
             for number, variant in enumerate(every_variant):
                 turns = [trial for index, trial in enumerate(trials, at)
                          if not args.spread or index // args.together % len(every_variant) == number]
                 for case, problem in dataclasses.replace(checker, flags=[*args.flags, *variant]).check(turns):
                     print(" ".join([case.name, *variant]) + f": {problem}", flush=True)
                     failures.add(case.name)
-            return len(failures)
+            return len(cases), len(failures)
 
         every_variant = variants(args)
-        failed = sum(pool.map(check_batch, range(0, len(cases), BATCH)))
-    print(f"{len(cases) - failed} of {len(cases)} cases are right")
-    return 1 if failed or not cases else 0
+        counts = list(pool.map(check_batch, range(0, len(fixed) + len(seeds), BATCH)))
+    total, failed = (sum(each[column] for each in counts) for column in (0, 1))
+    print(f"{total - failed} of {total} cases are right")
+    return 1 if failed or not total else 0
 
 
 if __name__ == "__main__":

@@ -63,6 +63,7 @@ class Checker:
     stages: Sequence[str]
     together: int  # how many cases share a module, except for Vulkan
     folder: Path
+    verifies: bool  # runs the machine verifier
 
     def prepare(self, cases: Sequence[Case]) -> list[Trial]:
         trials = [Trial(case, input_bytes(case, self.target), functools.cache(oracle))
@@ -93,7 +94,7 @@ class Checker:
         runner = target.host if stage == "obj" else "gisel-run"
         with tempfile.TemporaryDirectory() as scratch:
             compiled, operands, result = (Path(scratch, name) for name in (f"k.{stage}", "operands", "result"))
-            verify = [] if target.is_spirv else ["-verify-machineinstrs"]
+            verify = ["-verify-machineinstrs"] if self.verifies and not target.is_spirv else []
             if stage == "llc":
                 execute("llc-22", source, *self.flags, "-filetype=obj", "-o", compiled)
             else:

@@ -35,6 +35,7 @@ class Style:
     on_host: bool
     space: int  # of the table: global or local memory, or 0 if there is none
     divergence: float  # how many conditions depend on the invocation
+    checked: list[str]  # the kinds of atomics whose results are used
     functions: list[str]
 
 
@@ -179,7 +180,7 @@ class Function(Builder):
         op, value, row = self.pick.choice(UPDATES), self.word(self.diverges()), self.read(self.row)
         order = self.pick.choice(('syncscope("workgroup") monotonic', 'syncscope("agent") monotonic', "seq_cst"))
         old = self.emit(f"atomicrmw {op} {self.cell(row, INVOCATIONS + UPDATES.index(op))}, i32 {value} {order}")
-        if self.pick.random() < 0.5:
+        if op in self.style.checked:
             name = {"umax": "umax", "max": "smax", "min": "smin"}.get(op)
             new = self.emit(f"call i32 @llvm.{name}.i32(i32 {old}, i32 {value})" if name
                             else f"{op} i32 {old}, {value}")
@@ -338,7 +339,8 @@ class Function(Builder):
 
 def build(seed: int, on_host: bool) -> Case:
     pick = random.Random(f"waves-{seed}")
-    style = Style(on_host, pick.choice((0, 0, 0, 1, 3, 3)), pick.choice((0.1, 0.3, 0.5, 0.7, 1)), [])
+    style = Style(on_host, pick.choice((0, 0, 0, 1, 3, 3)), pick.choice((0.1, 0.3, 0.5, 0.7, 1)),
+                  pick.sample(UPDATES, 4), [])
     kernel = Function(pick, style, "%a0", "1", 0)
     if style.space:
         kernel.cooperate()

@@ -1,7 +1,8 @@
-//===- UnevenBitcasts.cpp - Keeps bitcasts from the folder ----------------===//
+//===- Vectors.cpp - Guards for vectors that IR passes get wrong ----------===//
 
 #include "dialects/gmir/Limits.h"
 #include "mlir-gisel/guards/Guards.h"
+#include "mlir-gisel/guards/Repairs.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -53,4 +54,26 @@ bool mlir::gmir::splitUnevenBitcasts(Function &function) {
     }
   }
   return changed;
+}
+
+constexpr StringLiteral skipMarker = "gmir-skipped";
+
+bool mlir::gmir::guards::skipOddLanes(Function &function) {
+  auto hasOddLanes = [](const llvm::Value &value) {
+    unsigned bits = value.getType()->getScalarSizeInBits();
+    return value.getType()->isVectorTy() && bits && bits < 32 && 32 % bits;
+  };
+  if (!function.hasOptNone() && any_of(instructions(function), hasOddLanes)) {
+    function.addFnAttr(llvm::Attribute::OptimizeNone);
+    function.addFnAttr(skipMarker);
+  }
+  return false;
+}
+
+bool mlir::gmir::guards::stopSkipping(Function &function) {
+  if (function.hasFnAttribute(skipMarker)) {
+    function.removeFnAttr(llvm::Attribute::OptimizeNone);
+    function.removeFnAttr(skipMarker);
+  }
+  return false;
 }

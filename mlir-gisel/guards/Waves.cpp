@@ -1,0 +1,173 @@
+//===- Waves.cpp - Keeps selected code right for whole waves --------------===//
+//
+// LLVM's machine passes reason about one thread. These guards restore what they
+// break for the other lanes.
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir-gisel/guards/Repairs.h"
+#include "mlir-gisel/guards/WaveFlow.h"
+#include "llvm/CodeGen/LiveIntervals.h"
+#include "llvm/CodeGen/LiveVariables.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/RegisterBankInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+using namespace llvm;
+namespace guards = mlir::gmir::guards;
+
+bool guards::reconvergeFirst(MachineFunction &function) {
+  MachineRegisterInfo &registers = function.getRegInfo();
+  bool changed = false;
+  for (const DivergentRegion &region : findDivergentRegions(function)) {
+    MachineBasicBlock &join = *region.join;
+    auto end = find_if(join, [](const MachineInstr &instr) {
+      return getName(instr) == "SI_END_CF";
+    });
+    if (end == join.end())
+      continue;
+    // A mask that is defined here would be copied before the lanes are back.
+    MachineOperand &mask = end->getOperand(0);
+    const MachineInstr *def = registers.getVRegDef(mask.getReg());
+    while (def->getParent() == &join &&
+           (def->isFullCopy() || (def->isPHI() && join.pred_size() == 1)) &&
+           def->getOperand(1).getReg().isVirtual() &&
+           registers.constrainRegClass(def->getOperand(1).getReg(),
+                                       registers.getRegClass(mask.getReg()))) {
+      mask.setReg(def->getOperand(1).getReg());
+      def = registers.getVRegDef(mask.getReg());
+    }
+    if (def->getParent() == &join && !def->isPHI())
+      reportFault(function.getFunction(),
+                  "the lanes of a divergent branch meet too late");
+    registers.clearKillFlags(mask.getReg());
+    MachineInstr *moved = end->removeFromParent();
+    join.insert(join.getFirstNonPHI(), moved);
+    changed = true;
+  }
+  return changed;
+}
+
+/// Whether a vector register could take the place of `use`. A lane mask fails
+/// this, and is the one scalar that may be read after its loop.
+static bool isReadAsData(const MachineOperand &use,
+                         const TargetRegisterClass &vectors) {
+  const MachineInstr &reader = *use.getParent();
+  const MachineFunction &function = *reader.getMF();
+  const TargetSubtargetInfo &subtarget = function.getSubtarget();
+  const TargetRegisterInfo &info = *subtarget.getRegisterInfo();
+  if (reader.isCopy() || reader.isPHI() || reader.isRegSequence() ||
+      reader.isInsertSubreg())
+    return guards::isInVectorRegisters(function, reader.getOperand(0).getReg());
+  const TargetRegisterClass *allowed = reader.getRegClassConstraint(
+      use.getOperandNo(), subtarget.getInstrInfo(), &info);
+  return allowed && info.getCommonSubClass(allowed, &vectors);
+}
+
+/// Whether `reg` is the same in each trip of `loop`, by its definition alone.
+static bool isInvariant(Register reg, const guards::DivergentRegion &loop,
+                        const MachineRegisterInfo &registers, unsigned depth) {
+  const MachineInstr *def =
+      reg.isVirtual() ? registers.getVRegDef(reg) : nullptr;
+  if (!def)
+    return reg.isVirtual() || registers.isConstantPhysReg(reg);
+  if (!loop.contains(def->getParent()))
+    return true;
+  return depth && !def->isPHI() && !def->hasUnmodeledSideEffects() &&
+         (!def->mayLoad() || def->isDereferenceableInvariantLoad()) &&
+         all_of(def->all_uses(), [&](const MachineOperand &use) {
+           return isInvariant(use.getReg(), loop, registers, depth - 1);
+         });
+}
+
+/// Copies the scalar that `use` reads to a vector register, in each trip.
+/// Returns false if its reader can take no such register.
+static bool readThroughVector(MachineOperand &use, MachineInstr &def) {
+  MachineFunction &function = *def.getMF();
+  MachineRegisterInfo &registers = function.getRegInfo();
+  const TargetRegisterInfo &info = *registers.getTargetRegisterInfo();
+  const TargetRegisterClass &vectors = guards::findVectorClass(
+      function.getSubtarget(), use.getSubReg()
+                    ? info.getSubRegIdxSize(use.getSubReg())
+                    : unsigned(info.getRegSizeInBits(use.getReg(), registers)));
+  if (!isReadAsData(use, vectors))
+    return false;
+  Register copy = registers.createVirtualRegister(&vectors);
+  MachineBasicBlock &block = *def.getParent();
+  BuildMI(block, block.SkipPHIsAndLabels(std::next(def.getIterator())),
+          def.getDebugLoc(),
+          function.getSubtarget().getInstrInfo()->get(TargetOpcode::COPY), copy)
+      .addReg(use.getReg(), {}, use.getSubReg());
+  use.setReg(copy);
+  use.setSubReg(0);
+  return true;
+}
+
+bool guards::keepScalarsInLoops(MachineFunction &function) {
+  constexpr unsigned searchDepth = 4;
+  MachineRegisterInfo &registers = function.getRegInfo();
+  bool changed = false;
+  for (const DivergentRegion &loop : findDivergentRegions(function)) {
+    if (!loop.header)
+      continue;
+    SmallVector<MachineOperand *> escapes;
+    for (MachineBasicBlock *block : loop.blocks)
+      for (MachineInstr &instr : *block)
+        for (MachineOperand &def : instr.all_defs())
+          if (Register reg = def.getReg();
+              reg.isVirtual() && !isInVectorRegisters(function, reg))
+            for (MachineOperand &use : registers.use_nodbg_operands(reg))
+              if (!loop.contains(use.getParent()->getParent()) &&
+                  !isInvariant(reg, loop, registers, searchDepth))
+                escapes.push_back(&use);
+    for (MachineOperand *use : escapes)
+      changed |= readThroughVector(*use, *registers.getVRegDef(use->getReg()));
+  }
+  return changed;
+}
+
+bool guards::refreshLiveness(MachineFunction &function,
+                             LiveVariables *liveness) {
+  if (!liveness)
+    return false;
+  const MachineRegisterInfo &registers = function.getRegInfo();
+  auto isUndef = [](const MachineOperand &use) { return use.isUndef(); };
+  // That pass ends a value's life early with a phi of it and of nothing.
+  for (MachineBasicBlock &block : function)
+    for (MachineInstr &phi : block.phis())
+      if (any_of(phi.all_uses(), isUndef))
+        for (MachineOperand &operand : phi.operands())
+          if (operand.isReg() && registers.hasOneDef(operand.getReg()))
+            liveness->recomputeForSingleDefVirtReg(operand.getReg());
+  return false;
+}
+
+bool guards::hoistSpillRegisters(MachineFunction &function,
+                                 LiveIntervals *intervals) {
+  if (function.size() == 1)
+    return false;
+  MachineRegisterInfo &registers = function.getRegInfo();
+  SmallVector<MachineInstr *> starts;
+  for (MachineBasicBlock &block : drop_begin(function))
+    for (MachineInstr &instr : block)
+      if (instr.isImplicitDef() && instr.getOperand(0).getReg().isVirtual() &&
+          any_of(registers.use_nodbg_instructions(instr.getOperand(0).getReg()),
+                 [](const MachineInstr &user) {
+                   return getName(user) == "SI_SPILL_S32_TO_VGPR";
+                 }))
+        starts.push_back(&instr);
+
+  MachineBasicBlock &entry = function.front();
+  for (MachineInstr *start : starts) {
+    if (intervals)
+      intervals->RemoveMachineInstrFromMaps(*start);
+    entry.insert(entry.getFirstTerminator(), start->removeFromParent());
+    if (!intervals)
+      continue;
+    intervals->InsertMachineInstrInMaps(*start);
+    Register reg = start->getOperand(0).getReg();
+    intervals->removeInterval(reg);
+    intervals->createAndComputeVirtRegInterval(reg);
+  }
+  return !starts.empty();
+}
