@@ -75,25 +75,24 @@ Ending Bench::validate(StringRef binary, bool hasEntryPoint) {
   return {Outcome::Invalid, Stage::Validation, describeFailure(validation)};
 }
 
-/// Adds the measures of the legal form to `listing`, and returns its text.
-std::string Bench::readLegalForm(const Side &side, StringRef input,
+/// Adds the measures of the legal form to `listing`.
+void Bench::readLegalForm(const Side &side, StringRef input,
                                  Listing &listing) {
   if (side.legalFlag.empty())
-    return "";
+    return;
   std::string countsPath = launcher.getFreshPath("rewrites.json");
   Strings flags = {side.legalFlag};
   if (side.isOurs)
     flags.push_back("--rewrite-counts=" + countsPath);
   Compilation legal = run(side, input, flags);
   if (!legal.ending.compiled())
-    return "";
+    return;
   if (side.isOurs && target.isSPIRV())
     parseLegalGMIR(legal.output, listing);
   else
     parseLegalMIR(legal.output, listing);
   if (side.isOurs)
     parseRewriteCounts(readFile(countsPath), listing);
-  return legal.output;
 }
 
 static std::string withExtension(StringRef path, StringRef extension) {
@@ -102,14 +101,11 @@ static std::string withExtension(StringRef path, StringRef extension) {
   return std::string(result);
 }
 
-/// `program` is legal MIR for AMDGPU, and otherwise a SPIR-V binary.
 Check Bench::check(StringRef input, StringRef program) {
   std::string inPath = withExtension(input, "in");
   std::string expectedPath = withExtension(input, "expected");
   if (!llvm::sys::fs::exists(expectedPath) || !llvm::sys::fs::exists(inPath))
     return {Verdict::Unchecked, "no .in and .expected files"};
-  if (program.empty())
-    return {Verdict::Unchecked, "no legal MIR to interpret"};
   const std::string &runner = target.api == API::AMDGPU   ? tools.giselRun
                               : target.api == API::Vulkan ? tools.vulkanRunner
                                                           : tools.openCLRunner;
@@ -118,22 +114,26 @@ Check Bench::check(StringRef input, StringRef program) {
 
   std::string expected = readFile(expectedPath);
   std::string resultPath = launcher.getFreshPath("result");
-  Execution execution = launcher.run(
+  Strings command = 
       {runner,
-       launcher.store(target.isSPIRV() ? "module.spv" : "module.mir", program),
+       launcher.store(target.isSPIRV() ? "module.spv" : "module.o", program),
        checkedKernel.str(), "32", target.isSPIRV() ? "1" : "32", "in:" + inPath,
-       "out:" + std::to_string(expected.size()) + ":" + resultPath},
-      timeoutSeconds);
+       "out:" + std::to_string(expected.size()) + ":" + resultPath};
+  if (!target.isSPIRV())
+    command.push_back("--count");
+  Execution execution = launcher.run(command, timeoutSeconds);
   constexpr int noDeviceStatus = 77;
   if (execution.status == noDeviceStatus)
     return {Verdict::Unchecked, describeFailure(execution)};
   if (!execution.succeeded())
     return {Verdict::DidNotRun, describeFailure(execution)};
-  return {readFile(resultPath) == expected ? Verdict::Right : Verdict::Wrong,
-          (Twine(target.isSPIRV() ? "the binary, run by "
-                                  : "legal MIR, interpreted by ") +
-           llvm::sys::path::filename(runner))
-              .str()};
+  std::string detail =
+      (Twine(target.isSPIRV() ? "the binary, run by " : "the object, run by ") +
+       llvm::sys::path::filename(runner))
+          .str();
+  if (readFile(resultPath) != expected)
+    return {Verdict::Wrong, detail};
+  return {Verdict::Right, detail, parseExecutedCounts(execution.log)};
 }
 
 Trial Bench::examine(const Side &side, StringRef input) {
@@ -155,8 +155,8 @@ Trial Bench::examine(const Side &side, StringRef input) {
   } else {
     parseAMDGPUAssembly(assembly, trial.listing);
   }
-  std::string legal = readLegalForm(side, input, trial.listing);
-  trial.check = check(input, target.isSPIRV() ? object.output : legal);
+  readLegalForm(side, input, trial.listing);
+  trial.check = check(input, object.output);
   return trial;
 }
 

@@ -26,6 +26,7 @@ static Result summarize(const Trial &trial) {
   Result result{trial.ending, trial.check, trial.costs, {}};
   for (const auto &[name, function] : trial.listing)
     result.figures.include(function.figures);
+  result.figures.include(trial.check.figures);
   return result;
 }
 
@@ -86,12 +87,14 @@ static FunctionRecord compareFunction(const CaseRunner &runner,
       result.ending = hasSiblings ? alone[side].ending : inFile.ending;
     if (!result.ending.compiled())
       continue;
-    if (name == checkedKernel)
-      result.check = inFile.check;
     if (!hasSiblings)
       result.figures = inFile.costs;
     else if (timesAlone)
       result.figures = alone[side].costs;
+    if (name == checkedKernel) {
+      result.check = inFile.check;
+      result.figures.include(inFile.check.figures);
+    }
     if (const FunctionCode *code = record.isIsolated
                                        ? findCode(alone[side], isolated.name)
                                        : findCode(inFile, name)) {

@@ -161,6 +161,17 @@ void compare::parseRewriteCounts(StringRef text, Listing &listing) {
 // Logs
 //===----------------------------------------------------------------------===//
 
+Figures compare::parseExecutedCounts(StringRef log) {
+  Figures figures;
+  llvm::SmallVector<StringRef> words = splitWords(log);
+  for (auto [number, unit] : llvm::zip(words, llvm::drop_begin(words, !words.empty())))
+    if (double count = 0; llvm::to_float(number, count))
+      figures.add(unit == "scalar" ? Measure::ExecutedScalar
+                                   : Measure::ExecutedVector,
+                  count);
+  return figures;
+}
+
 std::optional<double> compare::parseTimers(StringRef log,
                                            ArrayRef<StringRef> timers) {
   // Seconds have four decimals and percentages one, so below this total the

@@ -24,6 +24,9 @@ void parseLegalMIR(StringRef text, Listing &listing);
 void parseLegalGMIR(StringRef text, Listing &listing);
 void parseRewriteCounts(StringRef text, Listing &listing);
 
+/// What `gisel-run --count` prints.
+Figures parseExecutedCounts(StringRef log);
+
 /// The sum of these `timers` in a -time-passes report, in milliseconds.
 std::optional<double> parseTimers(StringRef log, ArrayRef<StringRef> timers);
 

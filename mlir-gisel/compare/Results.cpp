@@ -51,7 +51,15 @@ ArrayRef<MeasureInfo> compare::getMeasures() {
        "constant lane, which is how SGPRs are spilled."},
       {Measure::Occupancy, "occupancy", "occupancy", Pooling::Minimum,
        "Waves for each SIMD, in the assembly's comments on a kernel. This is "
-       "the only measure of which more is better."}};
+       "the only measure of which more is better."},
+      {Measure::ExecutedScalar, "executed_scalar", "executed scalar",
+       Pooling::Sum,
+       "Scalar instructions, with branches and waits, that gisel-run executed "
+       "for kernel k and its callees. Only a right result has them."},
+      {Measure::ExecutedVector, "executed_vector", "executed vector",
+       Pooling::Sum,
+       "The same for vector and memory instructions, each counted once for "
+       "its wave."}};
   return measures;
 }
 
@@ -63,10 +71,8 @@ std::vector<std::pair<StringRef, StringRef>> compare::getDefinitions() {
        "among the tools."},
       {"right",
        "Kernel k, given NAME.in and 32 invocations, wrote exactly the bytes of "
-       "NAME.expected. For AMDGPU, gisel-run interprets the MIR that leaves "
-       "the legalizer: the passes after it and the machine code are not "
-       "checked, and nor is SelectionDAG. For SPIR-V, the final binary runs on "
-       "a Vulkan or OpenCL driver."},
+       "NAME.expected. For AMDGPU, gisel-run executes the object file. For "
+       "SPIR-V, the binary runs on a Vulkan or OpenCL driver."},
       {"ratio",
        "Ours over the peer's, on the files or functions that both compile and "
        "that have the measure on both sides. The geometric mean leaves out "

@@ -35,9 +35,11 @@ enum class Measure : uint8_t {
   VGPRs,
   SGPRs,
   Spills,
-  Occupancy
+  Occupancy,
+  ExecutedScalar,
+  ExecutedVector
 };
-constexpr size_t numMeasures = llvm::to_underlying(Measure::Occupancy) + 1;
+constexpr size_t numMeasures = llvm::to_underlying(Measure::ExecutedVector) + 1;
 
 /// How the values of several functions or files become one.
 enum class Pooling : uint8_t { Sum, Maximum, Minimum };
@@ -116,6 +118,8 @@ struct Check {
   Verdict verdict = Verdict::Unchecked;
   /// What was run, or why nothing was.
   std::string detail = {};
+  /// The instructions that ran.
+  Figures figures = {};
 };
 
 /// What one side made of one file or function.

@@ -134,3 +134,45 @@ bool guards::constrainTruncatedHalves(MachineFunction &function) {
   }
   return changed;
 }
+
+/// Register bank selection overwrites the bank of a lane that it inserts with
+/// selects, if that lane already has a register class.
+bool guards::copyInsertedLanes(MachineFunction &function) {
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : block) {
+      if (!isa<GInsertVectorElement>(instr))
+        continue;
+      MachineOperand &lane = instr.getOperand(2);
+      LLT type = function.getRegInfo().getType(lane.getReg());
+      lane.setReg(
+          MachineIRBuilder(instr).buildCopy(type, lane.getReg()).getReg(0));
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+/// Once it has a register class, a scalar bool looks like the mask of a wave of
+/// 32. The selector tells them apart only if a truncation defines it.
+bool guards::forwardScalarBools(MachineFunction &function) {
+  MachineRegisterInfo &registers = function.getRegInfo();
+  const RegisterBank &scalar = getBank(function, "SGPR");
+  auto isScalarBool = [&](const MachineOperand &operand) {
+    return registers.getType(operand.getReg()) == s1 &&
+           registers.getRegBankOrNull(operand.getReg()) == &scalar;
+  };
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : make_early_inc_range(block)) {
+      if ((!instr.isCopy() && !isa<GFreeze>(instr)) ||
+          !all_of(instr.operands(), isScalarBool))
+        continue;
+      auto [result, source] = instr.getFirst2Regs();
+      instr.eraseFromParent();
+      registers.replaceRegWith(result, source);
+      changed = true;
+    }
+  }
+  return changed;
+}

@@ -141,10 +141,12 @@ constexpr Placement placements[] = {
   {"repairCombinedOps",        divergence,                          create<OnMIR<repairCombinedOps>>},
   {"quietClampedValues",       divergence,                          create<OnMIR<quietClampedValues>>},
   {"isolateBounds",            divergence,                          create<OnMIR<isolateBounds>>},
+  {"copyInsertedLanes",        divergence,                          create<OnMIR<copyInsertedLanes>>},
   {"hideDebugRegisters",       divergence,                          create<OnMIR<hideDebugRegisters>>, banks},
   {"hideDebugRegisters",       banks,                               create<OnMIR<restoreDebugRegisters>>},
   {"hideDebugRegisters",       "amdgpu-regbanklegalize",            create<OnMIR<restoreDebugRegisters>>},
 
+  {"forwardScalarBools",       bankCombiner,                        create<OnMIR<forwardScalarBools>>, selector},
   {"bypassHalfRegisters",      bankCombiner,                        create<OnMIR<bypassHalfRegisters>>, selector},
   {"constrainTruncatedHalves", bankCombiner,                        create<OnMIR<constrainTruncatedHalves>>, selector},
   {"exposeFolds",              bankCombiner,                        create<OnMIR<exposeFolds>>, selector},
@@ -155,6 +157,7 @@ constexpr Placement placements[] = {
   {"keepScalarsInLoops",       "processimpdefs",                    create<OnMIR<keepScalarsInLoops>>},
   {"refreshLiveness",          "si-opt-vgpr-liverange",             create<OnMIR<refreshLiveness, All>>},
   {"hoistSpillRegisters",      "si-lower-sgpr-spills",              create<OnMIR<hoistSpillRegisters, All>>},
+  {"sinkBehindReconvergence",  "si-fix-vgpr-copies",                create<OnMIR<sinkBehindReconvergence>>},
 
   {"liftDebugInstrs",          "si-opt-vgpr-liverange",             create<OnMIR<liftDebugInstrs, All>>},
   {"liftDebugInstrs",          "phi-node-elimination",              create<OnMIR<dropDebugInstrsBack, All>>},

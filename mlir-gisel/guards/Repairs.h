@@ -53,12 +53,14 @@ bool splitWideBitFields(llvm::MachineFunction &function);
 bool repairCombinedOps(llvm::MachineFunction &function);
 bool quietClampedValues(llvm::MachineFunction &function);
 bool isolateBounds(llvm::MachineFunction &function);
+bool copyInsertedLanes(llvm::MachineFunction &function);
 
 // Around register bank selection.
 bool hideDebugRegisters(llvm::MachineFunction &function);
 bool restoreDebugRegisters(llvm::MachineFunction &function);
 
 // Before instruction selection.
+bool forwardScalarBools(llvm::MachineFunction &function);
 bool bypassHalfRegisters(llvm::MachineFunction &function);
 bool constrainTruncatedHalves(llvm::MachineFunction &function);
 bool exposeFolds(llvm::MachineFunction &function);
@@ -67,6 +69,7 @@ bool exposeFolds(llvm::MachineFunction &function);
 bool forgetErasedRegisters(llvm::MachineFunction &function);
 bool foldOrWithOnes(llvm::MachineFunction &function);
 bool reconvergeFirst(llvm::MachineFunction &function);
+bool sinkBehindReconvergence(llvm::MachineFunction &function);
 bool keepScalarsInLoops(llvm::MachineFunction &function);
 bool refreshLiveness(llvm::MachineFunction &function,
                      llvm::LiveVariables *liveness);

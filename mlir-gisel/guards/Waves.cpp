@@ -13,12 +13,41 @@
 #include "llvm/CodeGen/RegisterBankInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
+#include "llvm/Support/FileSystem.h" // GMIR_LOG
+#include "llvm/IR/Module.h" // GMIR_LOG
 using namespace llvm;
 namespace guards = mlir::gmir::guards;
 
+/// Whether `block` follows a loop that takes the lanes one value at a time.
+static bool endsWaterfall(const MachineBasicBlock &block) {
+  return block.pred_size() == 1 &&
+         any_of((*block.pred_begin())->terminators(),
+                [](const MachineInstr &branch) {
+                  return guards::getName(branch) == "SI_WATERFALL_LOOP";
+                });
+}
+
+/// After a waterfall the lanes come back in a terminator, and the register
+/// allocator would put its copies in front of that.
+static bool reconvergeAfterWaterfalls(MachineFunction &function) {
+  const TargetSubtargetInfo &subtarget = function.getSubtarget();
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    if (block.empty() || !endsWaterfall(block))
+      continue;
+    StringRef name = guards::getName(block.front());
+    if (!name.consume_back("_term"))
+      continue;
+    block.front().setDesc(
+        subtarget.getInstrInfo()->get(guards::findOpcode(subtarget, name)));
+    changed = true;
+  }
+  return changed;
+}
+
 bool guards::reconvergeFirst(MachineFunction &function) {
   MachineRegisterInfo &registers = function.getRegInfo();
-  bool changed = false;
+  bool changed = reconvergeAfterWaterfalls(function);
   for (const DivergentRegion &region : findDivergentRegions(function)) {
     MachineBasicBlock &join = *region.join;
     auto end = find_if(join, [](const MachineInstr &instr) {
@@ -44,6 +73,67 @@ bool guards::reconvergeFirst(MachineFunction &function) {
     MachineInstr *moved = end->removeFromParent();
     join.insert(join.getFirstNonPHI(), moved);
     changed = true;
+  }
+  return changed;
+}
+
+/// The instruction that brings waiting lanes back into `block`, or null.
+/// `early` gets those in front of it that act on the active lanes.
+static MachineInstr *findReconvergence(MachineBasicBlock &block, Register exec,
+                                       SmallVectorImpl<MachineInstr *> &early) {
+  const TargetRegisterInfo *info =
+      block.getParent()->getSubtarget().getRegisterInfo();
+  bool runsWholeWave = false;
+  for (MachineInstr &instr : block) {
+    StringRef name = guards::getName(instr);
+    if (instr.isCall() || !instr.modifiesRegister(exec, info)) {
+      if (!runsWholeWave && instr.readsRegister(exec, info) &&
+          !name.contains("WWM"))
+        early.push_back(&instr);
+    } else if (runsWholeWave || (name.starts_with("S_OR_SAVEEXEC") &&
+                                 instr.getOperand(1).isImm())) {
+      runsWholeWave = !runsWholeWave;
+    } else {
+      return name.starts_with("S_OR_") || endsWaterfall(block) ? &instr
+                                                               : nullptr;
+    }
+  }
+  return nullptr;
+}
+
+bool guards::sinkBehindReconvergence(MachineFunction &function) {
+  const TargetRegisterInfo &info = *function.getSubtarget().getRegisterInfo();
+  static const Register exec = findRegister(function.getSubtarget(), "EXEC");
+  // Whether `early` may run after `late`.
+  auto commute = [&](const MachineInstr &early, const MachineInstr &late) {
+    return none_of(early.operands(), [&](const MachineOperand &operand) {
+      return operand.isReg() && !info.regsOverlap(operand.getReg(), exec) &&
+             (late.modifiesRegister(operand.getReg(), &info) ||
+              (operand.isDef() && late.readsRegister(operand.getReg(), &info)));
+    });
+  };
+
+  bool changed = false;
+  for (MachineBasicBlock &block : drop_begin(function)) {
+    SmallVector<MachineInstr *> early;
+    MachineInstr *end = findReconvergence(block, exec, early);
+    if (!end)
+      continue;
+    for (MachineInstr *instr : reverse(early)) {
+      if (end->isTerminator() ||
+          !all_of(make_range(std::next(instr->getIterator()),
+                             std::next(end->getIterator())),
+                  [&](const MachineInstr &late) {
+                    return late.isDebugInstr() || commute(*instr, late);
+                  }))
+        reportFault(function.getFunction(),
+                    "a vector instruction runs before its lanes are back");
+      for (MachineInstr &passed : make_range(block.instr_begin(), std::next(end->getIterator())))
+        passed.clearKillInfo();
+      block.insertAfter(end, instr->removeFromParent());
+      changed = true;
+      if (std::error_code ec; getenv("GMIR_LOG")) raw_fd_ostream(getenv("GMIR_LOG"), ec, sys::fs::OF_Append) << function.getFunction().getParent()->getName() << " " << function.getName() << " " << "SUNK " << *instr;
+    }
   }
   return changed;
 }
@@ -92,6 +182,7 @@ static bool readThroughVector(MachineOperand &use, MachineInstr &def) {
                     : unsigned(info.getRegSizeInBits(use.getReg(), registers)));
   if (!isReadAsData(use, vectors))
     return false;
+  if (std::error_code ec; getenv("GMIR_LOG")) raw_fd_ostream(getenv("GMIR_LOG"), ec, sys::fs::OF_Append) << function.getFunction().getParent()->getName() << " " << function.getName() << " " << "SCALAR " << *use.getParent() << "   " << def;
   Register copy = registers.createVirtualRegister(&vectors);
   MachineBasicBlock &block = *def.getParent();
   BuildMI(block, block.SkipPHIsAndLabels(std::next(def.getIterator())),
@@ -101,6 +192,13 @@ static bool readThroughVector(MachineOperand &use, MachineInstr &def) {
   use.setReg(copy);
   use.setSubReg(0);
   return true;
+}
+
+/// A phi reads each input at the end of the block that it comes from.
+static const MachineBasicBlock *getReadingBlock(const MachineOperand &use) {
+  const MachineInstr &reader = *use.getParent();
+  return reader.isPHI() ? reader.getOperand(use.getOperandNo() + 1).getMBB()
+                        : reader.getParent();
 }
 
 bool guards::keepScalarsInLoops(MachineFunction &function) {
@@ -117,7 +215,7 @@ bool guards::keepScalarsInLoops(MachineFunction &function) {
           if (Register reg = def.getReg();
               reg.isVirtual() && !isInVectorRegisters(function, reg))
             for (MachineOperand &use : registers.use_nodbg_operands(reg))
-              if (!loop.contains(use.getParent()->getParent()) &&
+              if (!loop.contains(getReadingBlock(use)) &&
                   !isInvariant(reg, loop, registers, searchDepth))
                 escapes.push_back(&use);
     for (MachineOperand *use : escapes)
