@@ -35,6 +35,7 @@ gisel_add_library(MLIRGISel
   guards/DebugValues.cpp
   guards/Divergence.cpp
   guards/Guards.cpp
+  guards/Liveness.cpp
   guards/LocalMemory.cpp
   guards/MissedFolds.cpp
   guards/UserRegisters.cpp

@@ -156,6 +156,7 @@ constexpr Placement placements[] = {
   {"foldOrWithOnes",           "machine-cse",                       create<OnMIR<foldOrWithOnes>>},
   {"keepScalarsInLoops",       "processimpdefs",                    create<OnMIR<keepScalarsInLoops>>},
   {"refreshLiveness",          "si-opt-vgpr-liverange",             create<OnMIR<refreshLiveness, All>>},
+  {"completeTuples",           "si-optimize-exec-masking-pre-ra",   create<OnMIR<completeTuples, All>>},
   {"hoistSpillRegisters",      "si-lower-sgpr-spills",              create<OnMIR<hoistSpillRegisters, All>>},
   {"sinkBehindReconvergence",  "si-fix-vgpr-copies",                create<OnMIR<sinkBehindReconvergence>>},
 

@@ -73,6 +73,8 @@ bool sinkBehindReconvergence(llvm::MachineFunction &function);
 bool keepScalarsInLoops(llvm::MachineFunction &function);
 bool refreshLiveness(llvm::MachineFunction &function,
                      llvm::LiveVariables *liveness);
+bool completeTuples(llvm::MachineFunction &function,
+                       llvm::LiveIntervals *intervals);
 bool hoistSpillRegisters(llvm::MachineFunction &function,
                          llvm::LiveIntervals *intervals);
 

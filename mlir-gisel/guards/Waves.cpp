@@ -7,16 +7,20 @@
 
 #include "mlir-gisel/guards/Repairs.h"
 #include "mlir-gisel/guards/WaveFlow.h"
-#include "llvm/CodeGen/LiveIntervals.h"
-#include "llvm/CodeGen/LiveVariables.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
-#include "llvm/CodeGen/RegisterBankInfo.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
 #include "llvm/Support/FileSystem.h" // GMIR_LOG
 #include "llvm/IR/Module.h" // GMIR_LOG
 using namespace llvm;
 namespace guards = mlir::gmir::guards;
+
+static Register getExec(const MachineFunction &function) {
+  static const Register exec =
+      guards::findRegister(function.getSubtarget(), "EXEC");
+  return exec;
+}
 
 /// Whether `block` follows a loop that takes the lanes one value at a time.
 static bool endsWaterfall(const MachineBasicBlock &block) {
@@ -103,7 +107,7 @@ static MachineInstr *findReconvergence(MachineBasicBlock &block, Register exec,
 
 bool guards::sinkBehindReconvergence(MachineFunction &function) {
   const TargetRegisterInfo &info = *function.getSubtarget().getRegisterInfo();
-  static const Register exec = findRegister(function.getSubtarget(), "EXEC");
+  Register exec = getExec(function);
   // Whether `early` may run after `late`.
   auto commute = [&](const MachineInstr &early, const MachineInstr &late) {
     return none_of(early.operands(), [&](const MachineOperand &operand) {
@@ -188,17 +192,12 @@ static bool readThroughVector(MachineOperand &use, MachineInstr &def) {
   BuildMI(block, block.SkipPHIsAndLabels(std::next(def.getIterator())),
           def.getDebugLoc(),
           function.getSubtarget().getInstrInfo()->get(TargetOpcode::COPY), copy)
-      .addReg(use.getReg(), {}, use.getSubReg());
+      .addReg(use.getReg(), {}, use.getSubReg())
+      // Or else it would be taken for a copy that can be made at any time.
+      .addReg(getExec(function), RegState::Implicit);
   use.setReg(copy);
   use.setSubReg(0);
   return true;
-}
-
-/// A phi reads each input at the end of the block that it comes from.
-static const MachineBasicBlock *getReadingBlock(const MachineOperand &use) {
-  const MachineInstr &reader = *use.getParent();
-  return reader.isPHI() ? reader.getOperand(use.getOperandNo() + 1).getMBB()
-                        : reader.getParent();
 }
 
 bool guards::keepScalarsInLoops(MachineFunction &function) {
@@ -215,57 +214,11 @@ bool guards::keepScalarsInLoops(MachineFunction &function) {
           if (Register reg = def.getReg();
               reg.isVirtual() && !isInVectorRegisters(function, reg))
             for (MachineOperand &use : registers.use_nodbg_operands(reg))
-              if (!loop.contains(getReadingBlock(use)) &&
+              if (!loop.contains(use.getParent()->getParent()) &&
                   !isInvariant(reg, loop, registers, searchDepth))
                 escapes.push_back(&use);
     for (MachineOperand *use : escapes)
       changed |= readThroughVector(*use, *registers.getVRegDef(use->getReg()));
   }
   return changed;
-}
-
-bool guards::refreshLiveness(MachineFunction &function,
-                             LiveVariables *liveness) {
-  if (!liveness)
-    return false;
-  const MachineRegisterInfo &registers = function.getRegInfo();
-  auto isUndef = [](const MachineOperand &use) { return use.isUndef(); };
-  // That pass ends a value's life early with a phi of it and of nothing.
-  for (MachineBasicBlock &block : function)
-    for (MachineInstr &phi : block.phis())
-      if (any_of(phi.all_uses(), isUndef))
-        for (MachineOperand &operand : phi.operands())
-          if (operand.isReg() && registers.hasOneDef(operand.getReg()))
-            liveness->recomputeForSingleDefVirtReg(operand.getReg());
-  return false;
-}
-
-bool guards::hoistSpillRegisters(MachineFunction &function,
-                                 LiveIntervals *intervals) {
-  if (function.size() == 1)
-    return false;
-  MachineRegisterInfo &registers = function.getRegInfo();
-  SmallVector<MachineInstr *> starts;
-  for (MachineBasicBlock &block : drop_begin(function))
-    for (MachineInstr &instr : block)
-      if (instr.isImplicitDef() && instr.getOperand(0).getReg().isVirtual() &&
-          any_of(registers.use_nodbg_instructions(instr.getOperand(0).getReg()),
-                 [](const MachineInstr &user) {
-                   return getName(user) == "SI_SPILL_S32_TO_VGPR";
-                 }))
-        starts.push_back(&instr);
-
-  MachineBasicBlock &entry = function.front();
-  for (MachineInstr *start : starts) {
-    if (intervals)
-      intervals->RemoveMachineInstrFromMaps(*start);
-    entry.insert(entry.getFirstTerminator(), start->removeFromParent());
-    if (!intervals)
-      continue;
-    intervals->InsertMachineInstrInMaps(*start);
-    Register reg = start->getOperand(0).getReg();
-    intervals->removeInterval(reg);
-    intervals->createAndComputeVirtRegInterval(reg);
-  }
-  return !starts.empty();
 }

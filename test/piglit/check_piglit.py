@@ -22,7 +22,8 @@ from programs import Argument, LeftOut, Program, Section, find_programs
 
 LIBCLC = "/usr/lib/clc/amdgcn-amd-amdhsa.bc"
 # libclc reads the global offset from a place that only version 4 of the hidden arguments leaves zero.
-CLANG = ["clang-22", "-x", "cl", "-cl-std=CL1.2", "-w", "-target", "amdgcn-amd-amdhsa", "-nogpulib", "-S", "-emit-llvm",
+CLANG = ["clang-22", "-x", "cl", "-cl-std=CL1.2", "-w", "-Wno-incompatible-pointer-types",
+         "-target", "amdgcn-amd-amdhsa", "-nogpulib", "-S", "-emit-llvm",
          "-mcode-object-version=4", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC]
 COMPILERS = {"ours": ["gisel-opt", "--emit=obj"], "SelectionDAG": ["llc-22", "-filetype=obj"]}
 SLACK = 64  # some tests read a little past their input
