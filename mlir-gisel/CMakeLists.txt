@@ -38,6 +38,7 @@ gisel_add_library(MLIRGISel
   guards/Liveness.cpp
   guards/LocalMemory.cpp
   guards/MissedFolds.cpp
+  guards/Operands.cpp
   guards/UserRegisters.cpp
   guards/Vectors.cpp
   guards/WaveFlow.cpp

@@ -154,6 +154,7 @@ constexpr Placement placements[] = {
   {"reconvergeFirst",          "finalize-isel",                     create<OnMIR<reconvergeFirst>>},
   {"foldOrWithOnes",           "dead-mi-elimination",               create<OnMIR<foldOrWithOnes>>, "si-fold-operands"},
   {"foldOrWithOnes",           "machine-cse",                       create<OnMIR<foldOrWithOnes>>},
+  {"separateSelections",       "si-load-store-opt",                 create<OnMIR<separateSelections>>, "si-peephole-sdwa"},
   {"keepScalarsInLoops",       "processimpdefs",                    create<OnMIR<keepScalarsInLoops>>},
   {"refreshLiveness",          "si-opt-vgpr-liverange",             create<OnMIR<refreshLiveness, All>>},
   {"completeTuples",           "si-optimize-exec-masking-pre-ra",   create<OnMIR<completeTuples, All>>},

@@ -68,6 +68,7 @@ bool exposeFolds(llvm::MachineFunction &function);
 // After instruction selection.
 bool forgetErasedRegisters(llvm::MachineFunction &function);
 bool foldOrWithOnes(llvm::MachineFunction &function);
+bool separateSelections(llvm::MachineFunction &function);
 bool reconvergeFirst(llvm::MachineFunction &function);
 bool sinkBehindReconvergence(llvm::MachineFunction &function);
 bool keepScalarsInLoops(llvm::MachineFunction &function);

@@ -11,8 +11,6 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
-#include "llvm/Support/FileSystem.h" // GMIR_LOG
-#include "llvm/IR/Module.h" // GMIR_LOG
 using namespace llvm;
 namespace guards = mlir::gmir::guards;
 
@@ -136,7 +134,6 @@ bool guards::sinkBehindReconvergence(MachineFunction &function) {
         passed.clearKillInfo();
       block.insertAfter(end, instr->removeFromParent());
       changed = true;
-      if (std::error_code ec; getenv("GMIR_LOG")) raw_fd_ostream(getenv("GMIR_LOG"), ec, sys::fs::OF_Append) << function.getFunction().getParent()->getName() << " " << function.getName() << " " << "SUNK " << *instr;
     }
   }
   return changed;
@@ -186,7 +183,6 @@ static bool readThroughVector(MachineOperand &use, MachineInstr &def) {
                     : unsigned(info.getRegSizeInBits(use.getReg(), registers)));
   if (!isReadAsData(use, vectors))
     return false;
-  if (std::error_code ec; getenv("GMIR_LOG")) raw_fd_ostream(getenv("GMIR_LOG"), ec, sys::fs::OF_Append) << function.getFunction().getParent()->getName() << " " << function.getName() << " " << "SCALAR " << *use.getParent() << "   " << def;
   Register copy = registers.createVirtualRegister(&vectors);
   MachineBasicBlock &block = *def.getParent();
   BuildMI(block, block.SkipPHIsAndLabels(std::next(def.getIterator())),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -56,6 +57,24 @@ def check_orders(source: Path, flags: Sequence[str], stage: str) -> None:
                 raise Failure(f"--emit={stage} differs for {given.name} {' '.join(own)}")
 
 
+def check_resumed(source: Path, flags: Sequence[str]) -> None:
+    """gisel-opt, and llc with the plugin, finish a MIR file with the code of a direct compile."""
+    plugin = Path(shutil.which("gisel-opt") or "").resolve().parents[1] / "lib/libGISelLLVM.so"
+    with tempfile.TemporaryDirectory() as scratch:
+        legal, output = Path(scratch, "legal.mir"), Path(scratch, "output")
+
+        def emit(*command: str | Path) -> bytes:
+            execute(*command, *flags, "-o", output)
+            return output.read_bytes()
+
+        execute("gisel-opt", source, *flags, "--emit=mir", "-o", legal)
+        direct = emit("gisel-opt", source, "--emit=obj")
+        if emit("gisel-opt", legal, "--emit=obj") != direct:
+            raise Failure("gisel-opt gives another object for the MIR")
+        if emit("llc-22", legal, "-load", plugin, "-global-isel", "-start-after=legalizer", "-filetype=obj") != direct:
+            raise Failure("llc gives another object for the MIR")
+
+
 @dataclass(frozen=True)
 class Checker:
     target: Target
@@ -89,6 +108,9 @@ class Checker:
         if stage == "orders":
             for emitted in ("legal", "obj") if self.target.is_spirv else ("legal",):
                 check_orders(source, self.flags, emitted)
+            return None
+        if stage == "resumed":
+            check_resumed(source, self.flags)
             return None
         target = self.target
         runner = target.host if stage == "obj" else "gisel-run"

@@ -1,6 +1,11 @@
 ; Stock llc -global-isel gets each of these wrong, or fails on it.
 ; RUN: gisel-opt %s -mcpu=gfx1030 -verify-machineinstrs --emit=asm | FileCheck %s
 ; RUN: gisel-opt %s -mcpu=gfx1100 -verify-machineinstrs --emit=asm | FileCheck %s
+; DEFINE: %{compile} = gisel-opt %s -mcpu=gfx1030 -verify-machineinstrs --emit=asm
+; RUN: %{compile} %without=foldOrWithOnes | not FileCheck %s
+; RUN: %{compile} %without=splitWideBitFields | not FileCheck %s
+; RUN: %exits 4 %{compile} %without=quietClampedValues
+; RUN: %exits 4 %{compile} %without=repairCombinedOps
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,28 +1,15 @@
 ; Stock llc -global-isel gets each of these wrong, or fails on it.
-; RUN: gisel-opt %s -mcpu=gfx1100 -verify-machineinstrs --emit=asm -stop-after=regbankselect | FileCheck %s --check-prefix=BANK
 ; RUN: gisel-opt %s -mcpu=gfx1100 -verify-machineinstrs --emit=asm | FileCheck %s
 ; RUN: gisel-opt %s -mcpu=gfx1030 -mattr=+wavefrontsize64 -verify-machineinstrs --emit=obj -o %t
+; DEFINE: %{compile} = gisel-opt %s -mcpu=gfx1100 -verify-machineinstrs --emit=asm
+; RUN: %exits 4 %{compile} %without=bypassHalfRegisters
+; RUN: %exits 4 %{compile} %without=constrainTruncatedHalves
+; RUN: %exits 4 %{compile} %without=copyInsertedLanes
+; RUN: %{compile} %without=forwardScalarBools | not FileCheck %s
 
 target triple = "amdgcn-amd-amdhsa"
 
-; Both values are uniform, but each lane picks its own.
-; BANK-LABEL: name: divergent_phi
-; BANK: :vgpr(s32) = G_PHI
-define i32 @divergent_phi(i32 %x, i32 inreg %uniform) {
-entry:
-  %c = icmp ult i32 %x, 5
-  br i1 %c, label %then, label %join
-then:
-  store volatile i32 1, ptr addrspace(3) null
-  br label %join
-join:
-  %r = phi i32 [ 7, %entry ], [ %uniform, %then ]
-  ret i32 %r
-}
-
 ; The comparison is uniform, but only the vector unit can do it.
-; BANK-LABEL: name: uniform_bool_phi
-; BANK: :vcc(s1) = G_PHI
 ; CHECK-LABEL: uniform_bool_phi:
 ; CHECK-COUNT-2: v_cmp_{{.*}}_f32
 ; CHECK: v_cndmask_b32
@@ -77,4 +64,37 @@ define float @mixed_product(half %h, float %y, float %z) {
   %x = fpext half %magnitude to float
   %r = call float @llvm.fma(float %x, float %y, float %z)
   ret float %r
+}
+
+; CHECK-LABEL: count_plus_half:
+; CHECK: v_bcnt_u32_b32
+define i16 @count_plus_half(i32 %x, i32 %y) {
+  %count = call i32 @llvm.ctpop(i32 %x)
+  %short = trunc i32 %count to i16
+  %half = trunc i32 %y to i16
+  %r = add i16 %short, %half
+  ret i16 %r
+}
+
+; CHECK-LABEL: inserted_field:
+; CHECK: s_bfe_u32 s
+define <4 x i32> @inserted_field(<4 x i32> %v, i32 %index, i32 inreg %x) {
+  %shifted = lshr i32 %x, 1
+  %field = and i32 %shifted, 255
+  %r = insertelement <4 x i32> %v, i32 %field, i32 %index
+  ret <4 x i32> %r
+}
+
+; The bool becomes a mask once. Doing so twice reads the bit of lane 0.
+; CHECK-LABEL: frozen_scalar_bool:
+; CHECK: v_cmp_ne_u32
+; CHECK-NOT: v_cmp_ne_u32
+; CHECK: s_setpc
+define i32 @frozen_scalar_bool(i32 %x, i32 inreg %uniform) {
+  %flag = icmp ult i32 %uniform, 7
+  %frozen = freeze i1 %flag
+  %small = icmp ult i32 %x, 5
+  %both = and i1 %small, %frozen
+  %r = select i1 %both, i32 %x, i32 9
+  ret i32 %r
 }

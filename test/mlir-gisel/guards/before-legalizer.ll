@@ -1,12 +1,14 @@
 ; Stock passes in front of the legalizer fail on the loop, and lose the order of
 ; the truncated lanes.
 ; RUN: gisel-opt %s -mcpu=gfx1100 -verify-machineinstrs --emit=obj -o %t.o
-; RUN: gisel-opt %s -mcpu=gfx1100 --emit=legal -o %t.mlir
 ; RUN: printf 'aaaaAAAAbbbbBBBB' > %t.in
-; RUN: gisel-run %t.mlir reorder 1 1 in:%t.in out:16:%t.out
+; RUN: gisel-run %t.o reorder 1 1 in:%t.in out:16:%t.out
 ; RUN: FileCheck %s --check-prefix=ORDER < %t.out
-; RUN: gisel-run %t.mlir rotate 1 1 in:%t.in out:6:%t.out
+; RUN: gisel-run %t.o rotate 1 1 in:%t.in out:6:%t.out
 ; RUN: FileCheck %s --check-prefix=LOOP < %t.out
+; RUN: gisel-opt %s -mcpu=gfx1100 --emit=obj %without=disableFaultyCombines \
+; RUN:   | gisel-run - reorder 1 1 in:%t.in out:16:- | not FileCheck %s --check-prefix=ORDER
+; RUN: %exits 4 gisel-opt %s -mcpu=gfx1100 --emit=obj %without=skipOddLanes
 
 ; ORDER: bbbbaaaaaaaabbbb
 ; LOOP: aAAaaa

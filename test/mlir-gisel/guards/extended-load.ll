@@ -1,5 +1,6 @@
 ; LLVM's combiner would turn the sign-extending load into a zero-extending one.
 ; RUN: gisel-opt %s -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 --emit=gmir | FileCheck %s
+; RUN: gisel-opt %s -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 --emit=gmir %without=separateMixedExtensions | not FileCheck %s
 
 ; CHECK-LABEL: @signed
 ; CHECK: gmir.sextload

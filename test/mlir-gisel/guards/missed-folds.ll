@@ -1,4 +1,5 @@
 ; RUN: gisel-opt %s -mcpu=gfx1100 -verify-machineinstrs --emit=asm | FileCheck %s
+; RUN: gisel-opt %s -mcpu=gfx1100 --emit=asm %without=exposeFolds | not FileCheck %s
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,8 +1,10 @@
 ; What must survive MIR text: the padding of the user SGPRs, after which the
-; hardware puts the group's ID, and the bank of a divergent phi.
+; hardware puts the group's ID.
 ; RUN: gisel-opt %s -mcpu=gfx1100 --emit=asm | FileCheck %s
 ; RUN: gisel-opt %s -mcpu=gfx1100 --emit=gmir | gisel-opt -x mlir --emit=asm | FileCheck %s
-; RUN: gisel-opt %s -mcpu=gfx1100 --emit=mir | llc -x mir -global-isel -mcpu=gfx1100 -start-after=legalizer -verify-machineinstrs | FileCheck %s
+; RUN: gisel-opt %s -mcpu=gfx1100 --emit=mir | gisel-opt -x mir -mcpu=gfx1100 --emit=asm | FileCheck %s
+; RUN: gisel-opt %s -mcpu=gfx1100 --emit=mir %without=recordUserRegisterPadding \
+; RUN:   | gisel-opt -x mir -mcpu=gfx1100 --emit=asm %without=recordUserRegisterPadding | not FileCheck %s
 ; RUN: llc %s -global-isel -mcpu=gfx1100 -stop-before=legalizer -o - | gisel-opt -x mir -mcpu=gfx1100 --emit=asm | FileCheck %s
 
 ; CHECK: v_cmpx

@@ -1,5 +1,6 @@
 ; LLVM's constant folder would give these five lanes.
 ; RUN: gisel-opt %s -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 --emit=asm | FileCheck %s
+; RUN: gisel-opt %s -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1100 --emit=asm %without=splitUnevenBitcasts | not FileCheck %s
 ; RUN: gisel-opt %s -mtriple=spirv-unknown-vulkan1.3-compute --emit=legal | FileCheck %s --check-prefix=SHADER
 
 ; CHECK-LABEL: instruction:
