@@ -76,8 +76,7 @@ Ending Bench::validate(StringRef binary, bool hasEntryPoint) {
 }
 
 /// Adds the measures of the legal form to `listing`.
-void Bench::readLegalForm(const Side &side, StringRef input,
-                                 Listing &listing) {
+void Bench::readLegalForm(const Side &side, StringRef input, Listing &listing) {
   if (side.legalFlag.empty())
     return;
   std::string countsPath = launcher.getFreshPath("rewrites.json");
@@ -114,11 +113,14 @@ Check Bench::check(StringRef input, StringRef program) {
 
   std::string expected = readFile(expectedPath);
   std::string resultPath = launcher.getFreshPath("result");
-  Strings command = 
-      {runner,
-       launcher.store(target.isSPIRV() ? "module.spv" : "module.o", program),
-       checkedKernel.str(), "32", target.isSPIRV() ? "1" : "32", "in:" + inPath,
-       "out:" + std::to_string(expected.size()) + ":" + resultPath};
+  Strings command = {
+      runner,
+      launcher.store(target.isSPIRV() ? "module.spv" : "module.o", program),
+      checkedKernel.str(),
+      "32",
+      target.isSPIRV() ? "1" : "32",
+      "in:" + inPath,
+      "out:" + std::to_string(expected.size()) + ":" + resultPath};
   if (!target.isSPIRV())
     command.push_back("--count");
   Execution execution = launcher.run(command, timeoutSeconds);

@@ -44,8 +44,7 @@ private:
   static Trial startTrial(const Compilation &object);
   Stage locateFailure(const Side &side, StringRef input, const Ending &ending);
   Ending validate(StringRef binary, bool hasEntryPoint);
-  void readLegalForm(const Side &side, StringRef input,
-                            Listing &listing);
+  void readLegalForm(const Side &side, StringRef input, Listing &listing);
   Check check(StringRef input, StringRef program);
 
   Launcher &launcher;

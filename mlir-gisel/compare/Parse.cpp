@@ -164,7 +164,8 @@ void compare::parseRewriteCounts(StringRef text, Listing &listing) {
 Figures compare::parseExecutedCounts(StringRef log) {
   Figures figures;
   llvm::SmallVector<StringRef> words = splitWords(log);
-  for (auto [number, unit] : llvm::zip(words, llvm::drop_begin(words, !words.empty())))
+  for (auto [number, unit] :
+       llvm::zip(words, llvm::drop_begin(words, !words.empty())))
     if (double count = 0; llvm::to_float(number, count))
       figures.add(unit == "scalar" ? Measure::ExecutedScalar
                                    : Measure::ExecutedVector,

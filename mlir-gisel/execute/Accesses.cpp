@@ -131,18 +131,17 @@ static void addPairs(InstructionSet &set, const Transfer &transfer,
     };
     return std::pair(at(instr.offset), at(instr.secondOffset));
   };
-  set.addAction(
-      combine(localSegment, spell("read2#_ load_2addr#_", form),
-              transfer.suffixes),
-      [&transfer, locate](Wave &wave, const Instruction &instr) {
-        Operand upper = instr[0];
-        upper.index += transfer.size / 4;
-        for (unsigned lane : wave.getActiveLanes()) {
-          auto [low, high] = locate(wave, instr, 1, lane);
-          load(wave, low, transfer, instr[0], lane);
-          load(wave, high, transfer, upper, lane);
-        }
-      });
+  set.addAction(combine(localSegment, spell("read2#_ load_2addr#_", form),
+                        transfer.suffixes),
+                [&transfer, locate](Wave &wave, const Instruction &instr) {
+                  Operand upper = instr[0];
+                  upper.index += transfer.size / 4;
+                  for (unsigned lane : wave.getActiveLanes()) {
+                    auto [low, high] = locate(wave, instr, 1, lane);
+                    load(wave, low, transfer, instr[0], lane);
+                    load(wave, high, transfer, upper, lane);
+                  }
+                });
   set.addAction(combine(localSegment, spell("write2#_ store_2addr#_", form),
                         transfer.suffixes),
                 [&transfer, locate](Wave &wave, const Instruction &instr) {
@@ -240,17 +239,16 @@ static void runUpdate(Wave &wave, const Instruction &instr,
 
 static void addAtomic(InstructionSet &set, const Segment &segment,
                       const Update &update) {
-  set.addAction(combine(segment, "atomic_", update.suffixes),
-                [&](Wave &wave, const Instruction &instr) {
-                  unsigned first = segment.hasDataFirst || instr.returnsValue;
-                  // The key of a comparison follows the data in one tuple.
-                  Operand data = instr[segment.hasDataFirst ? 0 : first + 1],
-                          key = data;
-                  key.index += update.meaning.result.bits / 32;
-                  runUpdate(wave, instr, segment, update.meaning, first,
-                            {data, key},
-                            instr.returnsValue ? instr[0] : Operand());
-                });
+  set.addAction(
+      combine(segment, "atomic_", update.suffixes),
+      [&](Wave &wave, const Instruction &instr) {
+        unsigned first = segment.hasDataFirst || instr.returnsValue;
+        // The key of a comparison follows the data in one tuple.
+        Operand data = instr[segment.hasDataFirst ? 0 : first + 1], key = data;
+        key.index += update.meaning.result.bits / 32;
+        runUpdate(wave, instr, segment, update.meaning, first, {data, key},
+                  instr.returnsValue ? instr[0] : Operand());
+      });
 }
 
 static void addLocalAtomic(InstructionSet &set, const Update &update) {
@@ -268,9 +266,9 @@ static void addLocalAtomic(InstructionSet &set, const Update &update) {
 
 void gisel::execute::addAccesses(InstructionSet &set) {
   for (const Transfer &transfer : transfers) {
-    for (const Segment *segment : {&globalSegment, &flatSegment,
-                                   &scratchSegment, &bufferSegment,
-                                   &localSegment})
+    for (const Segment *segment :
+         {&globalSegment, &flatSegment, &scratchSegment, &bufferSegment,
+          &localSegment})
       addLoadAndStore(set, *segment, transfer);
     addScalarLoad(set, scalarSegment, transfer);
     addScalarLoad(set, scalarBufferSegment, transfer);

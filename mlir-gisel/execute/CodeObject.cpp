@@ -1,6 +1,7 @@
 //===- CodeObject.cpp - Loads an AMDGPU ELF file --------------------------===//
 
 #include "mlir-gisel/execute/CodeObject.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/Object/ELF.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -111,9 +112,9 @@ Error Loader::apply(const ELFT::Rela &relocation, u64 place, u64 symbol) {
     return Error::success();
   };
   u32 type = relocation.getType(/*isMips64EL=*/false);
-  if (is_contained({R_AMDGPU_GOTPCREL, R_AMDGPU_GOTPCREL32_LO,
-                    R_AMDGPU_GOTPCREL32_HI},
-                   type)) {
+  if (is_contained(
+          {R_AMDGPU_GOTPCREL, R_AMDGPU_GOTPCREL32_LO, R_AMDGPU_GOTPCREL32_HI},
+          type)) {
     std::vector<u8> entry(sizeof(u64));
     support::endian::write64le(entry.data(), symbol);
     // Both halves of an address must name one entry.
@@ -202,6 +203,21 @@ Error Loader::readKernel(msgpack::MapDocNode &metadata) {
   return Error::success();
 }
 
+/// Skips one value. LLVM's parser of documents crashes on some other keys than
+/// strings.
+static bool skipValue(msgpack::Reader &reader, bool isKey, unsigned depth) {
+  msgpack::Object value;
+  if (!depth || !expectedToOptional(reader.read(value)).value_or(false) ||
+      (isKey && value.Kind != msgpack::Type::String))
+    return false;
+  bool isMap = value.Kind == msgpack::Type::Map;
+  if (!isMap && value.Kind != msgpack::Type::Array)
+    return true;
+  return all_of(seq(value.Length << isMap), [&](size_t index) {
+    return skipValue(reader, isMap && index % 2 == 0, depth - 1);
+  });
+}
+
 Error Loader::readNotes(const ELFT::Shdr &section) {
   if (section.sh_type != ELF::SHT_NOTE)
     return Error::success();
@@ -214,7 +230,9 @@ Error Loader::readNotes(const ELFT::Shdr &section) {
     return unreadable;
   for (StringRef blob : blobs) {
     msgpack::Document document;
-    if (!document.readFromBlob(blob, /*Multi=*/false))
+    msgpack::Reader reader(blob);
+    if (!skipValue(reader, /*isKey=*/false, /*depth=*/16) ||
+        !document.readFromBlob(blob, /*Multi=*/false))
       return createStringError("its metadata is damaged");
     msgpack::MapDocNode &root = document.getRoot().getMap(/*Convert=*/true);
     Expected<Processor> processor =

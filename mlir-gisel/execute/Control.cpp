@@ -43,16 +43,14 @@ static void addMaskUpdates(InstructionSet &set) {
   auto add = [&](StringRef names, u64 (*combine)(u64 source, u64 exec)) {
     for (StringRef form :
          {"saveexec_b32", "saveexec_b64", "wrexec_b32", "wrexec_b64"})
-      set.addAction(
-          spell(names, form), [=](Wave &wave, const Instruction &instr) {
-            Operand exec =
-                Operand::makeScalar(Exec, form.ends_with("64") ? 2 : 1);
-            u64 old = wave.read(exec);
-            wave.write(exec, combine(wave.read(instr[1]), old));
-            wave.scc = wave.read(exec) != 0;
-            wave.write(instr[0],
-                       form.starts_with("save") ? old : wave.read(exec));
-          });
+      set.addAction(spell(names, form), [=](Wave &wave,
+                                            const Instruction &instr) {
+        Operand exec = Operand::makeScalar(Exec, form.ends_with("64") ? 2 : 1);
+        u64 old = wave.read(exec);
+        wave.write(exec, combine(wave.read(instr[1]), old));
+        wave.scc = wave.read(exec) != 0;
+        wave.write(instr[0], form.starts_with("save") ? old : wave.read(exec));
+      });
   };
   add("s_and_#", [](u64 a, u64 exec) { return a & exec; });
   add("s_or_#", [](u64 a, u64 exec) { return a | exec; });
@@ -110,15 +108,16 @@ static void addHardwareState(InstructionSet &set) {
   set.addAction("s_getreg_b32", [](Wave &wave, const Instruction &instr) {
     wave.write(instr[0], HardwareField(wave, instr.immediate).read());
   });
-  set.addAction(
-      "s_setreg_b32 s_setreg_imm32_b32",
-      [](Wave &wave, const Instruction &instr) {
-        HardwareField(wave, instr.immediate)
-            .write(wave.read(instr[1], Codec<u32>::format, /*lane=*/0));
-      });
+  set.addAction("s_setreg_b32 s_setreg_imm32_b32",
+                [](Wave &wave, const Instruction &instr) {
+                  HardwareField(wave, instr.immediate)
+                      .write(
+                          wave.read(instr[1], Codec<u32>::format, /*lane=*/0));
+                });
   auto setMode = [](ModeBit shift) {
     return [=](Wave &wave, const Instruction &instr) {
-      wave.mode = (wave.mode & ~(15 << shift)) | (instr.immediate & 15) << shift;
+      wave.mode = (wave.mode & ~(15 << shift)) | (instr.immediate & 15)
+                                                     << shift;
     };
   };
   set.addAction("s_round_mode", setMode(RoundingShift));

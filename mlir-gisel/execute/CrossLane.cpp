@@ -20,11 +20,12 @@ static void writeLanes(Wave &wave, const Operand &target,
 }
 
 static void addSingleLanes(InstructionSet &set) {
-  set.addAction("v_readfirstlane_b32", [](Wave &wave,
-                                          const Instruction &instr) {
-    u64 exec = wave.getExec();
-    wave.write(instr[0], readWord(wave, instr[1], exec ? countr_zero(exec) : 0));
-  });
+  set.addAction(
+      "v_readfirstlane_b32", [](Wave &wave, const Instruction &instr) {
+        u64 exec = wave.getExec();
+        wave.write(instr[0],
+                   readWord(wave, instr[1], exec ? countr_zero(exec) : 0));
+      });
   set.addAction("v_readlane_b32", [](Wave &wave, const Instruction &instr) {
     wave.write(instr[0],
                readWord(wave, instr[1], readWord(wave, instr[2]) % wave.size));

@@ -71,8 +71,8 @@ Error Dispatch::mapArguments(ArrayRef<Argument> arguments,
     return !parameter.isHidden();
   });
   if (count != arguments.size())
-    return createStringError(formatv("it takes {0} arguments, not {1}", count,
-                                     arguments.size()));
+    return createStringError(
+        formatv("it takes {0} arguments, not {1}", count, arguments.size()));
   // The compiler counts on the runtime to round the size up.
   std::vector<u8> bytes =
       garbage.makeBytes(alignTo(descriptor.kernarg_size, 16));
@@ -131,9 +131,8 @@ void Dispatch::mapPackets() {
 
 Error Dispatch::prepare(ArrayRef<Argument> arguments, ArrayRef<u64> addresses) {
   if (getGroupSize() > kernel.maxGroupSize)
-    return createStringError(
-        formatv("it allows at most {0} invocations in a group",
-                kernel.maxGroupSize));
+    return createStringError(formatv(
+        "it allows at most {0} invocations in a group", kernel.maxGroupSize));
   if (descriptor.kernarg_size > maxArgumentsSize)
     return createStringError("its arguments are over 1 MiB");
   if (Error error = mapArguments(arguments, addresses))
@@ -152,14 +151,15 @@ Wave Dispatch::createWave() {
   unsigned granule = waveSize == 32 || processor.sharesRegisterFile ? 8 : 4;
   unsigned allocated =
       granule *
-      (getField(settings, COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) + 1);
+      (getField(settings, COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT) +
+       1);
   unsigned vectors = allocated,
            accumulators = processor.hasAccumulators ? allocated : 0;
   if (processor.sharesRegisterFile) {
-    vectors = std::min(
-        allocated, 4 * (getField(descriptor.compute_pgm_rsrc3,
-                                 COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET) +
-                        1));
+    vectors = std::min(allocated,
+                       4 * (getField(descriptor.compute_pgm_rsrc3,
+                                     COMPUTE_PGM_RSRC3_GFX90A_ACCUM_OFFSET) +
+                            1));
     accumulators -= vectors;
   }
   Wave wave(processor, memory, garbage, waveSize, vectors, accumulators);
@@ -217,7 +217,8 @@ void Dispatch::setSystemRegisters(Wave &wave, Extent group, unsigned index,
   };
   if (processor.hasArchitectedIDs) {
     bool hasZ = settings & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Z;
-    wave.getScalar(FirstTrapRegister + 7) = group[1] | (hasZ ? group[2] << 16 : 0);
+    wave.getScalar(FirstTrapRegister + 7) =
+        group[1] | (hasZ ? group[2] << 16 : 0);
     wave.getScalar(FirstTrapRegister + 8) = index << 25;
     wave.getScalar(FirstTrapRegister + 9) = group[0];
   } else {
@@ -230,7 +231,8 @@ void Dispatch::setSystemRegisters(Wave &wave, Extent group, unsigned index,
   if (!processor.hasArchitectedScratch)
     pass(COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT, scratchOffset);
   else if (settings & COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT)
-    wave.write(Operand::makeScalar(FlatScratch, 2), scratchBase + scratchOffset);
+    wave.write(Operand::makeScalar(FlatScratch, 2),
+               scratchBase + scratchOffset);
 }
 
 void Dispatch::setInvocationIDs(Wave &wave, unsigned index) const {

@@ -41,10 +41,9 @@ struct Counts {
 };
 
 /// Runs `kernels` of the ELF `file` one after another, on the same arguments.
-llvm::Expected<Counts> executeKernels(llvm::StringRef file,
-                                      llvm::ArrayRef<std::string> kernels,
-                                      const Launch &launch,
-                                      llvm::MutableArrayRef<Argument> arguments);
+llvm::Expected<Counts>
+executeKernels(llvm::StringRef file, llvm::ArrayRef<std::string> kernels,
+               const Launch &launch, llvm::MutableArrayRef<Argument> arguments);
 
 } // namespace gisel::execute
 

@@ -249,8 +249,8 @@ void gisel::execute::runMixed(Wave &wave, const Instruction &instr) {
       bool isHalf = instr.selectHigh.value_or(0) >> index & 1;
       source.shift = isHalf && instr.selectLow >> index & 1 ? 16 : 0;
       Format format = isHalf ? Codec<f16>::format : Codec<f32>::format;
-      bits[index] = bit_cast<u32>(
-          f32(format.toDouble(wave.read(source, format, lane))));
+      bits[index] =
+          bit_cast<u32>(f32(format.toDouble(wave.read(source, format, lane))));
     }
     writeSelected(wave, target, evaluate(bits).bits, lane);
   }

@@ -7,9 +7,8 @@ using namespace gisel::execute;
 
 Wave::Wave(const Processor &processor, Memory &memory, Garbage &garbage,
            unsigned size, unsigned vectorRegisters, unsigned numAccumulators)
-    : processor(processor), memory(memory), size(size),
-      scc(garbage.next() & 1), vectors(size * vectorRegisters),
-      accumulators(size * numAccumulators) {
+    : processor(processor), memory(memory), size(size), scc(garbage.next() & 1),
+      vectors(size * vectorRegisters), accumulators(size * numAccumulators) {
   for (u32 &word : concat<u32>(scalars, vectors, accumulators))
     word = garbage.next();
 }

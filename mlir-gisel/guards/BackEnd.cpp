@@ -57,9 +57,10 @@ const TargetRegisterClass &
 guards::findVectorClass(const TargetSubtargetInfo &subtarget, unsigned bits) {
   if (bits <= 32)
     return findClass(subtarget, bits == 16 ? "VGPR_16" : "VGPR_32");
-  return findClass(subtarget,
-                   "VReg_" + std::to_string(bits) +
-                       (subtarget.checkFeatures("+vgpr-align2") ? "_Align2" : ""));
+  return findClass(
+      subtarget,
+      "VReg_" + std::to_string(bits) +
+          (subtarget.checkFeatures("+vgpr-align2") ? "_Align2" : ""));
 }
 
 const RegisterBank &guards::getBank(const MachineFunction &function,

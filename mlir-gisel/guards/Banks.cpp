@@ -16,8 +16,8 @@ namespace {
 class HalfRegisterBypass {
 public:
   explicit HalfRegisterBypass(MachineFunction &function)
-      : registers(function.getRegInfo()), vector(guards::getBank(function, "VGPR")),
-        builder(function) {}
+      : registers(function.getRegInfo()),
+        vector(guards::getBank(function, "VGPR")), builder(function) {}
 
   /// Returns whether it built a replacement for `instr`.
   bool replace(MachineInstr &instr);

@@ -159,9 +159,10 @@ bool guards::pinFreeValues(Function &function,
   for (Instruction *value : free) {
     llvm::Type *type = value->getType();
     value->replaceUsesWithIf(
-        CallInst::Create(llvm::FunctionType::get(type, type, /*isVarArg=*/false),
-                         getPinningCallee(function.getContext()), value, "",
-                         std::next(value->getIterator())),
+        CallInst::Create(
+            llvm::FunctionType::get(type, type, /*isVarArg=*/false),
+            getPinningCallee(function.getContext()), value, "",
+            std::next(value->getIterator())),
         leavesBlock);
   }
   return !free.empty();
@@ -170,7 +171,8 @@ bool guards::pinFreeValues(Function &function,
 bool guards::unpinFreeValues(Function &function) {
   Constant *callee = getPinningCallee(function.getContext());
   bool changed = false;
-  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+  for (Instruction &instruction :
+       make_early_inc_range(instructions(function))) {
     auto *pin = dyn_cast<CallInst>(&instruction);
     if (!pin || pin->getCalledOperand() != callee)
       continue;

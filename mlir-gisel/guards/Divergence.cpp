@@ -68,7 +68,9 @@ private:
     builder.setDebugLoc({});
   }
 
-  Register createMask() { return registers.createVirtualRegister({&maskClass, s1}); }
+  Register createMask() {
+    return registers.createVirtualRegister({&maskClass, s1});
+  }
   Register buildMask(Register flag);
   /// `own` for the active lanes, and `others` for the rest.
   Register buildMerge(Register others, Register own);

@@ -79,11 +79,13 @@ private:
     return repair(function);
   }
   bool call(decltype(refreshLiveness) repair, MachineFunction &function) {
-    auto *pass = this->template getAnalysisIfAvailable<LiveVariablesWrapperPass>();
+    auto *pass =
+        this->template getAnalysisIfAvailable<LiveVariablesWrapperPass>();
     return repair(function, pass ? &pass->getLV() : nullptr);
   }
   bool call(decltype(hoistSpillRegisters) repair, MachineFunction &function) {
-    auto *pass = this->template getAnalysisIfAvailable<LiveIntervalsWrapperPass>();
+    auto *pass =
+        this->template getAnalysisIfAvailable<LiveIntervalsWrapperPass>();
     return repair(function, pass ? &pass->getLIS() : nullptr);
   }
 };
@@ -109,7 +111,8 @@ constexpr StringLiteral preCombiner = "amdgpu-prelegalizer-combiner",
                         postCombiner = "amdgpu-postlegalizer-combiner",
                         divergence = "amdgpu-global-isel-divergence-lowering",
                         bankCombiner = "amdgpu-regbank-combiner",
-                        banks = "regbankselect", selector = "instruction-select";
+                        banks = "regbankselect",
+                        selector = "instruction-select";
 
 // One line for each step reads better than the formatter's layout.
 // clang-format off

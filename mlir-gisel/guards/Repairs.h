@@ -75,7 +75,7 @@ bool keepScalarsInLoops(llvm::MachineFunction &function);
 bool refreshLiveness(llvm::MachineFunction &function,
                      llvm::LiveVariables *liveness);
 bool completeTuples(llvm::MachineFunction &function,
-                       llvm::LiveIntervals *intervals);
+                    llvm::LiveIntervals *intervals);
 bool hoistSpillRegisters(llvm::MachineFunction &function,
                          llvm::LiveIntervals *intervals);
 

@@ -29,7 +29,8 @@ static DivergentRegion describe(MachineInstr &branch) {
     DivergentRegion region = {fork, named, nullptr, {}};
     if (other != named)
       region.blocks.insert(other);
-    grow(region, named, [](MachineBasicBlock *block) { return block->successors(); });
+    grow(region, named,
+         [](MachineBasicBlock *block) { return block->successors(); });
     return region;
   }
   DivergentRegion loop = {fork, other, named, {}};

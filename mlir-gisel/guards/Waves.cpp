@@ -22,11 +22,16 @@ static Register getExec(const MachineFunction &function) {
 
 /// Whether `block` follows a loop that takes the lanes one value at a time.
 static bool endsWaterfall(const MachineBasicBlock &block) {
-  return block.pred_size() == 1 &&
-         any_of((*block.pred_begin())->terminators(),
-                [](const MachineInstr &branch) {
-                  return guards::getName(branch) == "SI_WATERFALL_LOOP";
-                });
+  if (block.pred_size() != 1)
+    return false;
+  auto endsWith = [&](StringRef prefix) {
+    return any_of((*block.pred_begin())->terminators(),
+                  [&](const MachineInstr &instr) {
+                    return guards::getName(instr).starts_with(prefix);
+                  });
+  };
+  return endsWith("S_XOR_") &&
+         (endsWith("SI_WATERFALL_LOOP") || endsWith("S_CBRANCH_EXECNZ"));
 }
 
 /// After a waterfall the lanes come back in a terminator, and the register
@@ -130,7 +135,8 @@ bool guards::sinkBehindReconvergence(MachineFunction &function) {
                   }))
         reportFault(function.getFunction(),
                     "a vector instruction runs before its lanes are back");
-      for (MachineInstr &passed : make_range(block.instr_begin(), std::next(end->getIterator())))
+      for (MachineInstr &passed :
+           make_range(block.instr_begin(), std::next(end->getIterator())))
         passed.clearKillInfo();
       block.insertAfter(end, instr->removeFromParent());
       changed = true;
@@ -178,9 +184,10 @@ static bool readThroughVector(MachineOperand &use, MachineInstr &def) {
   MachineRegisterInfo &registers = function.getRegInfo();
   const TargetRegisterInfo &info = *registers.getTargetRegisterInfo();
   const TargetRegisterClass &vectors = guards::findVectorClass(
-      function.getSubtarget(), use.getSubReg()
-                    ? info.getSubRegIdxSize(use.getSubReg())
-                    : unsigned(info.getRegSizeInBits(use.getReg(), registers)));
+      function.getSubtarget(),
+      use.getSubReg()
+          ? info.getSubRegIdxSize(use.getSubReg())
+          : unsigned(info.getRegSizeInBits(use.getReg(), registers)));
   if (!isReadAsData(use, vectors))
     return false;
   Register copy = registers.createVirtualRegister(&vectors);

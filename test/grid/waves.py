@@ -152,7 +152,8 @@ class Function(Builder):
 
     def use_array(self) -> None:
         def place() -> str:
-            return "ptr addrspace(5) " + self.emit(f"getelementptr i32, ptr addrspace(5) %array, i32 {self.below(ARRAY)}")
+            index = self.below(ARRAY)
+            return "ptr addrspace(5) " + self.emit(f"getelementptr i32, ptr addrspace(5) %array, i32 {index}")
 
         self.do(f"store i32 {self.word(True)}, {place()}")
         self.mix(self.emit(f"load i32, {place()}"))

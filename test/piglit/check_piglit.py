@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Compiles piglit's OpenCL programs with clang and libclc, through gisel-opt and through SelectionDAG, and executes both.
+"""Compiles piglit's OpenCL programs with clang and libclc, through gisel-opt and through SelectionDAG.
 
-Fails if ours is not right on a test on which SelectionDAG is.
+Executes both objects, and fails if ours is not right on a test on which SelectionDAG is.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from programs import Argument, LeftOut, Program, Section, find_programs
+from descriptions import Argument, LeftOut, Program, Section, find_programs
 
 LIBCLC = "/usr/lib/clc/amdgcn-amd-amdhsa.bc"
 # libclc reads the global offset from a place that only version 4 of the hidden arguments leaves zero.
@@ -51,7 +51,8 @@ def group_size(test: Section, invocations: list[int]) -> list[int]:
 
 
 def run_test(test: Section, code: Path, is_local: list[bool]) -> str | None:
-    inputs, outputs = ({each.index: each for each in map(Argument.parse, test.all(key))} for key in ("arg_in", "arg_out"))
+    inputs, outputs = ({each.index: each for each in map(Argument.parse, test.all(key))}
+                       for key in ("arg_in", "arg_out"))
     invocations = test.sizes("global_size") or [1]
     words = []
     for index, argument in sorted((outputs | inputs).items()):

@@ -90,8 +90,8 @@ define <4 x i32> @inserted_field(<4 x i32> %v, i32 %index, i32 inreg %x) {
 ; CHECK: v_cmp_ne_u32
 ; CHECK-NOT: v_cmp_ne_u32
 ; CHECK: s_setpc
-define i32 @frozen_scalar_bool(i32 %x, i32 inreg %uniform) {
-  %flag = icmp ult i32 %uniform, 7
+define i32 @frozen_scalar_bool(i32 %x, i32 inreg %a, i32 inreg %b) {
+  %flag = icmp ult i32 %a, %b
   %frozen = freeze i1 %flag
   %small = icmp ult i32 %x, 5
   %both = and i1 %small, %frozen

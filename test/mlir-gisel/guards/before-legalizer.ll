@@ -40,3 +40,19 @@ done:
   store <2 x i24> %r, ptr addrspace(1) %out
   ret void
 }
+
+define <2 x i32> @across_blocks(<2 x i32> %words, i32 %trips) {
+entry:
+  %start = trunc <2 x i32> %words to <2 x i24>
+  br label %loop
+loop:
+  %n = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %v = phi <2 x i24> [ %start, %entry ], [ %r, %loop ]
+  %r = shufflevector <2 x i24> %v, <2 x i24> %start, <2 x i32> <i32 1, i32 3>
+  %next = add i32 %n, 1
+  %more = icmp ult i32 %n, %trips
+  br i1 %more, label %loop, label %done
+done:
+  %wide = zext <2 x i24> %r to <2 x i32>
+  ret <2 x i32> %wide
+}

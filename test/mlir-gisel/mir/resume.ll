@@ -7,7 +7,7 @@
 ; RUN: llc %s -global-isel -mcpu=gfx1100 -stop-before=legalizer -o %t.before.mir
 ; RUN: gisel-opt %t.before.mir -mcpu=gfx1100 -verify-machineinstrs --emit=asm | grep '^.[svg][_l]' | diff %t.s -
 ; RUN: gisel-opt %s -mcpu=gfx1100 --emit=mir -o %t.mir
-; RUN: llc %t.mir -global-isel -mcpu=gfx1100 -start-after=legalizer -verify-machineinstrs -o - | grep '^.[svg][_l]' | diff %t.s -
+; RUN: gisel-opt %t.mir -mcpu=gfx1100 -verify-machineinstrs --emit=asm | grep '^.[svg][_l]' | diff %t.s -
 ; RUN: gisel-opt %s -mcpu=gfx1100 --emit=gmir | gisel-opt --gmir-legalize | gisel-opt -x mlir --emit=asm | grep '^.[svg][_l]' | diff %t.s -
 
 ; Fourteen bytes need two stores.
