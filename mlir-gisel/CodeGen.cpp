@@ -2,6 +2,7 @@
 
 #include "mlir-gisel/CodeGen.h"
 #include "mlir-gisel/guards/Guards.h"
+#include "llvm/Analysis/CallGraphSCCPass.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/GlobalISel/IRTranslator.h"
@@ -19,6 +20,14 @@
 using namespace llvm;
 using mlir::gmir::CodeGenPlan;
 
+/// A caller's code depends on the callees that were compiled before it. MIR is
+/// compiled in the order of its module, so that order must be this pipeline's.
+static void moveToEnd(MachineFunction &machine) {
+  Function &function = machine.getFunction();
+  Module::FunctionListType &functions = function.getParent()->getFunctionList();
+  functions.splice(functions.end(), functions, function.getIterator());
+}
+
 namespace {
 /// Edits the pipeline as the back end builds it. TargetPassConfig's own
 /// `substitutePass` does not reach passes that are added as objects.
@@ -27,6 +36,7 @@ public:
   explicit EditingPassManager(const CodeGenPlan &plan) : plan(plan) {}
 
   void add(Pass *pass) override {
+    followsCalls |= pass->getPassID() == &DummyCGSCCPass::ID;
     auto addUnchanged = [this](Pass *each) { PassManager::add(each); };
     if (pass->getPassID() == &IRTranslator::ID &&
         plan.translator != mlir::gmir::TranslatorChoice::LLVM) {
@@ -47,10 +57,14 @@ public:
       delete pass;
     if (plan.legalize)
       addUnchanged(new mlir::gmir::StepPass("gmir Legalizer", plan.legalize));
+    if (followsCalls && !plan.fileType)
+      addUnchanged(new mlir::gmir::StepPass("gmir Order", moveToEnd));
   }
 
 private:
   const CodeGenPlan &plan;
+  /// Whether functions are compiled in the order of the call graph.
+  bool followsCalls = false;
 };
 } // namespace
 

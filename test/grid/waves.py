@@ -319,8 +319,8 @@ class Function(Builder):
             self.jump(others)
             self.start(others)
             return
-        for first in range(0, ROW * ROWS, INVOCATIONS):
-            index = self.emit(f"add i32 %id, {min(first, ROW * ROWS - INVOCATIONS)}")
+        for start in range(0, ROW * ROWS, INVOCATIONS):
+            index = self.emit(f"add i32 %id, {min(start, ROW * ROWS - INVOCATIONS)}")
             self.do(f"store i32 0, {pointer} " + self.emit(f"getelementptr i32, {pointer} @helper.table, i32 {index}"))
         self.barrier()
 
