@@ -39,7 +39,7 @@ gisel_add_library(MLIRGISel
   guards/LocalMemory.cpp
   guards/MissedFolds.cpp
   guards/Operands.cpp
-  guards/UserRegisters.cpp
+  guards/Resume.cpp
   guards/Vectors.cpp
   guards/WaveFlow.cpp
   guards/Waves.cpp

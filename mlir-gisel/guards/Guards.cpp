@@ -133,6 +133,7 @@ constexpr Placement placements[] = {
   {"separateMixedExtensions",  "irtranslator",                      create<OnMIR<separateMixedExtensions>>, preCombiner},
   {"hideWrapFlags",            "irtranslator",                      create<OnMIR<hideWrapFlags, All>>, preCombiner},
   {"hideWrapFlags",            preCombiner,                         create<OnMIR<restoreWrapFlags, All>>},
+  {"forgetOrigin",             "legalizer",                         create<OnMIR<forgetOrigin>>, postCombiner},
   {"hideWrapFlags",            "legalizer",                         create<OnMIR<hideWrapFlags, All>>, postCombiner},
   {"hideWrapFlags",            postCombiner,                        create<OnMIR<restoreWrapFlags, All>>},
 

@@ -41,6 +41,7 @@ bool checkControlFlow(llvm::Function &function);
 
 // Around the combiners.
 bool separateMixedExtensions(llvm::MachineFunction &function);
+bool forgetOrigin(llvm::MachineFunction &function);
 bool hideWrapFlags(llvm::MachineFunction &function);
 bool restoreWrapFlags(llvm::MachineFunction &function);
 

@@ -41,21 +41,20 @@ done:
   ret void
 }
 
-define <2 x i32> @across_blocks(<2 x i32> %words, <2 x i32> %others, i32 %trips) {
+define amdgpu_kernel void @across_blocks(ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %trips) {
 entry:
+  %words = load <2 x i32>, ptr addrspace(1) %in
   %start = trunc <2 x i32> %words to <2 x i24>
-  %fill = trunc <2 x i32> %others to <2 x i24>
-  br label %body
-body:
   br label %loop
 loop:
-  %n = phi i32 [ 0, %body ], [ %next, %loop ]
-  %v = phi <2 x i24> [ %start, %body ], [ %r, %loop ]
-  %r = shufflevector <2 x i24> %v, <2 x i24> %fill, <2 x i32> <i32 1, i32 3>
+  %n = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %v = phi <2 x i24> [ %start, %entry ], [ %r, %loop ]
+  %r = shufflevector <2 x i24> %v, <2 x i24> %start, <2 x i32> <i32 1, i32 3>
   %next = add i32 %n, 1
   %more = icmp ult i32 %n, %trips
   br i1 %more, label %loop, label %done
 done:
   %wide = zext <2 x i24> %r to <2 x i32>
-  ret <2 x i32> %wide
+  store <2 x i32> %wide, ptr addrspace(1) %out
+  ret void
 }

@@ -1,15 +1,9 @@
-//===- UserRegisters.cpp - Keeps a kernel's user SGPR count in MIR text ---===//
-//
-// On some processors LLVM pads a kernel's user SGPRs, and the hardware puts the
-// group's IDs after the padding. MIR text records where the IDs are but not the
-// padding, so a resumed compile would read them from the wrong registers. The
-// count of preloaded arguments is the one field that can carry it.
-//
-//===----------------------------------------------------------------------===//
+//===- Resume.cpp - Makes MIR text compile as its function would have -----===//
 
 #include "mlir-gisel/guards/Guards.h"
 #include "mlir-gisel/guards/Repairs.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 
@@ -34,6 +28,11 @@ static std::pair<unsigned, unsigned> findPadding(StringRef arguments) {
   return {};
 }
 
+/// On some processors LLVM pads a kernel's user SGPRs, and the hardware puts
+/// the group's IDs after the padding. MIR text records where the IDs are but
+/// not the padding, so a resumed compile would read them from the wrong
+/// registers. The count of preloaded arguments is the one field that can carry
+/// it.
 std::string mlir::gmir::recordUserRegisterPadding(StringRef text) {
   if (!guards::isEnabled("recordUserRegisterPadding"))
     return text.str();
@@ -60,4 +59,27 @@ std::string mlir::gmir::recordUserRegisterPadding(StringRef text) {
       os << head << list << "\n    firstKernArgPreloadReg: { reg: '$sgpr"
          << first << "' }" << middle << count << padding << tail;
   }
+}
+
+/// Later passes depend on two things that MIR's parser makes up in its own way.
+bool mlir::gmir::guards::forgetOrigin(MachineFunction &function) {
+  // It counts all that a call may clobber as used, before the callee is known.
+  const_cast<BitVector &>(function.getRegInfo().getUsedPhysRegsMask()).reset();
+
+  // It lists the predecessors of a block in the order of the text.
+  for (MachineBasicBlock &block : function) {
+    SmallVector<std::pair<MachineBasicBlock *, BranchProbability>> edges;
+    bool hasProbabilities = block.hasSuccessorProbabilities();
+    for (auto edge = block.succ_begin(); edge != block.succ_end(); ++edge)
+      edges.emplace_back(*edge, block.getSuccProbability(edge));
+    while (!block.succ_empty())
+      block.removeSuccessor(block.succ_begin());
+    for (auto [successor, probability] : edges) {
+      if (hasProbabilities)
+        block.addSuccessor(successor, probability);
+      else
+        block.addSuccessorWithoutProb(successor);
+    }
+  }
+  return false;
 }
