@@ -2,6 +2,9 @@
 
 #include "mlir-gisel/CodeGen.h"
 #include "mlir-gisel/guards/Guards.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/CallGraphSCCPass.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -20,15 +23,39 @@
 using namespace llvm;
 using mlir::gmir::CodeGenPlan;
 
-/// A caller's code depends on the callees that were compiled before it. MIR is
-/// compiled in the order of its module, so that order must be this pipeline's.
-static void moveToEnd(MachineFunction &machine) {
-  Function &function = machine.getFunction();
-  Module::FunctionListType &functions = function.getParent()->getFunctionList();
-  functions.splice(functions.end(), functions, function.getIterator());
-}
-
 namespace {
+/// IR is compiled callees first, and a caller's code depends on theirs. MIR is
+/// compiled in the order of its module, so this makes that order the same. It
+/// also drops what nothing calls, which would be left without code.
+struct SortByCalls : ModulePass {
+  static inline char passID = 0;
+  SortByCalls() : ModulePass(passID) {}
+
+  StringRef getPassName() const override { return "gmir Function order"; }
+  bool runOnModule(Module &module) override {
+    SetVector<Function *> reached;
+    CallGraph calls(module);
+    for (auto group = scc_begin(&calls); !group.isAtEnd(); ++group)
+      for (CallGraphNode *node : *group)
+        if (node->getFunction() && !node->getFunction()->isDeclaration())
+          reached.insert(node->getFunction());
+    SmallVector<Function *> uncalled;
+    for (Function &function : module)
+      if (!function.isDeclaration() && !reached.contains(&function))
+        uncalled.push_back(&function);
+
+    Module::FunctionListType &functions = module.getFunctionList();
+    for (Function *function : reached)
+      functions.splice(functions.end(), functions, function->getIterator());
+    for (Function *function : uncalled)
+      function->deleteBody();
+    for (Function *function : uncalled)
+      if (function->use_empty())
+        function->eraseFromParent();
+    return true;
+  }
+};
+
 /// Edits the pipeline as the back end builds it. TargetPassConfig's own
 /// `substitutePass` does not reach passes that are added as objects.
 class EditingPassManager : public legacy::PassManager {
@@ -36,7 +63,8 @@ public:
   explicit EditingPassManager(const CodeGenPlan &plan) : plan(plan) {}
 
   void add(Pass *pass) override {
-    followsCalls |= pass->getPassID() == &DummyCGSCCPass::ID;
+    if (pass->getPassID() == &DummyCGSCCPass::ID && !plan.fileType)
+      PassManager::add(new SortByCalls());
     auto addUnchanged = [this](Pass *each) { PassManager::add(each); };
     if (pass->getPassID() == &IRTranslator::ID &&
         plan.translator != mlir::gmir::TranslatorChoice::LLVM) {
@@ -57,14 +85,10 @@ public:
       delete pass;
     if (plan.legalize)
       addUnchanged(new mlir::gmir::StepPass("gmir Legalizer", plan.legalize));
-    if (followsCalls && !plan.fileType)
-      addUnchanged(new mlir::gmir::StepPass("gmir Order", moveToEnd));
   }
 
 private:
   const CodeGenPlan &plan;
-  /// Whether functions are compiled in the order of the call graph.
-  bool followsCalls = false;
 };
 } // namespace
 

@@ -16,6 +16,7 @@ using namespace mlir::gmir;
 using gisel::execute::Argument;
 using gisel::execute::Extent;
 using gisel::execute::Launch;
+using gisel::execute::maxLocalSize;
 namespace cl = llvm::cl;
 
 namespace {
@@ -112,6 +113,9 @@ static ExitStatus parseArgument(StringRef text, Argument &argument,
     if (source.getAsInteger(10, size) || size == 0)
       return fail(ExitUsage,
                   "'" + source + "' is not a positive 32-bit number");
+    if (kind == "local" && size > maxLocalSize)
+      return fail(ExitUsage, "no processor has " + source +
+                                 " bytes of local memory for a group");
     // A missing store must not pass for a zero.
     argument.bytes.assign(size, 0xCD);
     return ExitSuccess;

@@ -194,6 +194,10 @@ Error Loader::readKernel(msgpack::MapDocNode &metadata) {
   std::memcpy(&kernel.descriptor, bytes->data(), sizeof(kernel.descriptor));
   kernel.entry = address + kernel.descriptor.kernel_code_entry_byte_offset;
   kernel.maxGroupSize = getNumber(metadata, ".max_flat_workgroup_size");
+  for (msgpack::DocNode &size :
+       metadata[".reqd_workgroup_size"].getArray(/*Convert=*/true))
+    if (size.getKind() == msgpack::Type::UInt)
+      kernel.requiredGroupSize.push_back(size.getUInt());
   for (msgpack::DocNode &node : metadata[".args"].getArray(/*Convert=*/true)) {
     msgpack::MapDocNode &map = node.getMap(/*Convert=*/true);
     kernel.parameters.push_back({getString(map, ".value_kind").str(),
@@ -255,8 +259,7 @@ Expected<CodeObject> Loader::load() {
       if (Error error = (this->*step)(section))
         return error;
   if (!result.processor.backEnd)
-    return createStringError(
-        "it has no metadata of a kernel; compile for amdgcn-amd-amdhsa");
+    return createStringError("it has no metadata of a kernel");
   return std::move(result);
 }
 
@@ -267,6 +270,9 @@ Expected<CodeObject> CodeObject::load(StringRef bytes, Memory &memory) {
   if (file->getHeader().e_machine != ELF::EM_AMDGPU ||
       file->getHeader().getFileClass() != ELF::ELFCLASS64)
     return createStringError("this ELF file is not for AMDGPU");
+  if (file->getHeader().e_ident[ELF::EI_OSABI] != ELF::ELFOSABI_AMDGPU_HSA)
+    return createStringError(
+        "only HSA's kernels can be launched; compile for amdgcn-amd-amdhsa");
   Expected<ELFT::ShdrRange> sections = file->sections();
   if (!sections)
     return sections.takeError();

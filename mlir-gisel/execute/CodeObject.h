@@ -22,6 +22,8 @@ struct Kernel {
   llvm::amdhsa::kernel_descriptor_t descriptor = {};
   u64 entry = 0;
   u64 maxGroupSize = 0;
+  /// Empty if any size will do.
+  std::vector<u32> requiredGroupSize;
   std::vector<Parameter> parameters;
 };
 

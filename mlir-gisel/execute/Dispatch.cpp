@@ -15,8 +15,7 @@ constexpr u64 argumentsAddress = runtimeBase,
 
 /// What a lane gets beyond its fixed size, if that is not known to suffice.
 constexpr u64 dynamicStackSize = 16 << 10;
-constexpr u64 maxLocalSize = 160 << 10, maxPrivateSize = 256 << 10,
-              maxArgumentsSize = 1 << 20;
+constexpr u64 maxPrivateSize = 256 << 10, maxArgumentsSize = 1 << 20;
 
 /// The field of `word` under `mask`.
 static u32 getField(u32 word, u32 mask) {
@@ -133,6 +132,10 @@ Error Dispatch::prepare(ArrayRef<Argument> arguments, ArrayRef<u64> addresses) {
   if (getGroupSize() > kernel.maxGroupSize)
     return createStringError(formatv(
         "it allows at most {0} invocations in a group", kernel.maxGroupSize));
+  if (ArrayRef<u32> required = kernel.requiredGroupSize;
+      !required.empty() && required != ArrayRef(launch.groupSize))
+    return createStringError(formatv("it requires a LOCAL_SIZE of {0:$[,]}",
+                                     iterator_range(required)));
   if (descriptor.kernarg_size > maxArgumentsSize)
     return createStringError("its arguments are over 1 MiB");
   if (Error error = mapArguments(arguments, addresses))

@@ -21,6 +21,9 @@ struct Argument {
   std::vector<uint8_t> bytes;
 };
 
+/// The most local memory that any processor gives a group.
+constexpr uint64_t maxLocalSize = 160 << 10;
+
 using Extent = std::array<uint32_t, 3>;
 
 struct Launch {

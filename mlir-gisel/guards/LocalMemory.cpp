@@ -32,33 +32,41 @@ static GlobalVariable *getMarker(Function &kernel, Align align) {
   return marker;
 }
 
+static bool isDynamic(const GlobalVariable &variable) {
+  return variable.hasExternalLinkage() &&
+         variable.getDataLayout()
+             .getTypeAllocSize(variable.getValueType())
+             .isZero();
+}
+
 bool mlir::gmir::guards::markDynamicLocalMemory(Module &module) {
-  const llvm::DataLayout &layout = module.getDataLayout();
-  SmallVector<Constant *> arrays;
+  SmallVector<Constant *> unplaced;
   for (GlobalVariable &variable : module.globals())
     if (variable.getAddressSpace() == AMDGPUAS::LOCAL_ADDRESS &&
-        variable.hasExternalLinkage() && !variable.isAbsoluteSymbolRef() &&
-        layout.getTypeAllocSize(variable.getValueType()).isZero())
-      arrays.push_back(&variable);
-  convertUsersOfConstantsToInstructions(arrays);
+        !variable.isAbsoluteSymbolRef())
+      unplaced.push_back(&variable);
+  convertUsersOfConstantsToInstructions(unplaced);
 
   MapVector<Function *, SmallVector<Use *>> usesByKernel;
-  for (Constant *array : arrays)
-    for (Use &use : array->uses())
+  for (Constant *variable : unplaced)
+    for (Use &use : variable->uses())
       if (auto *user = dyn_cast<Instruction>(use.getUser());
           user && user->getFunction()->hasKernelCallingConv())
         usesByKernel[user->getFunction()].push_back(&use);
   for (auto &[kernel, uses] : usesByKernel) {
+    auto variables = map_range(
+        uses, [](Use *use) { return cast<GlobalVariable>(use->get()); });
+    // Otherwise the static part has yet to grow, and the address is not known.
+    if (!all_of(make_pointee_range(variables), isDynamic))
+      continue;
     Align align;
-    for (Use *use : uses) {
-      auto *array = cast<GlobalVariable>(use->get());
-      align = std::max(align, layout.getValueOrABITypeAlignment(
+    for (GlobalVariable *array : variables)
+      align = std::max(align, module.getDataLayout().getValueOrABITypeAlignment(
                                   array->getAlign(), array->getValueType()));
-    }
     // All such arrays of a kernel are one.
     GlobalVariable *marker = getMarker(*kernel, align);
     for (Use *use : uses)
       use->set(marker);
   }
-  return !arrays.empty();
+  return !unplaced.empty();
 }

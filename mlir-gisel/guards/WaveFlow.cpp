@@ -2,6 +2,7 @@
 
 #include "mlir-gisel/guards/WaveFlow.h"
 #include "mlir-gisel/guards/Repairs.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 
 using namespace llvm;
 using namespace mlir::gmir::guards;
@@ -48,8 +49,9 @@ static bool isClosed(const DivergentRegion &region) {
   return all_of(region.blocks, [&](MachineBasicBlock *block) {
     return block == region.fork ||
            all_of(block->successors(), [&](MachineBasicBlock *successor) {
-             // What never returns, such as a trap, loses no lane.
-             return region.contains(successor) || successor->succ_empty();
+             // What never comes back, such as a trap, loses no lane.
+             return region.contains(successor) ||
+                    !is_contained(depth_first(successor), region.join);
            });
   });
 }

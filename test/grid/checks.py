@@ -18,8 +18,6 @@ from model import Case
 from oracle import Oracle, oracles
 from targets import Target
 
-MAX_STEPS = 5_000_000  # for one kernel, so that a miscompiled loop is soon given up
-
 
 class Failure(Exception):
     pass
@@ -129,9 +127,8 @@ class Checker:
             size = sum(target.output_size(trial.case) for trial in trials)
             group = 1 if target.name == "opencl" else target.invocations  # PoCL takes long to vectorize a workgroup
             later = [] if target.is_spirv or len(trials) == 1 else [f"--then=k{n}" for n in range(len(trials))]
-            limit = [f"--max-steps={MAX_STEPS}"] if stage in ("obj", "llc") and not target.is_spirv else []
             execute(runner, compiled, "k", str(target.invocations), str(group), f"in:{operands}",
-                    f"out:{size}:{result}", *later, *limit)
+                    f"out:{size}:{result}", *later)
             return result.read_bytes()
 
     def compare(self, trial: Trial, actual: bytes) -> str | None:

@@ -100,3 +100,22 @@ done:
   store i32 %r, ptr addrspace(1) %place
   ret void
 }
+
+; On gfx1100 a trap is a way out of the loop, but no lane is lost on it.
+define void @trap_in_loop(i32 %trips, i32 %bad) {
+entry:
+  br label %loop
+loop:
+  %n = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %fails = icmp eq i32 %n, %bad
+  br i1 %fails, label %trap, label %latch
+trap:
+  call void @llvm.trap()
+  br label %latch
+latch:
+  %next = add i32 %n, 1
+  %more = icmp ult i32 %n, %trips
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

@@ -43,3 +43,11 @@ define amdgpu_kernel void @dynamic(ptr addrspace(1) %out) {
   store <3 x i32> %all, ptr addrspace(1) %out, align 4
   ret void
 }
+
+; LLVM places a constant only as it selects the kernel, in front of the array.
+@late = internal addrspace(3) constant i32 poison
+define amdgpu_kernel void @placed_late() {
+  %x = load volatile i32, ptr addrspace(3) @late
+  store volatile i32 %x, ptr addrspace(3) @words
+  ret void
+}
