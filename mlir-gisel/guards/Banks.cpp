@@ -96,7 +96,7 @@ bool HalfRegisterBypass::replace(MachineInstr &instr) {
 }
 
 bool guards::bypassHalfRegisters(MachineFunction &function) {
-  if (!function.getSubtarget().checkFeatures("+real-true16"))
+  if (!function.getSubtarget().checkFeatures("+true16,+real-true16"))
     return false;
   HalfRegisterBypass bypass(function);
   bool changed = false;
@@ -115,7 +115,7 @@ bool guards::bypassHalfRegisters(MachineFunction &function) {
 /// would else demand that register of the truncation.
 bool guards::constrainTruncatedHalves(MachineFunction &function) {
   const TargetSubtargetInfo &subtarget = function.getSubtarget();
-  if (!subtarget.checkFeatures("+real-true16"))
+  if (!subtarget.checkFeatures("+true16,+real-true16"))
     return false;
   MachineRegisterInfo &registers = function.getRegInfo();
   const RegisterBank &vector = getBank(function, "VGPR");
