@@ -1,4 +1,7 @@
 find_package(SPIRV-Tools REQUIRED CONFIG)
+# By its file, because a user's search may find another SPIRV-Tools.
+get_target_property(spirv_tools SPIRV-Tools-static LOCATION)
+get_target_property(spirv_includes SPIRV-Tools-static INTERFACE_INCLUDE_DIRECTORIES)
 find_library(Z3_LIBRARY z3 REQUIRED)
 
 execute_process(
@@ -11,13 +14,17 @@ endif()
 set_source_files_properties(guards/Guards.cpp PROPERTIES
   COMPILE_DEFINITIONS GISEL_VECTOR_TRUNCATE_RULE="${CMAKE_MATCH_1}")
 
+# gisel-compare shares these, and uses no MLIR.
+add_library(GISelTool STATIC CommandLine.cpp Output.cpp)
+target_link_libraries(GISelTool PUBLIC LLVM)
+target_compile_definitions(GISelTool PRIVATE GISEL_VERSION="${PROJECT_VERSION}")
+
 gisel_add_library(MLIRGISel
   CodeGen.cpp
   Compile.cpp
   Input.cpp
   InputLimits.cpp
   Job.cpp
-  Output.cpp
   check/Accuracy.cpp
   check/CheckRules.cpp
   check/Claim.cpp
@@ -40,6 +47,7 @@ gisel_add_library(MLIRGISel
   guards/MissedFolds.cpp
   guards/Operands.cpp
   guards/Resume.cpp
+  guards/Spills.cpp
   guards/Vectors.cpp
   guards/WaveFlow.cpp
   guards/Waves.cpp
@@ -61,11 +69,17 @@ gisel_add_library(MLIRGISel
   run/MachineState.cpp
   run/Memory.cpp
   run/Run.cpp
+  spirv/Annotations.cpp
   spirv/Binary.cpp
+  spirv/Calls.cpp
+  spirv/Globals.cpp
+  spirv/HostLayout.cpp
+  spirv/Inlining.cpp
   spirv/MemoryOps.cpp
   spirv/Pipeline.cpp
   spirv/Prepare.cpp
   spirv/Resources.cpp
+  spirv/WideArithmetic.cpp
   translate/FunctionTranslator.cpp
   translate/Instructions.cpp
   translate/Intrinsics.cpp
@@ -78,7 +92,8 @@ gisel_add_library(MLIRGISel
   translate/Types.cpp
   translate/Values.cpp
   translate/Vectors.cpp
-  LINK GMIRPasses SPIRV-Tools-static ${Z3_LIBRARY})
+  LINK GMIRPasses GISelTool ${spirv_tools} ${Z3_LIBRARY})
+target_include_directories(MLIRGISel SYSTEM PRIVATE ${spirv_includes})
 
 add_library(GISelLLVM MODULE Plugin.cpp)
 target_link_libraries(GISelLLVM PRIVATE MLIRGISel)

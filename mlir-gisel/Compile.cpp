@@ -78,11 +78,22 @@ Status Compiler::runPipeline(LLVMInput &input, const Step &step,
     return legalizer.translate(function, sources);
   });
 
+  SmallVector<std::string> kernels;
+  for (llvm::Function &function : *input.module)
+    if (function.hasKernelCallingConv() && function.hasExternalLinkage() &&
+        function.hasName() && !function.isDeclaration())
+      kernels.emplace_back(function.getName());
+
   SmallString<0> text;
   llvm::raw_svector_ostream textStream(text);
   if (failed(runCodeGen(input, plan, plan.fileType ? stream : textStream,
                         [&] { job.blame(Status::LLVMFailure); })))
     return Status::BadInput;
+  // LLVM drops such a function, with only a remark.
+  for (StringRef name : kernels)
+    if (!input.module->getFunction(name))
+      return job.refuse("the kernel '" + name +
+                        "' asks for a feature that its processor lacks");
   stream << recordUserRegisterPadding(text);
   return Status::Success;
 }
@@ -201,10 +212,16 @@ Status Compiler::compileMLIR() {
   if (options.useStockLegalizer)
     return job.refuse("--legalizer=llvm needs LLVM IR or MIR as input");
   job.context.appendDialectRegistry(spv::getRegistry());
+  // MLIR's reader of bytecode can fail without a word.
+  bool hasReported = false;
+  ScopedDiagnosticHandler listener(&job.context, [&](Diagnostic &) {
+    hasReported = true;
+    return failure();
+  });
   OwningOpRef<ModuleOp> module =
       parseSourceFile<ModuleOp>(job.sources, &job.context);
   if (!module)
-    return Status::BadInput;
+    return hasReported ? Status::BadInput : job.refuse("the file is damaged");
 
   std::unique_ptr<llvm::MemoryBuffer> state = getMachineState(*module);
   Attribute stored = (*module)->getAttr(GMIRDialect::targetAttrName);

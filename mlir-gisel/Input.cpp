@@ -7,11 +7,13 @@
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Support/FileUtilities.h"
 #include "passes/Legalizer.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Path.h"
@@ -47,6 +49,44 @@ llvm::Error gmir::openSource(StringRef path, llvm::SourceMgr &sources) {
   return llvm::Error::success();
 }
 
+/// LLVM ignores a feature that it does not know, and drops each function on a
+/// size of wave that the processor lacks.
+static llvm::Error checkFeatures(const llvm::Target &target,
+                                 const llvm::Triple &triple,
+                                 const TargetFlags &flags) {
+  if (flags.features.empty())
+    return llvm::Error::success();
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget(
+      target.createMCSubtargetInfo(triple, flags.cpu, /*Features=*/""));
+  for (StringRef item : llvm::split(flags.features, ',')) {
+    StringRef name = item.ltrim("+-");
+    if (!name.empty() && name != "help" &&
+        llvm::none_of(subtarget->getAllProcessorFeatures(),
+                      [&](const auto &known) { return known.Key == name; }))
+      return llvm::createStringError("'" + item +
+                                     "' is not a feature of AMDGPU");
+    if (item == "+wavefrontsize32" && !flags.cpu.empty() &&
+        llvm::AMDGPU::getIsaVersion(flags.cpu).Major < 10)
+      return llvm::createStringError(flags.cpu + " has no " + name);
+  }
+  return llvm::Error::success();
+}
+
+/// Whether SPIR-V's pointers and bytes are what `text` says of them. The rest
+/// of a data layout is the module's to choose.
+static bool suitsSPIRV(StringRef text, const llvm::Triple &triple) {
+  std::optional<llvm::DataLayout> own =
+      llvm::expectedToOptional(llvm::DataLayout::parse(text));
+  unsigned bits =
+      llvm::DataLayout(triple.computeDataLayout()).getPointerSizeInBits();
+  constexpr unsigned numAddressSpaces = 14;
+  return own && own->isLittleEndian() && own->getAllocaAddrSpace() == 0 &&
+         llvm::all_of(llvm::seq(numAddressSpaces), [&](unsigned space) {
+           return own->getPointerSizeInBits(space) == bits &&
+                  own->getIndexSizeInBits(space) == bits;
+         });
+}
+
 static llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
 createMachine(const llvm::Triple &triple, const TargetFlags &flags) {
   if (triple.empty())
@@ -72,9 +112,11 @@ createMachine(const llvm::Triple &triple, const TargetFlags &flags) {
   if (!target)
     return llvm::createStringError(error);
 
+  if (llvm::Error error = checkFeatures(*target, triple, flags))
+    return error;
+
   llvm::TargetOptions options =
       llvm::codegen::InitTargetOptionsFromCodeGenFlags(triple);
-
   options.MCOptions.AsmVerbose = flags.verboseAssembly;
   options.MCOptions.PreserveAsmComments = true;
   options.EnableGlobalISel = true;
@@ -102,18 +144,28 @@ FailureOr<LLVMInput> gmir::readLLVM(llvm::MemoryBufferRef buffer,
   llvm::Triple triple;
   std::string targetError;
   auto chooseLayout = [&](StringRef own,
-                          StringRef) -> std::optional<std::string> {
+                          StringRef layout) -> std::optional<std::string> {
     triple = llvm::Triple(flags.triple.empty()
                               ? own.str()
                               : llvm::Triple::normalize(flags.triple));
+    if (std::string arch = llvm::codegen::getMArch(); !arch.empty())
+      triple.setArchName(arch);
     if (llvm::Error error =
             createMachine(triple, flags).moveInto(input.machine)) {
       targetError = llvm::toString(std::move(error));
       return std::nullopt;
     }
-    return input.machine
-               ? input.machine->createDataLayout().getStringRepresentation()
-               : triple.computeDataLayout();
+    if (input.machine)
+      return input.machine->createDataLayout().getStringRepresentation();
+    // The layout of another architecture goes with its triple.
+    if (layout.empty() ||
+        (!own.empty() && llvm::Triple(own).getArch() != triple.getArch()))
+      return triple.computeDataLayout();
+    if (!suitsSPIRV(layout, triple))
+      targetError = "the byte order or the pointers of its data layout are not "
+                    "those of " +
+                    triple.str();
+    return std::nullopt;
   };
   auto applyFlags = [cpu = flags.cpu,
                      features = flags.features](llvm::Function &function) {
@@ -121,11 +173,14 @@ FailureOr<LLVMInput> gmir::readLLVM(llvm::MemoryBufferRef buffer,
   };
 
   if (kind == InputKind::MIR) {
-    input.mirParser =
-        llvm::createMIRParser(llvm::MemoryBuffer::getMemBufferCopy(
-                                  recordUserRegisterPadding(buffer.getBuffer()),
-                                  buffer.getBufferIdentifier()),
-                              context, applyFlags);
+    // The parser of a function's body knows only line feeds.
+    SmallVector<StringRef, 0> lines;
+    buffer.getBuffer().split(lines, buffer.getBuffer().detectEOL());
+    input.mirParser = llvm::createMIRParser(
+        llvm::MemoryBuffer::getMemBufferCopy(
+            recordUserRegisterPadding(llvm::join(lines, "\n") + "\n"),
+            buffer.getBufferIdentifier()),
+        context, applyFlags);
     input.module = input.mirParser->parseIRModule(chooseLayout);
     if (!input.module)
       return failure();

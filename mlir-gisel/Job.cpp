@@ -11,6 +11,11 @@
 using namespace mlir;
 using namespace mlir::gmir;
 
+static StringRef getMainName(const llvm::SourceMgr &sources) {
+  return sources.getMemoryBuffer(sources.getMainFileID())
+      ->getBufferIdentifier();
+}
+
 /// Gives a message to the handler of `sources`. Line 0 stands for no position.
 static void forward(const llvm::SourceMgr &sources, StringRef message,
                     llvm::SourceMgr::DiagKind kind = llvm::SourceMgr::DK_Error,
@@ -43,7 +48,14 @@ struct PrintingHandler : llvm::DiagnosticHandler {
 
   bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
     if (const auto *parsed = dyn_cast<llvm::DiagnosticInfoMIRParser>(&info)) {
-      sources.PrintMessage(llvm::errs(), parsed->getDiagnostic());
+      // Its position lies in a buffer of the parser's, which `sources` lacks.
+      const llvm::SMDiagnostic &own = parsed->getDiagnostic();
+      StringRef file = own.getFilename() == "YAML" ? getMainName(sources)
+                                                   : own.getFilename();
+      sources.PrintMessage(llvm::errs(),
+                           {sources, SMLoc(), file, own.getLineNo(),
+                            own.getColumnNo(), own.getKind(), own.getMessage(),
+                            own.getLineContents(), own.getRanges()});
       return true;
     }
     if (info.getSeverity() != llvm::DS_Error)
@@ -81,12 +93,11 @@ Job::Job(llvm::SourceMgr &sources)
 }
 
 Status Job::refuse(const Twine &message) {
-  StringRef file =
-      sources.getMemoryBuffer(sources.getMainFileID())->getBufferIdentifier();
   if (sources.getDiagHandler())
     forward(sources, message.str());
   else
-    llvm::WithColor::error(llvm::errs(), file) << message << '\n';
+    llvm::WithColor::error(llvm::errs(), getMainName(sources))
+        << message << '\n';
   return Status::BadInput;
 }
 

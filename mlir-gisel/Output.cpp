@@ -1,23 +1,67 @@
 //===- Output.cpp - Writes a finished result ------------------------------===//
 
 #include "mlir-gisel/Output.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/ToolOutputFile.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <csignal>
 
 using namespace llvm;
+namespace fs = sys::fs;
+
+static Error finish(raw_fd_ostream &os,
+                    function_ref<void(raw_ostream &)> print) {
+  // A limit on the size of files then gives an error, and not a crash.
+  auto *handler = std::signal(SIGXFSZ, SIG_IGN);
+  print(os);
+  os.flush();
+  std::signal(SIGXFSZ, handler);
+  std::error_code error = os.error();
+  os.clear_error();
+  return errorCodeToError(error);
+}
+
+/// `writeToOutput` would replace a link, and dies on an error of the stream.
+static Error replaceFile(StringRef path, const fs::file_status &old,
+                         function_ref<void(raw_ostream &)> print) {
+  SmallString<128> target;
+  if (fs::real_path(path, target))
+    target = path;
+  if (fs::exists(old))
+    if (std::error_code error = fs::access(target, fs::AccessMode::Write))
+      return errorCodeToError(error);
+  SmallString<128> model = sys::path::parent_path(target);
+  sys::path::append(model, ".gisel-%%%%%%%%");
+  Expected<fs::TempFile> file = fs::TempFile::create(model);
+  if (!file)
+    return file.takeError();
+  if (fs::exists(old))
+    std::ignore = fs::setPermissions(file->FD, old.permissions());
+  raw_fd_ostream os(file->FD, /*shouldClose=*/false);
+  if (Error error = finish(os, print))
+    return joinErrors(std::move(error), file->discard());
+  return file->keep(target);
+}
+
+static Error write(StringRef path, function_ref<void(raw_ostream &)> print) {
+  fs::file_status old;
+  std::ignore = fs::status(path, old);
+  // A file that the caller holds open must stay the one that it holds.
+  bool isStream = path == "-" || path.starts_with("/dev/std") ||
+                  path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+  if (!isStream &&
+      (fs::exists(old) ? fs::is_regular_file(old) : !fs::is_symlink_file(path)))
+    return replaceFile(path, old, print);
+  std::error_code error;
+  raw_fd_ostream os(path, error, isStream ? fs::OF_Append : fs::OF_None);
+  return error ? errorCodeToError(error) : finish(os, print);
+}
 
 Error mlir::gmir::writeOutput(StringRef path,
                               function_ref<void(raw_ostream &)> print) {
-  std::error_code error;
-  ToolOutputFile file(path, error, sys::fs::OF_None);
-  if (error)
-    return createFileError(path, error);
-  print(file.os());
-  file.os().flush();
-  error = file.os().error();
-  file.os().clear_error();
-  if (error)
-    return createFileError(path, error);
-  file.keep();
+  if (Error error = write(path, print))
+    return createFileError(path, std::move(error));
   return Error::success();
 }

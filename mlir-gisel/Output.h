@@ -8,8 +8,8 @@
 
 namespace mlir::gmir {
 
-/// `path` may be `-`, a link, a pipe or a device. A file that cannot be
-/// completed is removed.
+/// `path` may be `-`, a link, a pipe or a device. A file is replaced only once
+/// the new one is whole.
 llvm::Error writeOutput(llvm::StringRef path,
                         llvm::function_ref<void(llvm::raw_ostream &)> print);
 

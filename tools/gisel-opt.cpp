@@ -4,22 +4,23 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "mlir-gisel/CommandLine.h"
 #include "mlir-gisel/Compile.h"
-#include "mlir-gisel/mlir/Registration.h"
-#include "mlir/InitAllDialects.h"
-#include "mlir/InitAllExtensions.h"
-#include "mlir/InitAllPasses.h"
-
 #include "mlir-gisel/Output.h"
 #include "mlir-gisel/check/Commands.h"
 #include "mlir-gisel/check/Validator.h"
+#include "mlir-gisel/mlir/Registration.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
 #include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "passes/legalize/Explain.h"
 #include "llvm/CodeGen/CommandFlags.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
+#include "llvm/TargetParser/TargetParser.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -133,6 +134,19 @@ static Status write(StringRef path, function_ref<void(raw_ostream &)> print) {
   return Status::Success;
 }
 
+/// Refuses the first of `options` that is given, unless it is in `allowed`.
+static bool refuseAny(const OptionList &options, const Twine &reason,
+                      ArrayRef<StringRef> allowed = {}) {
+  for (cl::Option *option : options) {
+    if (!option->getNumOccurrences() ||
+        llvm::is_contained(allowed, option->ArgStr))
+      continue;
+    refuse("--" + option->ArgStr + " " + reason);
+    return true;
+  }
+  return false;
+}
+
 static Status compileFile(const CompileFlags &flags, StringRef inputPath,
                           StringRef outputPath) {
   std::optional<llvm::CodeGenOptLevel> optLevel =
@@ -151,7 +165,10 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
                     llvm::codegen::getFeaturesStr(), *optLevel,
                     flags.verboseAssembly};
   options.useStockLegalizer = flags.legalizer == LegalizerChoice::LLVM;
-
+  options.emitsBytecode =
+      MlirOptMainConfig::createFromCLOptions().shouldEmitBytecode();
+  if (options.emitsBytecode && (!flags.emits() || options.stage > Stage::Legal))
+    return refuse("--emit-bytecode needs --emit=gmir or --emit=legal");
   options.translator = flags.translator;
   options.legalize = {flags.order, flags.seed};
   Explanation explanation;
@@ -220,9 +237,51 @@ static Status checkTarget(const CheckFlags &checks, const CompileFlags &flags,
   return status ? *status : refuse(llvm::toString(status.takeError()));
 }
 
-int main(int argc, char **argv) {
-  llvm::InitLLVM init(argc, argv);
-  CompileFlags flags;
+/// As mlir-opt, which would however remove the output file on a failure.
+static Status runPasses(DialectRegistry &registry, StringRef inputPath,
+                        StringRef outputPath) {
+  if (getKindByExtension(inputPath).value_or(InputKind::MLIR) !=
+      InputKind::MLIR)
+    return refuse("LLVM IR and MIR need --emit=gmir|legal|mir|asm|obj");
+  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+  if (config.shouldShowDialects() || config.shouldListPasses())
+    return failed(MlirOptMain(llvm::outs(), nullptr, registry, config))
+               ? Status::BadInput
+               : Status::Success;
+  llvm::SourceMgr sources;
+  if (llvm::Error error = openSource(inputPath, sources))
+    return refuse(llvm::toString(std::move(error)));
+
+  SmallString<0> result;
+  llvm::raw_svector_ostream stream(result);
+  uint64_t reported = llvm::errs().tell();
+  if (succeeded(
+          MlirOptMain(stream,
+                      llvm::MemoryBuffer::getMemBuffer(
+                          *sources.getMemoryBuffer(sources.getMainFileID())),
+                      registry, config)))
+    return write(outputPath, [&](raw_ostream &os) { os << result; });
+  // With --split-input-file, the other parts still have a result.
+  if (outputPath == "-")
+    llvm::outs() << result;
+  if (llvm::errs().tell() == reported)
+    refuse("'" + inputPath + "' is damaged");
+  return Status::BadInput;
+}
+
+static Status listProcessors() {
+  SmallVector<StringRef> names;
+  llvm::AMDGPU::fillValidArchListAMDGCN(names);
+  llvm::outs() << "AMDGPU processors; SPIR-V takes none:\n";
+  for (StringRef name : names)
+    if (name.starts_with("gfx") && llvm::AMDGPU::getIsaVersion(name).Major >= 8)
+      llvm::outs() << "  " << name << '\n';
+  return Status::Success;
+}
+
+static Status run(int argc, char **argv) {
+  std::optional<CompileFlags> flags;
+  OptionList ofCompiler = collectOptions([&] { flags.emplace(); });
   CheckFlags checks;
   DialectRegistry registry;
   registry.insert<GMIRDialect>();
@@ -239,18 +298,51 @@ int main(int argc, char **argv) {
     registerAllPasses();
     registerEverything(registry);
   }
-  auto [inputPath, outputPath] = registerAndParseCLIOptions(
-      argc, argv, "gisel-opt: legalizes generic MIR through MLIR\n", registry);
-  if (checks.countCommands())
-    return llvm::to_underlying(
-        checkTarget(checks, flags, inputPath, outputPath));
-  if (flags.emits() || flags.validate || flags.explains())
-    return llvm::to_underlying(compileFile(flags, inputPath, outputPath));
+  // These two groups apply to a compile too.
+  registerAsmPrinterCLOptions();
+  registerMLIRContextCLOptions();
+  OptionList ofPasses =
+      collectOptions([&] { registerCLIOptions("gisel-opt", registry); });
+  setVersionPrinter();
+  showOnly({&flags->category, &checks.category},
+           {"mcpu", "mattr", "emit-bytecode", "pass-pipeline",
+            "verify-machineinstrs", "time-passes"});
+  auto [inputPath, outputPath] =
+      parseCLIOptions(argc, argv,
+                      "Compiles LLVM IR, MIR or gmir for AMDGPU or SPIR-V.\n"
+                      "Without --emit, it is mlir-opt with the gmir passes; "
+                      "--list-passes names "
+                      "them.\n");
 
-  if (getKindByExtension(inputPath).value_or(InputKind::MLIR) !=
-      InputKind::MLIR)
-    return llvm::to_underlying(
-        refuse("LLVM IR and MIR need --emit=gmir|legal|mir|asm|obj"));
-  return asMainReturnCode(
-      MlirOptMain(argc, argv, inputPath, outputPath, registry));
+  if (llvm::codegen::getMCPU() == "help")
+    return listProcessors();
+  if (outputPath.empty() ||
+      (flags->explainFile.getNumOccurrences() && flags->explainFile.empty()) ||
+      (flags->countsFile.getNumOccurrences() && flags->countsFile.empty()))
+    return refuse("the name of an output file is empty");
+  if (checks.effort.getNumOccurrences() && !checks.prove.getNumOccurrences())
+    return refuse("--proof-effort needs --prove-rules");
+  if (checks.countCommands()) {
+    StringRef reason = "has no effect on a check of a target";
+    if (refuseAny(ofCompiler, reason, {"emit", "mtriple", "mcpu", "mattr"}) ||
+        refuseAny(ofPasses, reason))
+      return Status::BadInput;
+    return checkTarget(checks, *flags, inputPath, outputPath);
+  }
+  if (flags->emits() || flags->validate || flags->explains())
+    return refuseAny(ofPasses, "has no effect on a compile", {"emit-bytecode"})
+               ? Status::BadInput
+               : compileFile(*flags, inputPath, outputPath);
+  if (flags->kind == InputKind::MLIR)
+    llvm::erase(ofCompiler, &flags->kind);
+  if (getKindByExtension(inputPath).value_or(InputKind::MLIR) ==
+          InputKind::MLIR &&
+      refuseAny(ofCompiler, "needs --emit; a pass has options of its own"))
+    return Status::BadInput;
+  return runPasses(registry, inputPath, outputPath);
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  return llvm::to_underlying(run(argc, argv));
 }

@@ -1,5 +1,6 @@
 //===- gisel-run.cpp - Runs a kernel, as gmir or as machine code ----------===//
 
+#include "mlir-gisel/CommandLine.h"
 #include "mlir-gisel/Output.h"
 #include "mlir-gisel/execute/Execute.h"
 #include "mlir-gisel/run/Run.h"
@@ -188,6 +189,7 @@ int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   RunFlags flags;
   cl::HideUnrelatedOptions(flags.category);
+  setVersionPrinter();
   if (!cl::ParseCommandLineOptions(
           argc, argv, "Runs an AMDGPU kernel, as gmir or as a code object\n",
           &llvm::errs()))

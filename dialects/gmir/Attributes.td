@@ -31,7 +31,8 @@ def FloatModes : KeywordSet<"FloatModes", "float modes", [
 
 def MemoryFlags : KeywordSet<"MemoryFlags", "memory flags", [
   "load", "store", "is_volatile", "nontemporal", "dereferenceable",
-  "invariant"]>;
+  "invariant", "scope_invocation", "scope_subgroup", "scope_workgroup",
+  "scope_system"]>;
 
 def OperandFlags : KeywordSet<"OperandFlags", "register flags", [
   "implicit", "def", "dead", "killed", "undef", "early_clobber", "internal",
@@ -83,7 +84,8 @@ def MemoryAttr : GMIRAttr<"Memory", "memory"> {
     `<load is_volatile i24 align 4 origin 3 offset 16>` gives the kind of
     access, the type in memory (`?` if its size is unknown) and the alignment
     of the address. `atomic` is followed by one ordering, or by two for a
-    compare-and-exchange.
+    compare-and-exchange. An atomic access synchronizes with the whole device,
+    unless a flag such as `scope_workgroup` names another scope.
 
     `origin` names the access of the machine state that this one is a piece of,
     and `offset` its distance from there in bytes. The origin supplies the IR

@@ -21,7 +21,9 @@ def FuncOp : GMIROp<"func", [FunctionOpInterface, IsolatedFromAbove]> {
     minimum and maximum instructions treat a signalling NaN as a quiet one.
 
     `gmir.kernel` marks an entry point, `gmir.workgroup_size` gives its three
-    dimensions, and `gmir.noinline` asks to keep calls. An argument with
+    dimensions, and `gmir.noinline` asks to keep calls. Each array in
+    `gmir.execution_modes` is the number of a SPIR-V execution mode, and its
+    literals. An argument with
     `gmir.byval = #gmir.object<...>` points to the callee's own copy of that
     object. `gmir.signext` and `gmir.zeroext` are LLVM's attributes.
 

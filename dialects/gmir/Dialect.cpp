@@ -43,8 +43,19 @@ LogicalResult GMIRDialect::verifyOperationAttribute(Operation *op,
     if (!sizes || sizes.size() != 3 ||
         *llvm::min_element(sizes.asArrayRef()) < 1)
       return op->emitError("gmir.workgroup_size must be three positive i32");
-  } else if (attribute.getName() != kernelAttrName &&
-             attribute.getName() != noInlineAttrName) {
+  } else if (attribute.getName() == executionModesAttrName) {
+    auto modes = dyn_cast<ArrayAttr>(value);
+    if (!modes || !llvm::all_of(modes, [](Attribute mode) {
+          auto numbers = dyn_cast<DenseI32ArrayAttr>(mode);
+          return numbers && !numbers.empty();
+        }))
+      return op->emitError("gmir.execution_modes must list arrays of i32");
+  } else if (attribute.getName() == hostTypeAttrName) {
+    if (!isa<TypeAttr>(value))
+      return op->emitError("gmir.host_type must be a type");
+  } else if (!llvm::is_contained({kernelAttrName, noInlineAttrName,
+                                  aliasedAttrName, descriptorsAttrName},
+                                 attribute.getName().strref())) {
     return op->emitError("unknown attribute ") << attribute.getName();
   }
   return success();

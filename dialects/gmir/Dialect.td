@@ -40,6 +40,12 @@ def GMIRDialect : Dialect {
     static constexpr StringLiteral kernelAttrName = "gmir.kernel";
     static constexpr StringLiteral noInlineAttrName = "gmir.noinline";
     static constexpr StringLiteral workgroupSizeAttrName = "gmir.workgroup_size";
+    static constexpr StringLiteral executionModesAttrName = "gmir.execution_modes";
+    /// Attributes of a variable; see `gmir.global`.
+    static constexpr StringLiteral aliasedAttrName = "gmir.aliased";
+    static constexpr StringLiteral hostTypeAttrName = "gmir.host_type";
+    /// Marks a `gpu.func` whose host passes memrefs as descriptors.
+    static constexpr StringLiteral descriptorsAttrName = "gmir.descriptors";
     /// Attributes of an argument or a result.
     static constexpr StringLiteral byValAttrName = "gmir.byval";
     static constexpr StringLiteral signExtAttrName = "gmir.signext";

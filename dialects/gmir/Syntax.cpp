@@ -93,7 +93,7 @@ Attribute MemoryAttr::parse(AsmParser &parser, Type) {
   SMLoc loc = parser.getCurrentLocation();
   if (parser.parseLess())
     return {};
-  MemoryFlags flags = parseKeywords(parser, MemoryFlags::invariant);
+  MemoryFlags flags = parseKeywords(parser, MemoryFlags::scope_system);
   Type type;
   uint64_t align = 0;
   if ((failed(parser.parseOptionalQuestion()) && parser.parseType(type)) ||

@@ -14,7 +14,10 @@ def GlobalOp : GMIROp<"global", [Symbol]> {
 
     `binding` makes it a buffer that the host binds, and holds a descriptor
     set, a binding and a number of descriptors (0 if that is open). Buffer N of
-    such an array starts N times 2^32 bytes after the first.
+    such an array starts N times 2^32 bytes after the first. A buffer with
+    `gmir.aliased` may share its memory with another such buffer.
+    `gmir.host_type` has the members of the object at the offsets where the host
+    puts them, if the program's addresses count otherwise.
 
     ```mlir
     gmir.global "private" constant @two <!gmir.array<2 x i16> align 2> in 2

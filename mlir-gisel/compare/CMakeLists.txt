@@ -29,6 +29,6 @@ add_library(GISelCompare STATIC
   Writers.cpp
   report.css.inc
   report.js.inc)
-target_link_libraries(GISelCompare PUBLIC LLVM)
+target_link_libraries(GISelCompare PUBLIC GISelTool)
 set_property(SOURCE Toolchain.cpp PROPERTY COMPILE_DEFINITIONS
   GISEL_LLC="${LLVM_TOOLS_BINARY_DIR}/llc" GISEL_VERSION="${PROJECT_VERSION}")

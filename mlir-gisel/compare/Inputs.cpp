@@ -16,7 +16,7 @@ namespace path = llvm::sys::path;
 static constexpr StringRef defaultCPU = "gfx1100";
 
 static bool isIR(StringRef file) {
-  return llvm::is_contained({".ll", ".bc"}, path::extension(file));
+  return llvm::is_contained({".ll", ".bc"}, path::extension(file).lower());
 }
 
 static Expected<Strings> listFiles(StringRef input) {

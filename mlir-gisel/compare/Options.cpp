@@ -1,6 +1,7 @@
 //===- Options.cpp - The command line -------------------------------------===//
 
 #include "mlir-gisel/compare/Options.h"
+#include "mlir-gisel/CommandLine.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/TargetParser/TargetParser.h"
 
@@ -91,6 +92,7 @@ static Error validate(const Flags &flags) {
 Expected<Options> compare::parseOptions(int argc, char **argv) {
   static Flags flags;
   cl::HideUnrelatedOptions(flags.category);
+  mlir::gmir::setVersionPrinter();
   cl::ParseCommandLineOptions(
       argc, argv, "gisel-compare: compares our legalizer with LLVM's\n");
   if (Error error = validate(flags))

@@ -1,6 +1,7 @@
 //===- Process.cpp - Child processes --------------------------------------===//
 
 #include "mlir-gisel/compare/Process.h"
+#include "mlir-gisel/Output.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
@@ -138,10 +139,8 @@ std::string Launcher::getFreshPath(StringRef name) const {
 
 std::string Launcher::store(StringRef name, StringRef contents) {
   std::string path = getFreshPath(name);
-  if (Error error = llvm::writeToOutput(path, [&](raw_ostream &os) {
-        os << contents;
-        return Error::success();
-      }))
+  if (Error error = mlir::gmir::writeOutput(
+          path, [&](raw_ostream &os) { os << contents; }))
     fault = "cannot write " + llvm::toString(std::move(error));
   return path;
 }

@@ -1,6 +1,7 @@
 //===- Writers.cpp - The files of a report --------------------------------===//
 
 #include "mlir-gisel/compare/Writers.h"
+#include "mlir-gisel/Output.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -35,11 +36,9 @@ Error compare::writeReports(const Report &report, StringRef folder) {
   if (std::error_code code = fs::create_directories(folder))
     return llvm::createFileError(folder, code);
   for (const auto &format : formats)
-    if (Error error = llvm::writeToOutput((folder + "/" + format.first).str(),
-                                          [&](raw_ostream &os) {
-                                            format.second(report, os);
-                                            return Error::success();
-                                          }))
+    if (Error error = mlir::gmir::writeOutput(
+            (folder + "/" + format.first).str(),
+            [&](raw_ostream &os) { format.second(report, os); }))
       return error;
   return Error::success();
 }

@@ -19,8 +19,10 @@ using namespace gisel::execute;
 
 Decoder::Decoder(const Processor &processor, unsigned waveSize, Memory &memory)
     : processor(processor), waveSize(waveSize), memory(memory),
+      // Any function may use half registers, and the object does not say which.
       subtarget(processor.createSubtarget(
-          waveSize == 32 ? "+wavefrontsize32" : "+wavefrontsize64")) {
+          "+wavefrontsize" + std::to_string(waveSize) +
+          (processor.generation >= 11 ? ",+real-true16" : ""))) {
   const Target &backEnd = *processor.backEnd;
   const Triple &triple = subtarget->getTargetTriple();
   registers.reset(backEnd.createMCRegInfo(triple));

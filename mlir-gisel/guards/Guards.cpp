@@ -164,6 +164,7 @@ constexpr Placement placements[] = {
   {"completeTuples",           "si-optimize-exec-masking-pre-ra",   create<OnMIR<completeTuples, All>>},
   {"hoistSpillRegisters",      "si-lower-sgpr-spills",              create<OnMIR<hoistSpillRegisters, All>>},
   {"sinkBehindReconvergence",  "si-fix-vgpr-copies",                create<OnMIR<sinkBehindReconvergence>>},
+  {"shiftUnevenSpills",        "fixup-statepoint-caller-saved",     create<OnMIR<shiftUnevenSpills, All>>},
 
   {"liftDebugInstrs",          "si-opt-vgpr-liverange",             create<OnMIR<liftDebugInstrs, All>>},
   {"liftDebugInstrs",          "phi-node-elimination",              create<OnMIR<dropDebugInstrsBack, All>>},

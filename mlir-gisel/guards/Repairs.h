@@ -79,6 +79,7 @@ bool completeTuples(llvm::MachineFunction &function,
                     llvm::LiveIntervals *intervals);
 bool hoistSpillRegisters(llvm::MachineFunction &function,
                          llvm::LiveIntervals *intervals);
+bool shiftUnevenSpills(llvm::MachineFunction &function);
 
 // Around passes whose code depends on debug instructions.
 bool liftDebugInstrs(llvm::MachineFunction &function);

@@ -20,9 +20,13 @@ public:
   LogicalResult replace(Operation *op);
 
 private:
+  LLVM::CallOp call(StringRef symbol, Type result, ValueRange operands);
   /// `parameters` is their Itanium mangling.
   LLVM::CallOp callOpenCL(StringRef name, StringRef parameters, Type result,
-                          Value operand);
+                          Value operand) {
+    return call(("_Z" + Twine(name.size()) + name + parameters).str(), result,
+                operand);
+  }
   Value read(StringRef intrinsic, gpu::Dimension dimension);
   FailureOr<Value> getWorkgroupSize(gpu::BlockDimOp op);
   void synchronize();
@@ -35,10 +39,10 @@ private:
 };
 } // namespace
 
-LLVM::CallOp BuiltinCaller::callOpenCL(StringRef name, StringRef parameters,
-                                       Type result, Value operand) {
-  std::string symbol = ("_Z" + Twine(name.size()) + name + parameters).str();
-  auto type = LLVM::LLVMFunctionType::get(result, operand.getType());
+LLVM::CallOp BuiltinCaller::call(StringRef symbol, Type result,
+                                 ValueRange operands) {
+  auto type =
+      LLVM::LLVMFunctionType::get(result, llvm::to_vector(operands.getTypes()));
   if (!symbols.lookup(symbol)) {
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPointToStart(module.getBody());
@@ -46,7 +50,7 @@ LLVM::CallOp BuiltinCaller::callOpenCL(StringRef name, StringRef parameters,
     func.setConvergent(true);
     symbols.insert(func);
   }
-  return LLVM::CallOp::create(builder, type, symbol, operand);
+  return LLVM::CallOp::create(builder, type, symbol, operands);
 }
 
 Value BuiltinCaller::read(StringRef intrinsic, gpu::Dimension dimension) {
@@ -84,12 +88,8 @@ void BuiltinCaller::synchronize() {
                                         localAndGlobalFence));
     return;
   }
-  LLVM::FenceOp::create(builder, LLVM::AtomicOrdering::release);
-  LLVM::CallIntrinsicOp::create(
-      builder,
-      builder.getStringAttr("llvm.spv.group.memory.barrier.with.group.sync"),
-      ValueRange());
-  LLVM::FenceOp::create(builder, LLVM::AtomicOrdering::acquire);
+  call("llvm.spv.buffer.barrier.with.group.sync",
+       builder.getType<LLVM::LLVMVoidType>(), {});
 }
 
 Value BuiltinCaller::callMath(StringRef name, Value operand) {

@@ -17,6 +17,7 @@
 
 namespace mlir::gmir {
 
+#define GEN_PASS_DEF_GMIRFINDLAUNCHES
 #define GEN_PASS_DEF_GMIRLOWERKERNELARGUMENTS
 #include "mlir-gisel/mlir/Passes.h.inc"
 
@@ -36,6 +37,7 @@ private:
   /// The next argument of the new signature, or the next push constant.
   Value receive(Type type, DictionaryAttr attributes = {});
   Value receivePointer(BlockArgument argument, LLVM::LLVMPointerType type);
+  void assignBindings(ArrayRef<BlockArgument> arguments);
   Value bindBuffer(BlockArgument argument);
   Value receiveMemRef(BlockArgument argument, bool hasDescriptor);
   Value getConstant(Type type, int64_t number) {
@@ -49,6 +51,10 @@ private:
   ImplicitLocOpBuilder builder;
   /// Their addresses are set once the whole block is known.
   SmallVector<LLVM::LoadOp> pushConstants;
+  /// The set and the binding of each memref.
+  DenseMap<Value, std::pair<unsigned, unsigned>> bindings;
+  /// The memrefs that lack `llvm.noalias`.
+  DenseSet<Value> mayOverlap;
 };
 } // namespace
 
@@ -64,14 +70,47 @@ Value ArgumentLowering::receive(Type type, DictionaryAttr attributes) {
   return kernel.getArgument(index);
 }
 
-Value ArgumentLowering::bindBuffer(BlockArgument argument) {
-  unsigned set = 0, binding = argument.getArgNumber();
-  if (auto own = kernel.getArgAttrOfType<spirv::InterfaceVarABIAttr>(
-          binding, spirv::getInterfaceVarABIAttrName())) {
-    set = own.getDescriptorSet();
-    binding = own.getBinding();
+/// Stated bindings come first, then the numbers of the arguments. A memref
+/// whose number is taken gets the lowest that is left.
+void ArgumentLowering::assignBindings(ArrayRef<BlockArgument> arguments) {
+  auto buffers = llvm::filter_to_vector(arguments, [](Value argument) {
+    return isa<MemRefType>(argument.getType());
+  });
+  DenseSet<std::pair<unsigned, unsigned>> taken;
+  for (BlockArgument buffer : buffers) {
+    unsigned index = buffer.getArgNumber();
+    if (auto own = kernel.getArgAttrOfType<spirv::InterfaceVarABIAttr>(
+            index, spirv::getInterfaceVarABIAttrName()))
+      taken.insert(
+          bindings[buffer] = {own.getDescriptorSet(), own.getBinding()});
+    if (!kernel.getArgAttr(index, LLVM::LLVMDialect::getNoAliasAttrName()))
+      mayOverlap.insert(buffer);
   }
-  Type element = converter.convertType(getElementTypeOrSelf(argument));
+  auto offer = [&](Value buffer, unsigned number) {
+    if (!bindings.contains(buffer) && taken.insert({0, number}).second)
+      bindings[buffer] = {0, number};
+  };
+  for (BlockArgument buffer : buffers)
+    offer(buffer, buffer.getArgNumber());
+  unsigned lowest = 0;
+  for (BlockArgument buffer : buffers)
+    while (!bindings.contains(buffer))
+      offer(buffer, lowest++);
+}
+
+/// The lanes that a host sets aside for `type`. A buffer of HLSL would have no
+/// gap behind three.
+static Type getWholeLanes(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector && vector.getNumElements() == 3
+             ? VectorType::get(4, vector.getElementType())
+             : type;
+}
+
+Value ArgumentLowering::bindBuffer(BlockArgument argument) {
+  auto [set, binding] = bindings.at(argument);
+  Type element =
+      getWholeLanes(converter.convertType(getElementTypeOrSelf(argument)));
   Type handleType = LLVM::LLVMTargetExtType::get(
       builder.getContext(), "spirv.VulkanBuffer",
       Type(LLVM::LLVMArrayType::get(element, 0)),
@@ -79,8 +118,7 @@ Value ArgumentLowering::bindBuffer(BlockArgument argument) {
        /*isWritable=*/1});
   auto call = [&](StringRef name, Type result, ValueRange operands) {
     return LLVM::CallIntrinsicOp::create(builder, result,
-                                         builder.getStringAttr(name), operands)
-        .getResult(0);
+                                         builder.getStringAttr(name), operands);
   };
   Type word = builder.getI32Type();
   Value zero = getConstant(word, 0);
@@ -88,10 +126,18 @@ Value ArgumentLowering::bindBuffer(BlockArgument argument) {
       LLVM::ZeroOp::create(builder, builder.getType<LLVM::LLVMPointerType>());
   Value handle = call("llvm.spv.resource.handlefrombinding", handleType,
                       {getConstant(word, set), getConstant(word, binding),
-                       /*count=*/getConstant(word, 1), zero, noName});
-  return call("llvm.spv.resource.getpointer",
-              builder.getType<LLVM::LLVMPointerType>(spv::StorageBuffer),
-              {handle, zero});
+                       /*count=*/getConstant(word, 1), zero, noName})
+                     .getResult(0);
+  auto pointer =
+      call("llvm.spv.resource.getpointer",
+           builder.getType<LLVM::LLVMPointerType>(spv::StorageBuffer),
+           {handle, zero});
+  if (mayOverlap.size() > 1 && mayOverlap.contains(argument)) {
+    pointer.setOpBundleSizes({0});
+    pointer.setOpBundleTagsAttr(
+        builder.getStrArrayAttr({GMIRDialect::aliasedAttrName}));
+  }
+  return pointer.getResult(0);
 }
 
 /// A host cannot pass a generic pointer, so it passes a global one.
@@ -201,6 +247,10 @@ LogicalResult ArgumentLowering::run(bool barePointers, SymbolTable &symbols) {
              << "the host cannot pass " << argument.getType() << " to '"
              << kernel.getName() << "'";
 
+  if (kernel->removeAttr(GMIRDialect::descriptorsAttrName))
+    barePointers = false;
+  if (platform.isVulkan())
+    assignBindings(arguments);
   bool hasDescriptors =
       !platform.isVulkan() &&
       !(barePointers && llvm::all_of(kernel.getArgumentTypes(), isStatic));
@@ -244,6 +294,18 @@ static LogicalResult setWorkgroupSize(gpu::GPUFuncOp kernel,
 }
 
 namespace {
+struct FindLaunchesPass : impl::GMIRFindLaunchesBase<FindLaunchesPass> {
+  void runOnOperation() override {
+    SymbolTableCollection symbols;
+    getOperation().walk([&](gpu::LaunchFuncOp launch) {
+      if (auto kernel = symbols.lookupNearestSymbolFrom<gpu::GPUFuncOp>(
+              launch, launch.getKernel()))
+        kernel->setAttr(GMIRDialect::descriptorsAttrName,
+                        UnitAttr::get(&getContext()));
+    });
+  }
+};
+
 struct KernelArgumentsPass
     : impl::GMIRLowerKernelArgumentsBase<KernelArgumentsPass> {
   using GMIRLowerKernelArgumentsBase::GMIRLowerKernelArgumentsBase;

@@ -7,6 +7,15 @@ class GPUModulePass<string name> : Pass<name, "::mlir::gpu::GPUModuleOp">;
 def ToolkitOption : Option<"toolkit", "toolkit", "std::string", "",
     "A ROCm folder, for its device libraries and its linker">;
 
+def GMIRFindLaunches : Pass<"gmir-find-launches", "::mlir::ModuleOp"> {
+  let summary = "Make each launched kernel take its memrefs as descriptors";
+  let description = [{
+    That is how `gpu-to-llvm` passes them by default. The kernel gets the
+    attribute `gmir.descriptors`, for `gmir-lower-kernel-arguments`.
+  }];
+  let dependentDialects = ["GMIRDialect"];
+}
+
 def GMIRAttachTarget : GPUModulePass<"gmir-attach-target"> {
   let summary = "Choose the target of a gpu.module";
   let description = [{

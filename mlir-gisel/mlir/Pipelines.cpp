@@ -11,13 +11,14 @@ using namespace mlir;
 using namespace mlir::gmir;
 namespace cl = llvm::cl;
 
-void gmir::buildGPUPipeline(OpPassManager &passes,
-                            const GPUPipeline &pipeline) {
+static void addStages(OpPassManager &passes, const GPUPipeline &pipeline) {
   // MLIR cannot parse a spirv pointer or aggregate that has a long vector.
   GMIRAttachTargetOptions target = pipeline.target;
   if (pipeline.format == OutputFormat::SPIRVModule)
     target.features = StringRef("-long-vectors," + target.features).rtrim(',');
 
+  if (pipeline.followsLaunches)
+    passes.addPass(createGMIRFindLaunches());
   OpPassManager &device = passes.nest<gpu::GPUModuleOp>();
   device.addPass(createGMIRAttachTarget(target));
   device.addPass(createLowerAffinePass());
@@ -41,6 +42,46 @@ void gmir::buildGPUPipeline(OpPassManager &passes,
 }
 
 namespace {
+/// A pass manager nests only to a fixed depth.
+class CompileNestedModules
+    : public PassWrapper<CompileNestedModules, OperationPass<ModuleOp>> {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CompileNestedModules)
+
+  explicit CompileNestedModules(GPUPipeline pipeline)
+      : pipeline(std::move(pipeline)) {}
+
+  StringRef getName() const override { return "CompileNestedModules"; }
+  void runOnOperation() override {
+    SetVector<Operation *> owners;
+    getOperation().walk([&](gpu::GPUModuleOp module) {
+      if (module->getParentOp() != getOperation())
+        owners.insert(module->getParentOp());
+    });
+    for (Operation *owner : owners) {
+      if (!isa<ModuleOp>(owner)) {
+        emitError(owner->getLoc(), "a gpu.module must be in a builtin.module");
+        return signalPassFailure();
+      }
+      OpPassManager passes(ModuleOp::getOperationName());
+      addStages(passes, pipeline);
+      if (failed(runPipeline(passes, owner)))
+        return signalPassFailure();
+    }
+  }
+
+private:
+  GPUPipeline pipeline;
+};
+} // namespace
+
+void gmir::buildGPUPipeline(OpPassManager &passes,
+                            const GPUPipeline &pipeline) {
+  addStages(passes, pipeline);
+  passes.addPass(std::make_unique<CompileNestedModules>(pipeline));
+}
+
+namespace {
 struct CommonOptions : PassPipelineOptions<CommonOptions> {
   Option<std::string> triple{*this, "triple", cl::desc("The target triple")};
   Option<std::string> features{*this, "features",
@@ -57,7 +98,8 @@ struct CommonOptions : PassPipelineOptions<CommonOptions> {
       cl::desc("One to three sizes, for the kernels that state none")};
   Option<bool> barePointers{
       *this, "bare-pointers", cl::init(true),
-      cl::desc("Pass plain pointers to a kernel whose memrefs are all static")};
+      cl::desc("Pass plain pointers to a kernel whose memrefs are all static; "
+               "by default, unless the module launches it")};
   Option<ExplanationFormat> explain{
       *this, "explain",
       cl::desc("Show the rules that each illegal op went through"),
@@ -83,6 +125,7 @@ static GPUPipeline describe(const CommonOptions &options) {
   pipeline.target.triple = options.triple;
   pipeline.target.features = options.features;
   pipeline.arguments.barePointers = options.barePointers;
+  pipeline.followsLaunches = !options.barePointers.hasValue();
   llvm::append_range(pipeline.arguments.workgroupSize, options.workgroupSize);
   pipeline.legalize.explain = options.explain;
   pipeline.format = options.format;

@@ -13,6 +13,8 @@ struct GPUPipeline {
   GMIRLegalizeOptions legalize;
   OutputFormat format = OutputFormat::Binary;
   std::string toolkit;
+  /// Whether a kernel that the module launches takes descriptors in any case.
+  bool followsLaunches = true;
 };
 
 /// Adds all the stages to `passes`, which runs on a `builtin.module`.

@@ -13,6 +13,9 @@ using namespace mlir;
 using namespace mlir::gmir;
 using Code = spirv::Opcode;
 
+/// The word of the header that all IDs are below.
+constexpr unsigned boundIndex = 3;
+
 namespace {
 struct Instruction {
   Code opcode;
@@ -44,6 +47,7 @@ private:
   Instructions capabilities, imports, preamble, types, variables, functions;
   /// What follows the prefix in the linkage name of each placeholder.
   DenseMap<uint32_t, std::string> placeholders;
+  DenseMap<uint32_t, size_t> variableIndices;
   uint32_t voidType = 0;
 };
 } // namespace
@@ -81,7 +85,6 @@ Patcher::Patcher(ArrayRef<uint32_t> binary, Location loc)
 }
 
 uint32_t Patcher::importSet(StringRef name) {
-  constexpr unsigned boundIndex = 3;
   for (const Instruction &import : imports)
     if (import.getString(1) == name)
       return import.operands[0];
@@ -116,21 +119,24 @@ LogicalResult Patcher::expand(const Instruction &call, StringRef text,
                                 "' is no number");
 
   if (own.opcode == Code::OpVariable) {
-    auto variable = llvm::find_if(variables, [&](const Instruction &other) {
-      return arguments.size() == 2 && other.operands[1] == arguments[0];
-    });
-    if (variable == variables.end())
+    auto variable = arguments.size() == 2 ? variableIndices.find(arguments[0])
+                                          : variableIndices.end();
+    if (variable == variableIndices.end())
       return emitError(loc, "'Variable' takes a global and its initializer");
-    variable->operands.push_back(arguments[1]);
+    variables[variable->second].operands.push_back(arguments[1]);
   } else if (own.opcode == Code::OpDecorate) {
     preamble.push_back(std::move(own));
   } else {
-    (name.starts_with("Constant") ? types : body).push_back(std::move(own));
+    (name.starts_with("Constant") || name.starts_with("SpecConstant") ? types
+                                                                      : body)
+        .push_back(std::move(own));
   }
   return success();
 }
 
 LogicalResult Patcher::run() {
+  for (auto [index, variable] : llvm::enumerate(variables))
+    variableIndices[variable.operands[1]] = index;
   llvm::erase_if(preamble, [&](const Instruction &own) {
     return (own.opcode == Code::OpName || own.opcode == Code::OpDecorate) &&
            placeholders.contains(own.operands[0]);
@@ -184,6 +190,10 @@ LogicalResult spv::serialize(spirv::ModuleOp module,
   if (failed(patcher.run()))
     return failure();
   patcher.write(binary);
+  constexpr uint32_t maxBound = 4194303;
+  if (binary[boundIndex] > maxBound)
+    return emitError(module.getLoc(), "the module needs more than ")
+           << maxBound << " IDs, which SPIR-V does not allow";
   return success();
 }
 

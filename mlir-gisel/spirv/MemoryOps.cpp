@@ -1,6 +1,7 @@
 //===- MemoryOps.cpp - Expands the accesses that need blocks --------------===//
 
 #include "mlir-gisel/spirv/Prepare.h"
+#include "mlir-gisel/translate/Translate.h"
 #include "passes/spirv/Features.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -116,7 +117,7 @@ static void expandToExchangeLoop(AtomicRMWInst &update) {
       update.getDataLayout().getTypeSizeInBits(update.getType()));
   LoadInst *first = builder.CreateAlignedLoad(bits, update.getPointerOperand(),
                                               update.getAlign());
-  first->setAtomic(AtomicOrdering::Monotonic);
+  first->setAtomic(AtomicOrdering::Monotonic, update.getSyncScopeID());
   builder.SetInsertPoint(loop);
   PHINode *seen = builder.CreatePHI(bits, 2);
   Value *old = builder.CreateBitCast(seen, update.getType());
@@ -125,12 +126,40 @@ static void expandToExchangeLoop(AtomicRMWInst &update) {
   Value *exchange = builder.CreateAtomicCmpXchg(
       update.getPointerOperand(), seen, builder.CreateBitCast(wanted, bits),
       update.getAlign(), update.getOrdering(),
-      AtomicCmpXchgInst::getStrongestFailureOrdering(update.getOrdering()));
+      AtomicCmpXchgInst::getStrongestFailureOrdering(update.getOrdering()),
+      update.getSyncScopeID());
   seen->addIncoming(first, before);
   seen->addIncoming(builder.CreateExtractValue(exchange, 0), loop);
   builder.CreateCondBr(builder.CreateExtractValue(exchange, 1), after, loop);
   update.replaceAllUsesWith(old);
   update.eraseFromParent();
+}
+
+/// gmir's fence knows a scope only by a number that LLVM hands out, so one with
+/// a name becomes OpenCL's function.
+static void keepScope(FenceInst &fence) {
+  using mlir::gmir::MemoryFlags;
+  if (fence.getSyncScopeID() == SyncScope::System)
+    return;
+  constexpr unsigned localAndGlobal = 3;
+  // In the order of OpenCL's numbers.
+  constexpr MemoryFlags scopes[] = {
+      MemoryFlags::scope_invocation, MemoryFlags::scope_workgroup,
+      MemoryFlags::none, MemoryFlags::scope_system,
+      MemoryFlags::scope_subgroup};
+  IRBuilder<> builder(&fence);
+  Type *word = builder.getInt32Ty();
+  // OpenCL allows the scope of one work-item only for images.
+  MemoryFlags own = mlir::gmir::getScopeFlag(fence);
+  unsigned scope = std::max<ptrdiff_t>(find(scopes, own) - scopes, 1);
+  builder.CreateCall(
+      fence.getModule()->getOrInsertFunction(
+          "_Z22atomic_work_item_fencej12memory_order12memory_scope",
+          builder.getVoidTy(), word, word, word),
+      {builder.getInt32(localAndGlobal),
+       builder.getInt32(to_underlying(toCABI(fence.getOrdering()))),
+       builder.getInt32(scope)});
+  fence.eraseFromParent();
 }
 
 /// No other invocation sees such memory, and Vulkan has no atomics for it.
@@ -180,11 +209,9 @@ void spv::expandMemoryOps(llvm::Function &function,
     } else if (auto *call = dyn_cast<IntrinsicInst>(instruction)) {
       hasMaskedAccess |=
           call->getCalledFunction()->getName().starts_with("llvm.masked.");
-      // SPIR-V cannot stop an invocation; what follows a trap is unreachable.
-      if (is_contained(
-              {Intrinsic::trap, Intrinsic::debugtrap, Intrinsic::ubsantrap},
-              call->getIntrinsicID()))
-        call->eraseFromParent();
+    } else if (auto *fence = dyn_cast<FenceInst>(instruction)) {
+      if (!function.getParent()->getTargetTriple().isSPIRVLogical())
+        keepScope(*fence);
     }
   }
   if (!hasMaskedAccess)

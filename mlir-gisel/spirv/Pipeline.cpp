@@ -2,6 +2,7 @@
 
 #include "mlir-gisel/spirv/Pipeline.h"
 #include "mlir-gisel/spirv/Binary.h"
+#include "mlir-gisel/spirv/HostLayout.h"
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -44,6 +45,7 @@ Status spv::compileIR(Job &job, const CompileOptions &options,
   OwningOpRef<ModuleOp> module = translateModule(input, &job.context, sources);
   if (!module)
     return Status::BadInput;
+  setHostTypes(input, *module, sources);
   (*module)->setAttr(GMIRDialect::targetAttrName, target);
   return compileModule(job, options, *module, output);
 }

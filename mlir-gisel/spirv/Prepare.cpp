@@ -3,9 +3,7 @@
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/guards/Guards.h"
 #include "passes/spirv/Features.h"
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/ExpandVectorPredication.h"
@@ -15,19 +13,34 @@
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar/SROA.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 
-/// Whether `type` has a handle or a pointer that a shader may access through.
-static bool holdsReference(llvm::Type *type) {
+bool spv::holdsReference(llvm::Type *type) {
   if (type->isPointerTy())
     return type->getPointerAddressSpace() != spv::CrossWorkgroup;
   if (auto *handle = dyn_cast<llvm::TargetExtType>(type))
     return handle->getName() != "spirv.Padding";
   return llvm::any_of(type->subtypes(), holdsReference);
+}
+
+void spv::promoteVariables(llvm::Module &module,
+                           llvm::FunctionAnalysisManager &analyses) {
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    llvm::removeUnreachableBlocks(function);
+    analyses.clear();
+    llvm::SROAPass(llvm::SROAOptions::PreserveCFG).run(function, analyses);
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      if (isa<llvm::ExtractValueInst, llvm::PHINode>(instruction) &&
+          holdsReference(instruction.getType()))
+        if (llvm::Value *simpler =
+                llvm::simplifyInstruction(&instruction, module.getDataLayout()))
+          instruction.replaceAllUsesWith(simpler);
+  }
 }
 
 /// Says in LLVM's own terms what HLSL's attributes say.
@@ -56,118 +69,32 @@ static LogicalResult markEntryPoint(llvm::Function &function,
   return success();
 }
 
-/// Inlines, callees first, the functions that `isWanted` then holds for.
-static void inlineCalls(llvm::Module &module,
-                        function_ref<bool(llvm::Function &)> isWanted) {
-  SmallVector<llvm::Function *> order;
-  llvm::CallGraph graph(module);
-  for (auto group = llvm::scc_begin(&graph); !group.isAtEnd(); ++group)
-    if (llvm::Function *function = group->front()->getFunction();
-        function && !function->isDeclaration() && !group.hasCycle())
-      order.push_back(function);
-
-  for (llvm::Function *function : order) {
-    if (function->use_empty() || !isWanted(*function))
-      continue;
-    for (llvm::User *user : llvm::to_vector(function->users())) {
-      llvm::InlineFunctionInfo info;
-      // A call that stays is refused later, with its location.
-      if (auto *call = dyn_cast<llvm::CallInst>(user);
-          call && call->getCalledFunction() == function)
-        llvm::InlineFunction(*call, info, /*MergeAttributes=*/false,
-                             /*CalleeAAR=*/nullptr, /*InsertLifetime=*/false);
-    }
-    if (function->use_empty() && !function->hasKernelCallingConv() &&
-        module.getTargetTriple().isSPIRVLogical())
-      function->eraseFromParent();
-  }
-}
-
-/// Gives each function that uses `variable` a copy of its own, which starts as
-/// `source` if that is not null.
-static void localize(llvm::GlobalVariable &variable,
-                     llvm::GlobalVariable *source) {
-  llvm::convertUsersOfConstantsToInstructions(&variable);
-  llvm::SmallDenseMap<llvm::Function *, llvm::Value *> copies;
-  for (llvm::Use &use : llvm::make_early_inc_range(variable.uses())) {
-    auto *user = dyn_cast<llvm::Instruction>(use.getUser());
-    if (!user)
-      continue;
-    llvm::Value *&copy = copies[user->getFunction()];
-    if (!copy) {
-      llvm::IRBuilder<> builder(&user->getFunction()->front().front());
-      llvm::AllocaInst *alloca = builder.CreateAlloca(variable.getValueType());
-      alloca->setAlignment(
-          std::max(alloca->getAlign(), variable.getAlign().valueOrOne()));
-      if (source)
-        builder.CreateMemCpy(
-            alloca, alloca->getAlign(), source, source->getAlign(),
-            variable.getDataLayout().getTypeAllocSize(variable.getValueType()));
-      copy = builder.CreateAddrSpaceCast(alloca, variable.getType());
-    }
-    use.set(copy);
-  }
-}
-
-/// SPIR-V has no globals in the address space of the stack.
-static void moveGlobals(llvm::Module &module, bool isShader) {
-  for (llvm::GlobalVariable &variable :
-       llvm::make_early_inc_range(module.globals())) {
-    if (variable.getAddressSpace() != spv::Function ||
-        variable.isDeclaration() || variable.use_empty() ||
-        !(isShader || variable.isConstant()))
-      continue;
-    auto *moved = new llvm::GlobalVariable(
-        module, variable.getValueType(), variable.isConstant(),
-        variable.getLinkage(), variable.getInitializer(), "", &variable,
-        llvm::GlobalValue::NotThreadLocal,
-        isShader ? spv::Private : spv::UniformConstant);
-    moved->setAlignment(module.getDataLayout().getPreferredAlign(&variable));
-    moved->takeName(&variable);
-    if (!isShader)
-      localize(variable, moved);
-    variable.replaceAllUsesWith(
-        llvm::ConstantExpr::getAddrSpaceCast(moved, variable.getType()));
-    variable.eraseFromParent();
-  }
-}
-
-/// Moves variables into values, until no pointer or handle that can be is left
-/// in memory or in an aggregate.
-static void promoteVariables(llvm::Module &module,
-                             llvm::FunctionAnalysisManager &analyses) {
-  for (llvm::Function &function : module) {
-    if (function.isDeclaration())
-      continue;
-    llvm::removeUnreachableBlocks(function);
-    analyses.clear();
-    llvm::SROAPass(llvm::SROAOptions::PreserveCFG).run(function, analyses);
-    for (llvm::Instruction &instruction : llvm::instructions(function))
-      if (isa<llvm::ExtractValueInst, llvm::PHINode>(instruction) &&
-          holdsReference(instruction.getType()))
-        if (llvm::Value *simpler =
-                llvm::simplifyInstruction(&instruction, module.getDataLayout()))
-          instruction.replaceAllUsesWith(simpler);
-  }
+static bool hasKernels(llvm::Module &module) {
+  return llvm::any_of(module, [](llvm::Function &function) {
+    return function.hasKernelCallingConv();
+  });
 }
 
 /// clang keeps the helpers that it has inlined, which may use buffers in ways
 /// that only their callers could resolve.
 static void eraseUncalledHelpers(llvm::Module &module) {
-  bool erased = llvm::any_of(module, [](llvm::Function &function) {
-    return function.hasKernelCallingConv();
-  });
-  while (std::exchange(erased, false)) {
-    for (llvm::Function &function : llvm::make_early_inc_range(module)) {
-      bool isExported = function.hasExternalLinkage() &&
-                        function.hasDefaultVisibility() &&
-                        !holdsReference(function.getFunctionType());
-      if (!function.use_empty() || function.hasKernelCallingConv() ||
-          isExported)
-        continue;
-      function.eraseFromParent();
-      erased = true;
-    }
+  if (!hasKernels(module))
+    return;
+  SetVector<llvm::Function *> pending(llvm::from_range,
+                                      llvm::make_pointer_range(module));
+  while (!pending.empty()) {
+    llvm::Function *function = pending.pop_back_val();
+    bool isExported = function->hasExternalLinkage() &&
+                      function->hasDefaultVisibility() &&
+                      !spv::holdsReference(function->getFunctionType());
+    if (!function->use_empty() || function->hasKernelCallingConv() ||
+        isExported)
+      continue;
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      for (llvm::Value *operand : instruction.operand_values())
+        if (auto *callee = dyn_cast<llvm::Function>(operand))
+          pending.insert(callee);
+    function->eraseFromParent();
   }
 }
 
@@ -208,7 +135,7 @@ static LogicalResult prepareShader(llvm::Module &module,
   SmallPtrSet<llvm::Value *, 8> holders;
   for (llvm::GlobalVariable &variable : module.globals()) {
     llvm::Type *type = variable.getValueType();
-    if (!holdsReference(type) || !variable.hasInitializer() ||
+    if (!spv::holdsReference(type) || !variable.hasInitializer() ||
         !isa<llvm::UndefValue>(variable.getInitializer()) ||
         variable.getAddressSpace() == spv::Workgroup ||
         variable.isUsedByMetadata())
@@ -216,22 +143,12 @@ static LogicalResult prepareShader(llvm::Module &module,
     llvm::convertUsersOfConstantsToInstructions(&variable);
     holders.insert(&variable);
   }
-  inlineCalls(module, [&](llvm::Function &function) {
-    return function.hasKernelCallingConv() ||
-           holdsReference(function.getFunctionType()) ||
-           llvm::any_of(llvm::instructions(function),
-                        [&](llvm::Instruction &instruction) {
-                          return llvm::any_of(instruction.operand_values(),
-                                              [&](llvm::Value *operand) {
-                                                return holders.contains(
-                                                    operand);
-                                              });
-                        });
-  });
+  if (failed(spv::inlineForShader(module, holders, sources, analyses)))
+    return failure();
   for (llvm::GlobalVariable &variable : module.globals())
     if (holders.contains(&variable))
-      localize(variable, /*source=*/nullptr);
-  promoteVariables(module, analyses);
+      spv::localize(variable, /*source=*/nullptr);
+  spv::promoteVariables(module, analyses);
   if (failed(spv::lowerResources(module, sources)))
     return failure();
   for (llvm::GlobalVariable &variable :
@@ -262,17 +179,17 @@ LogicalResult spv::prepareModule(llvm::Module &module,
   for (llvm::Function &function : module)
     if (isShader && failed(markEntryPoint(function, sources)))
       return failure();
-  if (!isShader)
-    inlineCalls(module, [](llvm::Function &function) {
-      return function.hasKernelCallingConv();
-    });
-  else if (failed(prepareShader(module, sources, analyses)))
+  if (failed(lowerAnnotations(module, sources)) ||
+      failed(isShader ? prepareShader(module, sources, analyses)
+                      : inlineForKernels(module, sources, analyses)))
     return failure();
-  moveGlobals(module, isShader);
+  moveGlobals(module);
   for (llvm::Function &function : module) {
     if (function.isDeclaration())
       continue;
+    lowerTraps(function);
     expandPredication(function);
+    expandWideArithmetic(function);
     expandMemoryOps(function, analyses);
   }
   return success();

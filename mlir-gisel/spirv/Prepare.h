@@ -15,13 +15,58 @@ namespace mlir::gmir::spv {
 /// Runs all of the below that the module's triple needs.
 LogicalResult prepareModule(llvm::Module &module, const SourceMap &sources);
 
+/// Puts what SPIR-V's metadata says into terms that the translator keeps, and
+/// refuses what neither keeps nor may ignore.
+LogicalResult lowerAnnotations(llvm::Module &module, const SourceMap &sources);
+
+/// Whether `type` has a handle or a pointer that a shader may access through.
+bool holdsReference(llvm::Type *type);
+
+/// Moves variables into values, until no pointer or handle that can be is left
+/// in memory or in an aggregate.
+void promoteVariables(llvm::Module &module,
+                      llvm::FunctionAnalysisManager &analyses);
+
+/// Inlines each function that takes a reference, which gives the best code. If
+/// that would multiply the module, it inlines only those that it must.
+/// `holders` are globals that only an entry point can fill in.
+LogicalResult inlineForShader(llvm::Module &module,
+                              const SmallPtrSetImpl<llvm::Value *> &holders,
+                              const SourceMap &sources,
+                              llvm::FunctionAnalysisManager &analyses);
+
+/// Inlines calls of kernels, and whatever needs the frame of its kernel: a
+/// trap, or the address of a constant that can only be a copy there.
+LogicalResult inlineForKernels(llvm::Module &module, const SourceMap &sources,
+                               llvm::FunctionAnalysisManager &analyses);
+
+/// SPIR-V cannot abort. A trap ends its invocation, which only an entry point
+/// can do. In an exported function, it at least never returns.
+void lowerTraps(llvm::Function &function);
+
 /// Expands block moves, masked accesses and the atomics that SPIR-V lacks.
 void expandMemoryOps(llvm::Function &function,
                      llvm::FunctionAnalysisManager &analyses);
 
+/// Turns long multiplications and divisions, whose straight code grows with the
+/// square of their width, into loops.
+void expandWideArithmetic(llvm::Function &function);
+
 /// Turns a shader's buffers into globals with a binding, and their handles into
 /// pointers. Handles must no longer pass through memory or calls.
 LogicalResult lowerResources(llvm::Module &module, const SourceMap &sources);
+
+/// Gives each function that uses `variable` a copy of its own, which starts as
+/// `source` if that is not null.
+void localize(llvm::GlobalVariable &variable, llvm::GlobalVariable *source);
+
+/// How a function uses a kernel's constants in the address space of the stack,
+/// which can only be copies in its frame.
+enum class AddressUse : uint8_t { Reads, Compares, HandsOut };
+DenseMap<llvm::Function *, AddressUse> findAddressUses(llvm::Module &module);
+
+/// SPIR-V has no globals in the address space of the stack.
+void moveGlobals(llvm::Module &module);
 
 } // namespace mlir::gmir::spv
 

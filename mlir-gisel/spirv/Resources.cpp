@@ -1,5 +1,6 @@
 //===- Resources.cpp - Turns a shader's buffers into globals --------------===//
 
+#include "mlir-gisel/spirv/HostLayout.h"
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "passes/spirv/Features.h"
@@ -12,7 +13,6 @@
 #include "llvm/Transforms/Utils/Local.h"
 
 #include <map>
-#include <set>
 
 using namespace llvm;
 using mlir::gmir::SourceMap;
@@ -50,6 +50,7 @@ private:
   /// From a set and a place in the order of declaration to a binding.
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> implicitBindings;
   DenseMap<std::tuple<uint32_t, uint32_t, Type *>, GlobalVariable *> buffers;
+  DenseSet<std::pair<uint32_t, uint32_t>> taken;
   DenseMap<Value *, Value *> pointers;
   bool hasFailed = false;
 };
@@ -107,16 +108,12 @@ std::nullptr_t ResourceLowering::refuse(Instruction &culprit,
 
 /// In the order of declaration, each takes the lowest free number of its set.
 void ResourceLowering::assignImplicitBindings() {
-  std::set<std::pair<uint32_t, uint32_t>> taken;
   for (IntrinsicInst *creation : creations)
-    if (std::optional<Binding> binding = readBinding(*creation)) {
-      if (isImplicit(*creation))
-        implicitBindings[{binding->set, binding->number}] = 0;
-      else
-        taken.emplace(binding->set, binding->number);
-    }
+    if (std::optional<Binding> binding = readBinding(*creation);
+        binding && isImplicit(*creation))
+      implicitBindings[{binding->set, binding->number}] = 0;
   for (auto &[place, number] : implicitBindings)
-    while (!taken.emplace(place.first, number).second)
+    while (!taken.insert({place.first, number}).second)
       ++number;
 }
 
@@ -248,14 +245,17 @@ void ResourceLowering::lowerUse(IntrinsicInst &call) {
   Type *contents = cast<TargetExtType>(call.getArgOperand(0)->getType())
                        ->getTypeParameter(0);
   Value *number = call.getArgOperand(call.arg_size() - 1);
+  if (auto *buffer = dyn_cast<GlobalVariable>(start);
+      buffer && call.getOperandBundle(mlir::gmir::GMIRDialect::aliasedAttrName))
+    buffer->setMetadata(mlir::gmir::GMIRDialect::aliasedAttrName,
+                        MDNode::get(module.getContext(), {}));
   if (call.getIntrinsicID() == Intrinsic::spv_resource_getdimensions_x) {
-    uint64_t stride =
-        contents->isArrayTy() && contents->getArrayNumElements() == 0 &&
-                contents->isSized()
-            ? module.getDataLayout()
-                  .getTypeAllocSize(contents->getArrayElementType())
-                  .getKnownMinValue()
-            : 0;
+    uint64_t stride = contents->isArrayTy() &&
+                              contents->getArrayNumElements() == 0 &&
+                              contents->isSized()
+                          ? spv::getHostStride(contents->getArrayElementType(),
+                                               module.getDataLayout(), sources)
+                          : 0;
     if (stride == 0) {
       refuse(call, "only a structured buffer has a number of elements");
       return;
@@ -308,7 +308,16 @@ LogicalResult ResourceLowering::run() {
         sources.locateFile(),
         "each entry of !hlsl.cbs must list a constant buffer and its members");
   for (Function &function : module) {
-    // An unused counter must not take a binding.
+    // A stated binding is taken even if nothing uses it; an implicit one is
+    // not.
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
+          call &&
+          is_contained({Intrinsic::spv_resource_handlefrombinding,
+                        Intrinsic::spv_resource_counterhandlefrombinding},
+                       call->getIntrinsicID()))
+        if (std::optional<Binding> binding = readBinding(*call))
+          taken.insert({binding->set, binding->number});
     eraseUnusedHandles(function);
     for (Instruction &instruction : instructions(function)) {
       auto *call = dyn_cast<IntrinsicInst>(&instruction);

@@ -4,6 +4,7 @@
 #include "mlir-gisel/translate/Symbols.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/CFG.h"
 
 using namespace mlir;
@@ -23,6 +24,9 @@ public:
 protected:
   Value translateCall(llvm::CallInst &call, Type type) override;
   Value translateOpaque(llvm::IntrinsicInst &call, Type type) override;
+  MemoryFlags getScope(llvm::Instruction &access) override {
+    return getScopeFlag(access);
+  }
   Value getAddress(llvm::GlobalValue &global, Type type) override;
   Value getConstant(llvm::Constant *value) override;
 
@@ -35,10 +39,28 @@ private:
   SymbolTranslator &symbols;
   FuncOp func;
   DenseMap<llvm::BasicBlock *, Block *> blocks;
+  /// A phi itself finds its input by a linear search.
+  DenseMap<std::pair<llvm::PHINode *, llvm::BasicBlock *>, llvm::Value *>
+      incoming;
   /// Constants go in front of this op, which ends their run in the entry block.
   Operation *endOfConstants = nullptr;
 };
 } // namespace
+
+MemoryFlags gmir::getScopeFlag(const llvm::Instruction &access) {
+  std::optional<llvm::SyncScope::ID> scope =
+      llvm::getAtomicSyncScopeID(&access);
+  if (!scope)
+    return MemoryFlags::none;
+  return llvm::StringSwitch<MemoryFlags>(
+             access.getContext().getSyncScopeName(*scope).value_or(""))
+      .Case("singlethread", MemoryFlags::scope_invocation)
+      .Cases({"subgroup", "sub_group", "wavefront"},
+             MemoryFlags::scope_subgroup)
+      .Cases({"workgroup", "work_group"}, MemoryFlags::scope_workgroup)
+      .Cases({"device", "agent"}, MemoryFlags::none)
+      .Default(MemoryFlags::scope_system);
+}
 
 Value FunctionTranslator::getConstant(llvm::Constant *value) {
   OpBuilder::InsertionGuard guard(builder);
@@ -113,7 +135,7 @@ SmallVector<Value> FunctionTranslator::getPassed(llvm::BasicBlock *from,
                                                  llvm::BasicBlock *to) {
   SmallVector<Value> passed;
   for (llvm::PHINode &phi : to->phis())
-    passed.push_back(get(phi.getIncomingValueForBlock(from)));
+    passed.push_back(get(incoming.at({&phi, from})));
   return passed;
 }
 
@@ -200,6 +222,9 @@ LogicalResult FunctionTranslator::run() {
     for (llvm::PHINode &phi : block->phis()) {
       if (failed(begin(phi)))
         return failure();
+      for (auto [input, from] :
+           llvm::zip_equal(phi.incoming_values(), phi.blocks()))
+        incoming[{&phi, from}] = input;
       values[&phi] = own->addArgument(getType(phi.getType()), builder.getLoc());
     }
   }

@@ -27,6 +27,10 @@ protected:
   /// For an intrinsic that has no generic op.
   virtual Value translateOpaque(llvm::IntrinsicInst &call, Type type) = 0;
 
+  /// The flag for the scope of an access, if no machine state holds that.
+  virtual MemoryFlags getScope(llvm::Instruction &access) {
+    return MemoryFlags::none;
+  }
   virtual Value getAddress(llvm::GlobalValue &global, Type type) = 0;
   /// Places the ops of `translateConstant`, or finds earlier ones.
   virtual Value getConstant(llvm::Constant *value) = 0;

@@ -172,12 +172,13 @@ Value InstructionTranslator::translateAddress(
 
 Value InstructionTranslator::translateAccess(llvm::Instruction &instruction,
                                              Type type) {
-  constexpr MemoryFlags both = MemoryFlags::load | MemoryFlags::store;
+  MemoryFlags scope = getScope(instruction),
+              both = scope | MemoryFlags::load | MemoryFlags::store;
   SmallVector<Value> operands = get(instruction.operands());
   bool isVolatile = instruction.isVolatile();
   if (auto *load = dyn_cast<llvm::LoadInst>(&instruction))
     return create(Load, type, operands,
-                  getAccess(MemoryFlags::load, load->getType(),
+                  getAccess(scope | MemoryFlags::load, load->getType(),
                             load->getAlign(), isVolatile, load->getOrdering()));
   if (auto *update = dyn_cast<llvm::AtomicRMWInst>(&instruction))
     return create(getAtomicOpcode(update->getOperation()), type, operands,
@@ -191,7 +192,7 @@ Value InstructionTranslator::translateAccess(llvm::Instruction &instruction,
                                   exchange->getFailureOrdering()));
   auto &store = cast<llvm::StoreInst>(instruction);
   createOp(Store, {}, operands,
-           getAccess(MemoryFlags::store, store.getAccessType(),
+           getAccess(scope | MemoryFlags::store, store.getAccessType(),
                      store.getAlign(), isVolatile, store.getOrdering()));
   return {};
 }

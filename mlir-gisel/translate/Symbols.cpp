@@ -22,9 +22,8 @@ SymbolTranslator::translateAttributes(llvm::AttributeSet attributes) {
   return list.getDictionary(context);
 }
 
-/// The three numbers in `node`; null if it holds anything else.
-static DenseI32ArrayAttr readTriple(MLIRContext *context,
-                                    const llvm::MDNode *node) {
+static DenseI32ArrayAttr readNumbers(MLIRContext *context,
+                                     const llvm::MDNode *node) {
   SmallVector<int32_t, 3> numbers;
   if (node)
     for (const llvm::MDOperand &operand : node->operands())
@@ -32,8 +31,14 @@ static DenseI32ArrayAttr readTriple(MLIRContext *context,
               llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(operand))
         numbers.push_back(
             static_cast<int32_t>(number->getLimitedValue(INT32_MAX)));
-  return numbers.size() == 3 ? DenseI32ArrayAttr::get(context, numbers)
-                             : nullptr;
+  return DenseI32ArrayAttr::get(context, numbers);
+}
+
+/// The three numbers in `node`; null if it holds anything else.
+static DenseI32ArrayAttr readTriple(MLIRContext *context,
+                                    const llvm::MDNode *node) {
+  DenseI32ArrayAttr numbers = readNumbers(context, node);
+  return numbers.size() == 3 ? numbers : nullptr;
 }
 
 static StringAttr getVisibility(MLIRContext *context,
@@ -74,6 +79,16 @@ FuncOp SymbolTranslator::getFunction(const llvm::Function &function) {
   if (DenseI32ArrayAttr sizes =
           readTriple(context, function.getMetadata("reqd_work_group_size")))
     func->setAttr(GMIRDialect::workgroupSizeAttrName, sizes);
+  SmallVector<llvm::MDNode *> nodes;
+  function.getMetadata(GMIRDialect::executionModesAttrName, nodes);
+  SmallVector<Attribute> modes;
+  for (llvm::MDNode *node : nodes)
+    if (DenseI32ArrayAttr numbers = readNumbers(context, node);
+        !numbers.empty())
+      modes.push_back(numbers);
+  if (!modes.empty())
+    func->setAttr(GMIRDialect::executionModesAttrName,
+                  builder.getArrayAttr(modes));
   symbols[&function] = func;
   return func;
 }
@@ -149,6 +164,8 @@ GlobalOp SymbolTranslator::getGlobal(const llvm::GlobalVariable &variable) {
       getObject(type, align), variable.getAddressSpace(), variable.isConstant(),
       variable.isDeclaration(), initial,
       readTriple(context, variable.getMetadata(bindingMetadata)));
+  if (variable.hasMetadata(GMIRDialect::aliasedAttrName))
+    global->setAttr(GMIRDialect::aliasedAttrName, builder.getUnitAttr());
   symbols[&variable] = global;
   return global;
 }

@@ -10,9 +10,14 @@ namespace mlir::gmir {
 /// The metadata of a global that holds the `binding` of its `gmir.global`.
 constexpr StringLiteral bindingMetadata = "gmir.binding";
 
+/// The flag for the scope of an atomic instruction; the widest if its name is
+/// unknown.
+MemoryFlags getScopeFlag(const llvm::Instruction &access);
+
 /// Translates `module`, and keeps its float kinds and aggregates. Knows no
 /// target beyond the data layout: an intrinsic without a generic op becomes a
-/// `gmir.intrinsic`. Null, with a diagnostic, if gmir cannot express it.
+/// `gmir.intrinsic`. Metadata named `gmir.aliased` or `gmir.execution_modes`
+/// becomes that attribute. Null, with a diagnostic, if gmir cannot express it.
 OwningOpRef<ModuleOp> translateModule(llvm::Module &module,
                                       MLIRContext *context,
                                       const SourceMap &sources);

@@ -10,53 +10,80 @@ static bool isUnused(Value value) {
   return llvm::all_of(value.getUsers(), isDebugInstr);
 }
 
-static void eraseDeadOps(Block &block, BitTracer &tracer) {
-  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
-    if (!op.getNumResults() || !llvm::all_of(op.getResults(), isUnused) ||
-        !(isArtifact(dyn_cast<GenericOp>(op)) || isa<TerminatorResultOp>(op) ||
-          wouldOpBeTriviallyDead(&op)))
-      continue;
-    for (Value result : op.getResults())
-      salvageDebugUses(result, tracer);
-    op.erase();
-  }
+static bool isDead(Operation &op) {
+  return op.getNumResults() && llvm::all_of(op.getResults(), isUnused) &&
+         (isArtifact(dyn_cast<GenericOp>(op)) || isa<TerminatorResultOp>(op) ||
+          wouldOpBeTriviallyDead(&op));
 }
 
-/// Returns whether there were any.
-static bool eraseDeadArguments(Block &block, BitTracer &tracer) {
-  if (block.isEntryBlock() || llvm::none_of(block.getArguments(), isUnused))
-    return false;
-  BitVector dead(block.getNumArguments());
-  for (BlockArgument argument : block.getArguments()) {
-    if (!isUnused(argument))
-      continue;
-    dead.set(argument.getArgNumber());
-    salvageDebugUses(argument, tracer);
+static void erase(Operation &op, BitTracer &tracer) {
+  for (Value result : op.getResults())
+    salvageDebugUses(result, tracer);
+  op.erase();
+}
+
+static MutableOperandRange getPassed(BlockOperand &edge) {
+  return cast<BranchOpInterface>(edge.getOwner())
+      .getSuccessorOperands(edge.getOperandNumber())
+      .getMutableForwardedOperands();
+}
+
+/// Erases the ops that only dead arguments need, and gives those arguments.
+/// Their inputs are left null.
+static DenseSet<Value> findDeadArguments(ArrayRef<Block *> blocks,
+                                         BitTracer &tracer) {
+  DenseSet<Value> dead;
+  SmallVector<BlockArgument> arguments;
+  SetVector<Operation *> ops;
+  auto check = [&](Value value) {
+    if (Operation *op = value.getDefiningOp())
+      ops.insert(op);
+    else if (!value.getParentBlock()->isEntryBlock() && isUnused(value) &&
+             dead.insert(value).second)
+      arguments.push_back(cast<BlockArgument>(value));
+  };
+  for (Block *block : blocks)
+    llvm::for_each(block->getArguments(), check);
+  while (!arguments.empty() || !ops.empty()) {
+    SmallVector<Value> inputs;
+    if (ops.empty()) {
+      BlockArgument argument = arguments.pop_back_val();
+      salvageDebugUses(argument, tracer);
+      for (BlockOperand &edge : argument.getOwner()->getUses()) {
+        OpOperand &input = getPassed(edge)[argument.getArgNumber()];
+        inputs.push_back(input.get());
+        input.drop();
+      }
+    } else if (Operation *op = ops.pop_back_val(); isDead(*op)) {
+      inputs = op->getOperands();
+      erase(*op, tracer);
+    }
+    llvm::for_each(inputs, check);
   }
-  for (BlockOperand &edge : block.getUses()) {
-    MutableOperandRange passed =
-        cast<BranchOpInterface>(edge.getOwner())
-            .getSuccessorOperands(edge.getOperandNumber())
-            .getMutableForwardedOperands();
-    SmallVector<Value> kept;
-    for (auto [index, operand] : llvm::enumerate(passed))
-      if (!dead[index])
-        kept.push_back(operand.get());
-    passed.assign(kept);
-  }
-  block.eraseArguments(dead);
-  return true;
+  return dead;
 }
 
 void gmir::eraseDeadCode(ArrayRef<Block *> blocks) {
   BitTracer tracer;
-  // Post-order sees readers first, except along back edges. Each further round
-  // follows the loss of an argument, so the rounds end.
-  for (bool again = true; again;) {
-    again = false;
-    for (Block *block : llvm::reverse(blocks)) {
-      eraseDeadOps(*block, tracer);
-      again |= eraseDeadArguments(*block, tracer);
+  // Post-order sees readers first, except through arguments.
+  for (Block *block : llvm::reverse(blocks))
+    for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*block)))
+      if (isDead(op))
+        erase(op, tracer);
+
+  DenseSet<Value> dead = findDeadArguments(blocks, tracer);
+  auto isGone = [&](Value argument) { return dead.contains(argument); };
+  for (Block *block : blocks) {
+    if (llvm::none_of(block->getArguments(), isGone))
+      continue;
+    for (BlockOperand &edge : block->getUses()) {
+      MutableOperandRange passed = getPassed(edge);
+      SmallVector<Value> kept;
+      for (OpOperand &operand : passed)
+        if (operand.get())
+          kept.push_back(operand.get());
+      passed.assign(kept);
     }
+    block->eraseArguments(isGone);
   }
 }

@@ -15,7 +15,8 @@ static uint64_t countPieces(const Extent &extent) {
 }
 
 /// Roughly how many ops `op` becomes, given the largest of its types.
-static uint64_t estimateExpansion(Operation *op, const Extent &extent) {
+static uint64_t estimateExpansion(Operation *op, const Extent &extent,
+                                  unsigned productCost) {
   uint64_t pieces = countPieces(extent);
   auto generic = dyn_cast<GenericOp>(op);
   if (isBlockMove(op))
@@ -33,9 +34,9 @@ static uint64_t estimateExpansion(Operation *op, const Extent &extent) {
   StringRef name = getInfo(generic.getOpcode()).mnemonic;
   if (name.contains("div") || name.contains("rem"))
     return 8 * pieces * words;
-  return pieces * (name.contains("mul")        ? words
-                   : isa<VectorCompressOp>(op) ? extent.lanes
-                                               : 1);
+  if (name.contains("mul"))
+    return pieces * words * (words > 2 ? productCost : 1);
+  return pieces * (isa<VectorCompressOp>(op) ? extent.lanes : 1);
 }
 
 /// Whether `op` counts for too little to be measured, as most do.
@@ -51,7 +52,7 @@ static bool isSmall(Operation &op, Type word) {
   return op.getNumResults() == 1 && fits(op.getResult(0));
 }
 
-LogicalResult gmir::checkSizes(FuncOp func) {
+LogicalResult gmir::checkSizes(FuncOp func, unsigned productCost) {
   std::string problem;
   llvm::SmallDenseMap<Type, Extent, 16> extents;
   auto measure = [&](TypeRange types, Extent &largest) {
@@ -81,7 +82,7 @@ LogicalResult gmir::checkSizes(FuncOp func) {
       measure(op.getOperandTypes(), largest);
       measure(op.getResultTypes(), largest);
       if (problem.empty())
-        expansion += estimateExpansion(&op, largest);
+        expansion += estimateExpansion(&op, largest, productCost);
       if (expansion > maxExpansion)
         problem = "the function would expand to more than " +
                   std::to_string(maxExpansion) + " ops";

@@ -9,8 +9,9 @@ namespace mlir::gmir {
 
 class BitTracer;
 
-/// Refuses what exceeds the limits in Limits.h.
-LogicalResult checkSizes(FuncOp func);
+/// Refuses what exceeds the limits in Limits.h. A wide multiplication counts
+/// `productCost` ops for each pair of words.
+LogicalResult checkSizes(FuncOp func, unsigned productCost = 1);
 
 /// Whether `op` is an intrinsic that step 1 splits into words.
 bool isSplitIntoWords(Operation *op, const Target &target);

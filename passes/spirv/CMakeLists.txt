@@ -21,6 +21,7 @@ file(CONFIGURE OUTPUT InstructionNumbers.inc CONTENT "${numbers}")
 
 gisel_add_library(GMIRSPIRV
   Assembler.cpp
+  Branches.cpp
   Features.cpp
   Legality.cpp
   Rules.cpp
@@ -28,22 +29,30 @@ gisel_add_library(GMIRSPIRV
   Selection.cpp
   addressing/Accesses.cpp
   addressing/Addressing.cpp
+  addressing/HostOffsets.cpp
   addressing/Offset.cpp
   addressing/Pointers.cpp
+  addressing/Relocate.cpp
+  addressing/Uniformity.cpp
   addressing/Variables.cpp
   builtins/Builtins.cpp
   builtins/Conversions.cpp
   builtins/Memory.cpp
   builtins/OpenCL.cpp
   builtins/Shader.cpp
+  builtins/Signatures.cpp
   LINK GMIRLegalize)
 
 gisel_add_library(GMIRToSPIRV
   convert/Arithmetic.cpp
+  convert/Atomics.cpp
   convert/Convert.cpp
   convert/Emitter.cpp
+  convert/EntryPoints.cpp
+  convert/Floats.cpp
   convert/Functions.cpp
   convert/Globals.cpp
+  convert/LoopForest.cpp
   convert/Memory.cpp
   convert/Pointers.cpp
   convert/Structure.cpp

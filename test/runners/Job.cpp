@@ -2,12 +2,14 @@
 
 #include "test/runners/Job.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <sstream>
 #include <string_view>
 #include <utility>
 
@@ -43,6 +45,14 @@ static uint32_t parsePositive(const std::string &text) {
   if (std::from_chars(text.data(), end, value).ptr != end || !value)
     die(Exit::Usage, "'" + text + "' is not a positive 32-bit number");
   return value;
+}
+
+static std::vector<size_t> parseSizes(const std::string &text) {
+  std::vector<size_t> sizes;
+  std::istringstream list(text + ",");
+  for (std::string each; std::getline(list, each, ',');)
+    sizes.push_back(parsePositive(each));
+  return sizes;
 }
 
 static std::pair<std::string, std::string> split(const std::string &text) {
@@ -118,8 +128,10 @@ Job runner::parseJob(int argc, char **argv, std::initializer_list<Kind> kinds) {
     die(Exit::Usage, std::string("usage: ") + argv[0] +
                          " MODULE ENTRY INVOCATIONS LOCAL_SIZE [" +
                          syntaxOf(kinds) + "]...");
-  Job job{{}, {}, argv[2], parsePositive(argv[3]), parsePositive(argv[4]), {}};
-  if (job.invocations % job.localSize)
+  Job job{{}, {}, argv[2], parseSizes(argv[3]), parseSizes(argv[4]), {}};
+  if (!std::equal(job.invocations.begin(), job.invocations.end(),
+                  job.localSize.begin(), job.localSize.end(),
+                  [](size_t all, size_t group) { return all % group == 0; }))
     die(Exit::Usage, "INVOCATIONS must be a multiple of LOCAL_SIZE");
   for (int i = 5; i < argc; ++i)
     job.arguments.push_back(parseArgument(argv[i], kinds));

@@ -4,8 +4,9 @@
 //
 //   HOST MODULE ENTRY INVOCATIONS LOCAL_SIZE [ARGUMENT...]
 //
-// Files hold raw bytes. The dispatch is one-dimensional. The hosts use nothing
-// from LLVM, because each driver loads a libLLVM of its own.
+// Files hold raw bytes. For OpenCL, the two sizes may list up to three numbers,
+// with commas. The hosts use nothing from LLVM, because each driver loads a
+// libLLVM of its own.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,8 +37,9 @@ struct Job {
   /// OpenCL C in place of the module, from a file that ends in `.cl`.
   std::string source;
   std::string entry;
-  uint32_t invocations;
-  uint32_t localSize;
+  /// Of equal length, with one number for each dimension.
+  std::vector<size_t> invocations;
+  std::vector<size_t> localSize;
   std::vector<Argument> arguments;
 };
 

@@ -1,7 +1,8 @@
 //===- gisel-run-opencl.cpp - Runs SPIR-V on OpenCL -----------------------===//
 //
 // Runs a kernel on the first OpenCL device that takes SPIR-V. The arguments are
-// the kernel's, in order. OCL_ICD_VENDORS chooses the driver.
+// the kernel's, in order. OCL_ICD_VENDORS chooses the driver, and
+// GISEL_CL_OPTIONS how a source is built.
 //
 //===----------------------------------------------------------------------===//
 
@@ -43,8 +44,11 @@ static cl_program buildProgram(cl_context context, cl_device_id device,
               : clCreateProgramWithIL(context, job.module.data(),
                                       4 * job.module.size(), &status);
   check(status, "creating the program");
-  status = clBuildProgram(program, 1, &device,
-                          *source ? "-w -cl-std=CL3.0" : "", nullptr, nullptr);
+  const char *options = std::getenv("GISEL_CL_OPTIONS");
+  if (!options)
+    options = "-w -cl-std=CL3.0";
+  status = clBuildProgram(program, 1, &device, *source ? options : "", nullptr,
+                          nullptr);
   if (status == CL_SUCCESS)
     return program;
   size_t size = 0;
@@ -82,9 +86,9 @@ static cl_mem setArgument(cl_context context, cl_kernel kernel, cl_uint index,
 }
 
 static void launch(cl_command_queue queue, cl_kernel kernel, const Job &job) {
-  size_t global = job.invocations, local = job.localSize;
   cl_event done;
-  check(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &global, &local, 0,
+  check(clEnqueueNDRangeKernel(queue, kernel, job.invocations.size(), nullptr,
+                               job.invocations.data(), job.localSize.data(), 0,
                                nullptr, &done),
         "clEnqueueNDRangeKernel");
   // PoCL generates code at launch, and reports failure only through the event.

@@ -312,7 +312,8 @@ int main(int argc, char **argv) {
   VkDevice device = context.device;
   Resources resources = createResources(context, job);
   VkPipeline pipeline = createPipeline(device, job, resources.layout);
-  dispatch(context, pipeline, resources, job.invocations / job.localSize);
+  dispatch(context, pipeline, resources,
+           job.invocations.front() / job.localSize.front());
 
   for (const Buffer &buffer : resources.buffers) {
     std::vector<char> &bytes = buffer.argument->bytes;

@@ -113,9 +113,16 @@ Term AccessRewriter::load(ArrayRef<Piece> pieces) {
       value = trunc(lshr(value, piece.position), piece.bits);
     values.push_back(value);
   }
-  Term bytes =
-      join(expander.getIntType(8 * getStoredBytes(memory.getType())), values);
-  return bitcast(bytes, access.op->getResult(0).getType());
+  // The last byte may hold bits beyond the value.
+  Type result = access.op->getResult(0).getType();
+  unsigned left = getSizeInBits(result);
+  Runs runs;
+  for (auto [index, piece] : llvm::enumerate(pieces)) {
+    runs.push_back(
+        {static_cast<int32_t>(index), 0, std::min(piece.bits, left)});
+    left -= std::min(piece.bits, left);
+  }
+  return expander.repack(result, llvm::to_vector_of<Value>(values), runs);
 }
 
 void AccessRewriter::store(ArrayRef<Piece> pieces) {

@@ -12,6 +12,19 @@ inline OpOperand &getAddressOperand(Operation *op) {
   return op->getOpOperand(isa<StoreOp>(op));
 }
 
+inline unsigned getAccessedSpace(Operation *op) {
+  return cast<PointerType>(getAddressOperand(op).get().getType())
+      .getAddressSpace();
+}
+
+/// The pointer of an access that is yet to be resolved; null for any other op.
+inline Value getUnresolvedPointer(GenericOp op) {
+  if (!isa_and_present<MemoryAttr>(op.getPayload()))
+    return {};
+  Value pointer = getAddressOperand(op).get();
+  return pointer.getDefiningOp<ElementPtrOp>() ? Value() : pointer;
+}
+
 /// Replaces the op of `access` with accesses to the elements of `type`, which
 /// `chooseVariableType` has given. `buffer` is null, or picks one of an array.
 /// `expander` stands in front of the op.

@@ -3,8 +3,12 @@
 #include "passes/spirv/addressing/Addressing.h"
 #include "dialects/gmir/Storage.h"
 #include "passes/legalize/Steps.h"
+#include "passes/spirv/Branches.h"
 #include "passes/spirv/Rules.h"
 #include "passes/spirv/addressing/Accesses.h"
+#include "passes/spirv/addressing/HostOffsets.h"
+#include "passes/spirv/addressing/Relocate.h"
+#include "passes/spirv/addressing/Uniformity.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
@@ -19,30 +23,28 @@ namespace {
 class Resolver {
 public:
   Resolver(ModuleOp module, const SPIRVTarget &target)
-      : module(module), symbols(module), features(target.getFeatures()),
-        expander(target) {}
+      : module(module), features(target.getFeatures()), expander(target) {}
 
   LogicalResult run();
 
 private:
-  /// The `global` or `alloca` behind an `address_of` or `alloca`.
-  Operation *getVariable(Operation *source) const;
+  /// An `address_of` or `alloca` that dominates `user`.
+  Operation *getSource(Operation *variable, Operation *user);
   /// Never zero, so that no address is null.
   int64_t getNumber(Operation *variable) const;
 
   void splitAggregates(FuncOp func);
   void shieldLoadedIndices(FuncOp func);
-  LogicalResult collectAccesses(FuncOp func);
-  void addAccess(GenericOp op, ArrayRef<Operation *> sources,
-                 const Address &address);
-  LogicalResult resolveVariable(Operation *variable,
-                                MutableArrayRef<Access> own);
+  LogicalResult collectPointers(FuncOp func);
+  LogicalResult addAccess(GenericOp op, Value pointer);
+  LogicalResult resolveVariable(Operation *variable, SmallVector<Access> &own);
+  LogicalResult rewrite(Access &access, GlobalOp global, Type type);
   Value getBufferIndex(Access &access, GlobalOp global);
   LogicalResult resolveSize(Access &query);
   void replacePointers();
 
   ModuleOp module;
-  SymbolTable symbols;
+  std::optional<PointerAnalysis> pointers;
   const Features &features;
   Expander expander;
   llvm::MapVector<Operation *, SmallVector<Access>> accesses;
@@ -51,12 +53,19 @@ private:
   DenseSet<Operation *> fixed;
   /// The ops that make pointers into variables.
   SmallVector<Operation *> pointerOps;
+  DenseMap<std::pair<Operation *, Operation *>, Operation *> sources;
 };
 } // namespace
 
-Operation *Resolver::getVariable(Operation *source) const {
-  auto address = dyn_cast<AddressOfOp>(source);
-  return address ? symbols.lookup(address.getGlobal()) : source;
+Operation *Resolver::getSource(Operation *variable, Operation *user) {
+  auto global = dyn_cast<GlobalOp>(variable);
+  if (!global)
+    return variable;
+  Operation *&source = sources[{variable, user->getParentOp()}];
+  if (!source)
+    source =
+        takeAddress(global, cast<FuncOp>(user->getParentOp())).getDefiningOp();
+  return source;
 }
 
 int64_t Resolver::getNumber(Operation *variable) const {
@@ -78,8 +87,7 @@ void Resolver::splitAggregates(FuncOp func) {
 /// An offset keeps its indices, which must outlive the accesses that load them.
 void Resolver::shieldLoadedIndices(FuncOp func) {
   for (GenericOp op : func.getOps<GenericOp>()) {
-    if (!isa_and_present<MemoryAttr>(op.getPayload()) || isa<StoreOp>(op) ||
-        getAddressOperand(op).get().getDefiningOp<ElementPtrOp>())
+    if (!getUnresolvedPointer(op))
       continue;
     for (Value loaded : op->getResults()) {
       if (!loaded.getType().isInteger())
@@ -92,119 +100,125 @@ void Resolver::shieldLoadedIndices(FuncOp func) {
 }
 
 /// An access that may be to several variables branches to one copy for each.
-void Resolver::addAccess(GenericOp op, ArrayRef<Operation *> sources,
-                         const Address &address) {
-  llvm::MapVector<Operation *, Operation *> variables;
-  for (Operation *source : sources)
-    variables.try_emplace(getVariable(source), source);
+LogicalResult Resolver::addAccess(GenericOp op, Value pointer) {
+  Key key = Key::of(op);
+  if (getSizeInBits(key.types[0]) != getSizeInBits(key.memoryType))
+    return emitErrorAbout(op,
+                          "a shader's access can neither extend nor truncate");
+  ArrayRef<Operation *> all = pointers->getVariables(pointer);
+  if (all.empty())
+    return emitErrorAbout(
+        op, "a shader can access memory only through a pointer that it "
+            "derives from a variable or a buffer");
+  // The pointer of a store cannot in fact lead to a constant.
+  auto variables = llvm::filter_to_vector(all, [&](Operation *variable) {
+    auto global = dyn_cast<GlobalOp>(variable);
+    return isa<LoadOp>(op) || !global ||
+           !(global.getConstant() || getSpaceOf(global) == Uniform ||
+             getSpaceOf(global) == PushConstant);
+  });
+  if (variables.empty())
+    variables.push_back(all.front());
 
-  OpBuilder builder(op);
-  Location loc = op.getLoc();
-  Block *after = nullptr;
+  Address address = pointers->getAddress(pointer);
+  Term number;
   if (variables.size() > 1) {
-    after = op->getBlock()->splitBlock(op->getNextNode());
-    for (OpResult result : op->getResults())
-      result.replaceAllUsesWith(after->addArgument(result.getType(), loc));
-    builder.setInsertionPointAfter(op);
-    BrOp::create(builder, loc, op->getResults(), /*fallthrough=*/false,
-                 /*origin=*/-1, after);
+    expander.moveTo(op);
+    number = zext(field(Term(expander, address.base), wordBits + bufferBits,
+                        wordBits - bufferBits),
+                  wordBits);
   }
-  for (auto [variable, source] : variables) {
-    GenericOp own = op;
-    if (variable != variables.back().first) {
-      expander.moveTo(op);
-      Term number = field(Term(expander, address.base), wordBits + bufferBits,
-                          wordBits - bufferBits);
-      Term isThis = eq(zext(number, wordBits), getNumber(variable));
-      Block *before = op->getBlock(), *otherwise = before->splitBlock(op);
-      Block *taken = builder.createBlock(otherwise);
-      own = cast<GenericOp>(builder.clone(*op));
-      BrOp::create(builder, loc, own->getResults(), /*fallthrough=*/false,
-                   /*origin=*/-1, after);
-      builder.setInsertionPointToEnd(before);
-      BrCondOp::create(builder, loc, isThis, ValueRange(), ValueRange(),
-                       /*fallthrough=*/false, Flags::none, /*origin=*/-1, taken,
-                       otherwise);
-    }
-    accesses[variable].push_back({own, source, address});
+  for (Operation *variable : variables) {
+    expander.moveTo(op);
+    GenericOp own = variable == variables.back()
+                        ? op
+                        : branchOff(op, eq(number, getNumber(variable)));
+    accesses[variable].push_back({own, getSource(variable, op), address});
   }
+  return success();
 }
 
-LogicalResult Resolver::collectAccesses(FuncOp func) {
-  // A source must dominate each access that may come from it.
-  for (Block &block : llvm::drop_begin(func.getBody()))
-    for (Operation &op : llvm::make_early_inc_range(block))
-      if (isa<AddressOfOp, AllocaOp>(op))
-        op.moveBefore(&func.front().front());
-  splitAggregates(func);
-  shieldLoadedIndices(func);
-
-  PointerAnalysis pointers(func);
+LogicalResult Resolver::collectPointers(FuncOp func) {
   for (GenericOp op : llvm::to_vector(func.getOps<GenericOp>())) {
     if (isa<AddressOfOp, AllocaOp, PtrAddOp>(op) &&
-        !pointers.getSources(op->getResult(0)).empty()) {
+        !pointers->getVariables(op->getResult(0)).empty()) {
       if (getSizeInBits(op->getResult(0).getType()) != 2 * wordBits)
         return emitErrorAbout(op, "a shader's pointers must have 64 bits");
       pointerOps.push_back(op);
       if (!isa<PtrAddOp>(op))
-        accesses.try_emplace(getVariable(op));
+        accesses.try_emplace(pointers->getVariable(op));
     }
+    // It must dominate each access that may come from it.
+    if (isa<AllocaOp>(op) && op != &func.front().front())
+      op->moveBefore(&func.front().front());
     if (auto element = dyn_cast<ElementPtrOp>(op.getOperation()))
-      for (Operation *source : pointers.getSources(element.getBase()))
-        fixed.insert(getVariable(source));
+      fixed.insert_range(pointers->getVariables(element.getBase()));
     if (auto call = dyn_cast<IntrinsicOp>(op.getOperation());
         call && call.getInstr().getName() == bufferSizeIntrinsic &&
         call.getNumOperands() == 1 && call.getNumResults() == 1) {
-      ArrayRef<Operation *> sources = pointers.getSources(call.getOperand(0));
-      if (sources.size() != 1)
+      ArrayRef<Operation *> own = pointers->getVariables(call.getOperand(0));
+      if (own.size() != 1)
         return emitErrorAbout(op,
                               "cannot tell which buffer this asks the size of");
-      sizeQueries.push_back(
-          {op, sources.front(), pointers.getAddress(call.getOperand(0))});
+      sizeQueries.push_back({op, getSource(own.front(), op),
+                             pointers->getAddress(call.getOperand(0))});
     }
-    if (!isa_and_present<MemoryAttr>(op.getPayload()))
-      continue;
-    Value pointer = getAddressOperand(op).get();
-    if (pointer.getDefiningOp<ElementPtrOp>())
-      continue;
-    Key key = Key::of(op);
-    if (getSizeInBits(key.types[0]) != getSizeInBits(key.memoryType))
-      return emitErrorAbout(
-          op, "a shader's access can neither extend nor truncate");
-    ArrayRef<Operation *> sources = pointers.getSources(pointer);
-    if (sources.empty())
-      return emitErrorAbout(
-          op, "a shader can access memory only through a pointer that it "
-              "derives from a variable or a buffer");
-    addAccess(op, sources, pointers.getAddress(pointer));
   }
   return success();
 }
 
 LogicalResult Resolver::resolveVariable(Operation *variable,
-                                        MutableArrayRef<Access> own) {
-  auto global = dyn_cast<GlobalOp>(variable);
-  ObjectAttr object =
-      global ? global.getObject() : cast<AllocaOp>(variable).getObject();
-  unsigned space = global ? global.getAddressSpace() : 0;
-  uint64_t size = getStoredBytes(object.getType());
+                                        SmallVector<Access> &own) {
+  ObjectAttr object = getObjectOf(variable);
+  Type declared = object.getType();
+  unsigned space = getSpaceOf(variable);
+  uint64_t size = getStoredBytes(declared);
   if (!llvm::isUInt<wordBits - 1>(size) ||
       (size == 0 && space != StorageBuffer && !own.empty()))
     return emitError(
         variable->getLoc(),
         "a shader's variable must have at least a byte, and less than 2 GiB");
-  Type type = chooseVariableType(object.getType(), space, own, features);
+  if (auto host = cast_if_present<TypeAttr>(
+          variable->removeAttr(GMIRDialect::hostTypeAttrName))) {
+    if (!haveSameMembers(declared, host.getValue()))
+      return emitError(variable->getLoc(),
+                       "gmir.host_type must have the members of the object");
+    for (const Access &access : std::exchange(own, {}))
+      own.append(
+          moveToHostOffsets(expander, access, declared, host.getValue()));
+    declared = host.getValue();
+  }
+
+  Type type = chooseVariableType(declared, space, own, features);
   if (fixed.contains(variable) && (type != object.getType() || !own.empty()))
     return emitError(variable->getLoc(),
                      "a variable that element_ptr is used on must have a type "
                      "that Vulkan allows, and no other accesses");
   variable->setAttr(
       "object", ObjectAttr::get(module.getContext(), type, object.getAlign()));
+  for (Access &access : own)
+    if (failed(rewrite(access, dyn_cast<GlobalOp>(variable), type)))
+      return failure();
+  return success();
+}
 
-  for (Access &access : own) {
+/// A choice between a few buffers is a branch, which needs no feature of the
+/// device. The conversion marks any other index that may not be uniform.
+LogicalResult Resolver::rewrite(Access &access, GlobalOp global, Type type) {
+  constexpr int32_t mostBranches = 8;
+  expander.moveTo(access.op);
+  Value index = getBufferIndex(access, global);
+  int32_t count = index && !isUniform(index) ? global.getBindingAttr()[2] : 0;
+  if (count < 1 || count > mostBranches)
+    return rewriteAccess(expander, access, type, index);
+  for (int32_t number : llvm::seq(count)) {
+    Access own = access;
     expander.moveTo(access.op);
-    if (failed(rewriteAccess(expander, access, type,
-                             getBufferIndex(access, global))))
+    if (number != count - 1)
+      own.op = branchOff(access.op, eq(Term(expander, index), number));
+    expander.moveTo(own.op);
+    if (failed(rewriteAccess(expander, own, type,
+                             expander.constant(index.getType(), number))))
       return failure();
   }
   return success();
@@ -216,14 +230,14 @@ Value Resolver::getBufferIndex(Access &access, GlobalOp global) {
     return {};
   Offset &index = access.address.buffers;
   if (Term base(expander, access.address.base);
-      base.getDefiningOp() != access.source)
+      !base.getDefiningOp<AddressOfOp>())
     index.steps.push_back(
         {zext(field(base, wordBits, bufferBits), wordBits), 1});
   return index.build(expander);
 }
 
 LogicalResult Resolver::resolveSize(Access &query) {
-  auto global = dyn_cast<GlobalOp>(getVariable(query.source));
+  auto global = dyn_cast<GlobalOp>(pointers->getVariable(query.source));
   auto array =
       global ? dyn_cast<ArrayType>(global.getObject().getType()) : nullptr;
   Value size = query.op->getResult(0);
@@ -264,7 +278,7 @@ void Resolver::replacePointers() {
                                      words[1] + step.buffers.build(expander)});
       } else {
         number = expander.constant(pointer.getType(),
-                                   getNumber(getVariable(op))
+                                   getNumber(pointers->getVariable(op))
                                        << (wordBits + bufferBits));
       }
       pointer.replaceUsesWithIf(number, isNumeric);
@@ -275,11 +289,28 @@ void Resolver::replacePointers() {
 }
 
 LogicalResult Resolver::run() {
+  for (FuncOp func : module.getOps<FuncOp>()) {
+    splitAggregates(func);
+    shieldLoadedIndices(func);
+  }
+  pointers.emplace(module);
+  if (relocateVariables(module, *pointers, expander))
+    pointers.emplace(module);
+  if (shareVagueAccesses(module, *pointers))
+    pointers.emplace(module);
+
   for (FuncOp func : module.getOps<FuncOp>())
-    if (!func.isExternal() && failed(collectAccesses(func)))
+    if (failed(collectPointers(func)))
       return failure();
   if (!llvm::isUInt<wordBits - bufferBits>(accesses.size()))
     return module.emitError("a shader can have at most 65,535 variables");
+  SmallVector<GenericOp> unresolved;
+  for (FuncOp func : module.getOps<FuncOp>())
+    llvm::copy_if(func.getOps<GenericOp>(), std::back_inserter(unresolved),
+                  getUnresolvedPointer);
+  for (GenericOp op : llvm::reverse(unresolved))
+    if (failed(addAccess(op, getUnresolvedPointer(op))))
+      return failure();
   for (auto &[variable, own] : accesses)
     if (failed(resolveVariable(variable, own)))
       return failure();

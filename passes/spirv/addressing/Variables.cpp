@@ -10,14 +10,33 @@ using namespace mlir::gmir::spv;
 /// The width of a constant buffer's rows, which no short vector may cross.
 constexpr uint64_t rowBytes = 16;
 
+ObjectAttr spv::getObjectOf(Operation *variable) {
+  auto global = dyn_cast<GlobalOp>(variable);
+  return global ? global.getObject() : cast<AllocaOp>(variable).getObject();
+}
+
+unsigned spv::getSpaceOf(Operation *variable) {
+  auto global = dyn_cast<GlobalOp>(variable);
+  return global ? global.getAddressSpace() : Function;
+}
+
+Value spv::takeAddress(GlobalOp global, FuncOp func) {
+  auto builder = OpBuilder::atBlockBegin(&func.front());
+  Operation *op = createOp(
+      *cast<GMIRDialect>(func->getDialect()), global.getLoc(),
+      Opcode::AddressOf,
+      builder.getType<PointerType>(global.getAddressSpace(), 2 * wordBits), {},
+      FlatSymbolRefAttr::get(global));
+  return builder.insert(op)->getResult(0);
+}
+
 uint64_t Access::getAlign() const {
   return std::max(getMemory().getAlign(),
                   llvm::MinAlign(address.bytes.getStride(),
                                  address.bytes.constant | rowBytes));
 }
 
-/// Whether `offset` is sure to stay in the first `size` bytes.
-static bool staysWithin(const Offset &offset, uint64_t size) {
+bool spv::staysWithin(const Offset &offset, uint64_t size) {
   std::optional<int64_t> reach = offset.getReach();
   return reach && offset.constant >= 0 &&
          static_cast<uint64_t>(offset.constant + *reach) < size;

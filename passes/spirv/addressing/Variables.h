@@ -8,6 +8,13 @@
 
 namespace mlir::gmir::spv {
 
+/// Both take a `gmir.global` or a `gmir.alloca`.
+ObjectAttr getObjectOf(Operation *variable);
+unsigned getSpaceOf(Operation *variable);
+
+/// A new `address_of` at the start of `func`.
+Value takeAddress(GlobalOp global, FuncOp func);
+
 /// A load, store or atomic of a scalar or a vector.
 struct Access {
   GenericOp op;
@@ -28,6 +35,9 @@ struct Element {
   Type type;
   SmallVector<Offset, 2> path;
 };
+
+/// Whether `offset` is sure to stay in the first `size` bytes.
+bool staysWithin(const Offset &offset, uint64_t size);
 
 /// The elements of `type` that are exactly the bytes of `memory` at `offset`.
 /// Empty unless that can be shown for all values of the indices.

@@ -2,8 +2,9 @@
 
 #include "passes/spirv/builtins/Builtins.h"
 #include "passes/legalize/Steps.h"
+#include "passes/spirv/Branches.h"
 #include "passes/spirv/builtins/Call.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -14,7 +15,8 @@ Term Call::lanewise(const Twine &function) const {
   for (unsigned i = 0; i < arguments.size(); ++i)
     operands.push_back(spread(i));
   return expander.create(Opcode::Lanewise, type, operands,
-                         StringAttr::get(expander.getContext(), function));
+                         StringAttr::get(expander.getContext(), function),
+                         flags);
 }
 
 Term Call::whole(const Twine &instruction) const {
@@ -30,12 +32,13 @@ Term Call::whole(const Twine &instruction) const {
     operands.push_back(fpcast(argument, promote(argument.getType())));
   std::string own = instruction.str();
   bool stores = isa<PointerType>(operands.back().getType());
-  return fpcast(
+  Term result =
       expander
           .call({Opcode::Intrinsic, own, stores ? Traits::none : Traits::pure},
                 promote(type), operands)
-          .front(),
-      type);
+          .front();
+  result.getDefiningOp<GenericOp>().setFlags(flags);
+  return fpcast(result, type);
 }
 
 Term Call::read(StringRef variable, int64_t outOfRange) const {
@@ -71,65 +74,11 @@ Term spv::dotProduct(const Call &call) {
                               fmul(call[0], call[1]));
 }
 
-/// Reads the name and the first parameter of an Itanium-mangled function.
-static bool demangle(StringRef symbol, Call &call) {
-  size_t length = 0;
-  if (!symbol.consume_front("_Z") || symbol.consumeInteger(10, length))
+/// Replaces `op`, unless `builtin` is null or does not know it.
+static bool expand(Operation *op, const Call &call, const Builtin *builtin) {
+  if (!builtin)
     return false;
-  call.name = symbol.take_front(length);
-  symbol = symbol.substr(length);
-  while (true) {
-    symbol = symbol.ltrim("PKVr");
-    if (symbol.consume_front("U") && !symbol.consumeInteger(10, length))
-      symbol = symbol.substr(length);
-    else if (symbol.consume_front("Dv"))
-      symbol = symbol.split('_').second;
-    else
-      break;
-  }
-  call.isSigned = symbol.find_first_of("htjmy") != 0;
-  return true;
-}
-
-static bool isOfKind(char kind, Type type) {
-  if (!type || kind == 'v')
-    return !type && kind == 'v';
-  switch (kind) {
-  case 'f':
-    return isa<FloatType>(getLaneType(type));
-  case 'i':
-    return isIntLike(type);
-  case 'n':
-    return isOfKind('f', type) || isOfKind('i', type);
-  case 'p':
-    return isa<PointerType>(type);
-  default:
-    return true;
-  }
-}
-
-static bool fits(const Builtin &builtin, const Call &call) {
-  StringRef kinds = builtin.signature.drop_front(2);
-  return isOfKind(builtin.signature[0], call.type) &&
-         kinds.size() <= call.arguments.size() &&
-         llvm::all_of(llvm::zip(kinds, call.arguments),
-                      [](auto pair) {
-                        return isOfKind(std::get<0>(pair),
-                                        std::get<1>(pair).getType());
-                      }) &&
-         llvm::any_of(llvm::split(builtin.names, ' '), [&](StringRef name) {
-           return name.consume_back("*") ? call.name.starts_with(name)
-                                         : call.name == name;
-         });
-}
-
-/// Replaces `op` if one of `builtins` knows it.
-static bool expand(Operation *op, const Call &call,
-                   ArrayRef<Builtin> builtins) {
-  const Builtin *builtin = llvm::find_if(
-      builtins, [&](const Builtin &own) { return fits(own, call); });
-  if (builtin == builtins.end())
-    return false;
+  size_t numConditional = call.conditionalOps->size();
   Term result = builtin->expand(call);
 
   // A declaration may disagree with the built-in that it names.
@@ -142,6 +91,7 @@ static bool expand(Operation *op, const Call &call,
       })) {
     for (GenericOp own : llvm::reverse(created))
       own.erase();
+    call.conditionalOps->truncate(numConditional);
     return false;
   }
   if (call.type)
@@ -150,39 +100,95 @@ static bool expand(Operation *op, const Call &call,
   return true;
 }
 
-LogicalResult spv::expandBuiltins(ModuleOp module, const SPIRVTarget &target) {
-  SymbolTable symbols(module);
-  Expander expander(target);
-  const Features &features = target.getFeatures();
-  for (FuncOp func : module.getOps<FuncOp>()) {
-    for (Operation &op : llvm::make_early_inc_range(func.getOps())) {
-      if (!isa<CallOp, IntrinsicOp>(op))
-        continue;
-      expander.moveTo(&op);
-      Call call = {expander,
-                   features,
-                   {},
-                   {},
-                   op.getNumResults() == 1 ? op.getResult(0).getType()
-                                           : Type()};
-      for (Value operand : op.getOperands())
-        call.arguments.emplace_back(expander, operand);
+namespace {
+class BuiltinExpander {
+public:
+  BuiltinExpander(ModuleOp module, const SPIRVTarget &target)
+      : symbols(module), expander(target), features(target.getFeatures()) {}
 
-      if (auto called = dyn_cast<CallOp>(op)) {
-        // Any other declaration is left for the linker.
-        if (!features.isShader && op.getNumResults() <= 1 &&
-            symbols.lookup<FuncOp>(called.getCallee()).isExternal() &&
-            demangle(called.getCallee(), call))
-          expand(&op, call, getOpenCLBuiltins());
-        continue;
-      }
-      StringRef name = call.name = cast<IntrinsicOp>(op).getInstr().getName();
-      bool isExpanded = op.getNumResults() <= 1 &&
-                        call.name.consume_front("llvm.spv.") &&
-                        expand(&op, call, getShaderBuiltins());
-      if (!isExpanded && name.starts_with("llvm."))
-        return emitErrorAbout(&op, name + " is not supported for SPIR-V");
-    }
+  LogicalResult run(FuncOp func);
+
+private:
+  /// What a declaration stands for.
+  struct Meaning {
+    const Builtin *builtin = nullptr;
+    StringRef name;
+    bool isSigned = true;
+  };
+
+  LogicalResult expandCall(CallOp op, Call &call);
+  LogicalResult expandIntrinsic(IntrinsicOp op, Call &call);
+
+  SymbolTable symbols;
+  Expander expander;
+  const Features &features;
+  DenseMap<Operation *, Meaning> meanings;
+};
+} // namespace
+
+LogicalResult BuiltinExpander::expandCall(CallOp op, Call &call) {
+  auto callee = symbols.lookup<FuncOp>(op.getCallee());
+  if (!callee.isExternal())
+    return success();
+  auto [entry, isNew] = meanings.try_emplace(callee);
+  Meaning &meaning = entry->second;
+  if (isNew && !features.isShader && op.getNumResults() <= 1) {
+    Parameters parameters;
+    call.name = demangle(callee.getName(), op.getContext(), parameters);
+    if (!call.name.empty() && parameters.size() == call.arguments.size())
+      meaning = {findBuiltin(getOpenCLBuiltins(), call, parameters), call.name,
+                 parameters.empty() || parameters.front().isSigned};
   }
+  call.name = meaning.name;
+  call.isSigned = meaning.isSigned;
+  // Any other declaration is left for the linker, which cannot know these.
+  if (expand(op, call, meaning.builtin) ||
+      !callee.getName().contains("__spirv_"))
+    return success();
+  return emitErrorAbout(op, "the built-in '" +
+                                llvm::demangle(callee.getName()) +
+                                "' is not supported");
+}
+
+LogicalResult BuiltinExpander::expandIntrinsic(IntrinsicOp op, Call &call) {
+  StringRef name = call.name = op.getInstr().getName();
+  if (!name.starts_with("llvm.") ||
+      (op.getNumResults() <= 1 && call.name.consume_front("llvm.spv.") &&
+       expand(op, call, findBuiltin(getShaderBuiltins(), call, {}))))
+    return success();
+  return emitErrorAbout(op, name + " is not supported for SPIR-V");
+}
+
+LogicalResult BuiltinExpander::run(FuncOp func) {
+  SmallVector<std::pair<GenericOp, Value>> conditionalOps;
+  for (Operation &op : llvm::make_early_inc_range(func.getOps())) {
+    if (!isa<CallOp, IntrinsicOp>(op))
+      continue;
+    expander.moveTo(&op);
+    Call call = {expander,
+                 features,
+                 {},
+                 {},
+                 op.getNumResults() == 1 ? op.getResult(0).getType() : Type()};
+    call.conditionalOps = &conditionalOps;
+    if (auto generic = dyn_cast<GenericOp>(op))
+      call.flags = generic.getFlags();
+    for (Value operand : op.getOperands())
+      call.arguments.emplace_back(expander, operand);
+    auto called = dyn_cast<CallOp>(op);
+    if (failed(called ? expandCall(called, call)
+                      : expandIntrinsic(cast<IntrinsicOp>(op), call)))
+      return failure();
+  }
+  for (auto [op, condition] : llvm::reverse(conditionalOps))
+    runOnlyIf(op, condition);
+  return success();
+}
+
+LogicalResult spv::expandBuiltins(ModuleOp module, const SPIRVTarget &target) {
+  BuiltinExpander expander(module, target);
+  for (FuncOp func : module.getOps<FuncOp>())
+    if (failed(expander.run(func)))
+      return failure();
   return success();
 }

@@ -18,6 +18,10 @@ struct Call {
   Type type;
   /// Whether the first argument is, or points to, signed integers.
   bool isSigned = true;
+  /// The fast-math flags of an intrinsic.
+  Flags flags = Flags::none;
+  /// Takes the ops that may run only where their condition holds.
+  SmallVectorImpl<std::pair<GenericOp, Value>> *conditionalOps = nullptr;
 
   Term operator[](unsigned index) const { return arguments[index]; }
   /// An argument with as many lanes as the result.
@@ -33,11 +37,10 @@ struct Call {
 };
 
 struct Builtin {
-  /// Separated by spaces. A `*` at the end of one matches any rest.
+  /// Separated by spaces. One with a parenthesis is a regular expression.
   StringLiteral names;
-  /// A letter for the result, `=`, and one for each argument that must be
-  /// there: `f`loats, `i`ntegers, either kind of `n`umbers, a `p`ointer,
-  /// `v`oid, or `?` for anything.
+  /// A letter for the result, `=`, and one for each argument. Those behind `|`
+  /// may be left out. Signatures.cpp lists the letters.
   StringLiteral signature;
   /// Null for a call without a result, and for one that it does not know.
   Term (*expand)(const Call &call);
@@ -46,8 +49,30 @@ struct Builtin {
 ArrayRef<Builtin> getOpenCLBuiltins();
 ArrayRef<Builtin> getShaderBuiltins();
 
+// Signatures.cpp
+
+/// What a mangled name says of a parameter, and its type does not.
+struct Parameter {
+  /// The lanes that it has or points to.
+  Type lane;
+  bool isSigned = true;
+};
+using Parameters = SmallVector<Parameter, 4>;
+
+/// The name of a function whose parameters are all of OpenCL C's own types.
+/// Empty for any other symbol.
+StringRef demangle(StringRef symbol, MLIRContext *context,
+                   Parameters &parameters);
+/// The one of `builtins` with the name and the signature of `call`, or null.
+/// `parameters` is empty for an intrinsic.
+const Builtin *findBuiltin(ArrayRef<Builtin> builtins, const Call &call,
+                           ArrayRef<Parameter> parameters);
+
 // Conversions.cpp
 Term convert(const Call &call);
+/// `llvm.spv.convert`, which takes a value, whether that is signed, whether the
+/// result is, whether it saturates, and SPIR-V's rounding mode or -1.
+Term convertAsDecorated(const Call &call);
 /// Rounds a float or an integer to floats, in the mode that `name` ends with.
 Term roundToFloat(Term x, bool isSigned, Type type, StringRef name);
 

@@ -49,23 +49,41 @@ static Term saturate(Term x, bool isSigned, unsigned bits, bool toSigned) {
   return x;
 }
 
-Term spv::convert(const Call &call) {
-  Term x = call[0];
-  if (!isIntLike(call.type))
-    return roundToFloat(x, call.isSigned, call.type, call.name);
+/// `rounding` ends as the name of one of OpenCL's conversions does.
+static Term convertTo(Type type, Term x, bool fromSigned, bool toSigned,
+                      bool saturates, StringRef rounding) {
+  if (!isIntLike(type))
+    return spv::roundToFloat(x, fromSigned, type, rounding);
 
-  unsigned bits = getLaneBits(call.type);
-  bool toSigned = !call.name.starts_with("convert_u"),
-       saturates = call.name.contains("_sat");
+  unsigned bits = getLaneBits(type);
   if (isIntLike(x.getType()))
-    return extend(saturates ? saturate(x, call.isSigned, bits, toSigned) : x,
-                  bits, call.isSigned);
+    return extend(saturates ? saturate(x, fromSigned, bits, toSigned) : x, bits,
+                  fromSigned);
 
-  for (auto [suffix, rounding] :
+  for (auto [suffix, opcode] :
        {std::pair("_rte", FRoundEven), {"_rtp", FCeil}, {"_rtn", FFloor}})
-    if (call.name.ends_with(suffix))
-      x = floatOp(rounding, {x});
+    if (rounding.ends_with(suffix))
+      x = floatOp(opcode, {x});
   if (!saturates)
     return floatToInt(x, bits, toSigned);
-  return call.expander.create(toSigned ? FPToSISat : FPToUISat, call.type, x);
+  return x.getExpander().create(toSigned ? FPToSISat : FPToUISat, type, x);
+}
+
+Term spv::convert(const Call &call) {
+  if (getNumLanes(call[0].getType()) != getNumLanes(call.type))
+    return {};
+  return convertTo(call.type, call[0], call.isSigned,
+                   !call.name.starts_with("convert_u"),
+                   call.name.contains("_sat"), call.name);
+}
+
+Term spv::convertAsDecorated(const Call &call) {
+  constexpr StringLiteral modes[] = {"_rte", "_rtz", "_rtp", "_rtn", ""};
+  auto read = [&](unsigned index) {
+    return getConstantBits(call[index])
+        .value_or(APInt())
+        .getLimitedValue(std::size(modes) - 1);
+  };
+  return convertTo(call.type, call[0], read(1), read(2), read(3),
+                   modes[read(4)]);
 }

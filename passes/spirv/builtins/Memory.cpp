@@ -18,17 +18,15 @@ static MemoryAttr getAccess(MemoryFlags flags, Type type, uint64_t align,
                          /*offset=*/0);
 }
 
-static Term load(Type type, Term address, uint64_t align,
-                 Ordering ordering = Ordering::not_atomic) {
+static Term load(Type type, Term address, uint64_t align) {
   return address.getExpander().create(
-      Load, type, address, getAccess(MemoryFlags::load, type, align, ordering));
+      Load, type, address, getAccess(MemoryFlags::load, type, align));
 }
 
-static void store(Term value, Term address, uint64_t align,
-                  Ordering ordering = Ordering::not_atomic) {
-  value.getExpander().createAll(
+static GenericOp store(Term value, Term address, uint64_t align) {
+  return value.getExpander().createOp(
       Store, {}, {value, address},
-      getAccess(MemoryFlags::store, value.getType(), align, ordering));
+      getAccess(MemoryFlags::store, value.getType(), align));
 }
 
 /// The type in memory of a `vload` or `vstore` of `type`.
@@ -88,15 +86,12 @@ Term spv::storeSecondResult(const Call &call) {
   return results[0];
 }
 
-/// The ordering that the argument `index` asks for. OpenCL 1's atomics promise
-/// none, and one that is not a constant gets the strongest.
-static Ordering getOrdering(const Call &call, unsigned index,
-                            bool isLegacy = false) {
+/// The ordering that the argument `index` asks for. One that is no constant
+/// gets the strongest.
+static Ordering getOrdering(const Call &call, unsigned index) {
   constexpr Ordering byNumber[] = {Ordering::monotonic, Ordering::acquire,
                                    Ordering::acquire,   Ordering::release,
                                    Ordering::acq_rel,   Ordering::seq_cst};
-  if (isLegacy)
-    return Ordering::monotonic;
   std::optional<APInt> number = index < call.arguments.size()
                                     ? getConstantBits(call[index])
                                     : std::nullopt;
@@ -104,14 +99,42 @@ static Ordering getOrdering(const Call &call, unsigned index,
                 : Ordering::seq_cst;
 }
 
-static MemoryAttr getUpdate(Term value, Ordering ordering) {
-  return getAccess(MemoryFlags::load | MemoryFlags::store, value.getType(),
-                   value.bits() / 8, ordering);
+using Scope = std::pair<spirv::Scope, MemoryFlags>;
+
+/// The same for a scope, with the widest. Without the argument, the device.
+static Scope getScope(const Call &call, unsigned index) {
+  constexpr unsigned device = 2, system = 3;
+  constexpr Scope byNumber[] = {
+      {spirv::Scope::Invocation, MemoryFlags::scope_invocation},
+      {spirv::Scope::Workgroup, MemoryFlags::scope_workgroup},
+      {spirv::Scope::Device, MemoryFlags::none},
+      {spirv::Scope::CrossDevice, MemoryFlags::scope_system},
+      {spirv::Scope::Subgroup, MemoryFlags::scope_subgroup}};
+  if (index >= call.arguments.size())
+    return byNumber[device];
+  std::optional<APInt> number = getConstantBits(call[index]);
+  return byNumber[number && number->ult(std::size(byNumber))
+                      ? number->getZExtValue()
+                      : system];
+}
+
+/// An atomic access to a `type`, whose ordering is the argument `index`.
+static MemoryAttr getAtomic(const Call &call, MemoryFlags kind, Type type,
+                            unsigned index) {
+  return getAccess(kind | getScope(call, index + 1).second, type,
+                   getSizeInBits(type) / 8, getOrdering(call, index));
+}
+
+constexpr MemoryFlags update = MemoryFlags::load | MemoryFlags::store;
+
+/// OpenCL 1's atomics promise no ordering.
+static MemoryAttr getLegacyAtomic(Type type) {
+  return getAccess(update, type, getSizeInBits(type) / 8, Ordering::monotonic);
 }
 
 Term spv::loadAtomically(const Call &call) {
-  return load(call.type, call[0], getSizeInBits(call.type) / 8,
-              getOrdering(call, 1));
+  return call.expander.create(Load, call.type, call[0],
+                              getAtomic(call, MemoryFlags::load, call.type, 1));
 }
 
 Term spv::storeAtomically(const Call &call) {
@@ -119,24 +142,32 @@ Term spv::storeAtomically(const Call &call) {
   Term value =
       isFlag ? call.expander.constant(call.expander.getIntType(wordBits), 0)
              : call[1];
-  store(value, call[0], value.bits() / 8,
-        call.name == "atomic_init" ? Ordering::not_atomic
-                                   : getOrdering(call, isFlag ? 1 : 2));
+  if (call.name == "atomic_init")
+    store(value, call[0], value.bits() / 8);
+  else
+    call.expander.createOp(
+        Store, {}, {value, call[0]},
+        getAtomic(call, MemoryFlags::store, value.getType(), isFlag ? 1 : 2));
   return {};
 }
 
 Term spv::exchangeIfEqual(const Call &call) {
-  bool isLegacy = call.name.ends_with("cmpxchg");
   Term value = asInt(call[2]);
-  Term expected =
-      isLegacy ? call[1] : load(value.getType(), call[1], value.bits() / 8);
+  Type type = value.getType();
+  if (call.name.ends_with("cmpxchg"))
+    return call.expander.create(AtomicCmpXchg, type, {call[0], call[1], value},
+                                getLegacyAtomic(type));
+  Term expected = load(type, call[1], value.bits() / 8);
   Term old = call.expander.create(
-      AtomicCmpXchg, value.getType(), {call[0], expected, value},
-      getUpdate(value, getOrdering(call, 3, isLegacy)));
-  if (isLegacy)
-    return old;
-  store(old, call[1], value.bits() / 8);
-  return zext(eq(old, expected), getLaneBits(call.type));
+      AtomicCmpXchg, type, {call[0], expected, value},
+      MemoryAttr::get(type.getContext(), update | getScope(call, 5).second,
+                      type, value.bits() / 8, getOrdering(call, 3),
+                      getOrdering(call, 4), /*origin=*/-1, /*offset=*/0));
+  // After a success, other invocations may already own that memory.
+  Term hasFailed = ne(old, expected);
+  call.conditionalOps->emplace_back(store(old, call[1], value.bits() / 8),
+                                    hasFailed);
+  return zext(~hasFailed, getLaneBits(call.type));
 }
 
 Term spv::updateAtomically(const Call &call) {
@@ -165,33 +196,45 @@ Term spv::updateAtomically(const Call &call) {
                : call[1];
   Term old = call.expander.create(
       *opcode, value.getType(), {call[0], value},
-      getUpdate(value, getOrdering(call, takesOne ? 1 : 2, isLegacy)));
+      isLegacy ? getLegacyAtomic(value.getType())
+               : getAtomic(call, update, value.getType(), takesOne ? 1 : 2));
   return isFlag ? zext(ne(old, 0), getLaneBits(call.type)) : old;
 }
 
 Term spv::synchronize(const Call &call) {
   using spirv::MemorySemantics;
-  using spirv::Scope;
-  constexpr unsigned localFence = 1, globalFence = 2, workgroupScope = 1;
-  unsigned fences = localFence;
-  if (!call.arguments.empty())
-    fences = getConstantBits(call[0])
-                 .value_or(APInt(2, localFence | globalFence))
-                 .getLimitedValue(UINT_MAX);
+  constexpr unsigned localFence = 1, globalFence = 2, imageFence = 4;
+  unsigned fences =
+      call.name.starts_with("group") ? localFence : localFence | globalFence;
+  if (std::optional<APInt> known =
+          call.arguments.empty() ? std::nullopt : getConstantBits(call[0]))
+    fences = known->getZExtValue();
   MemorySemantics semantics = call.features.isShader
                                   ? MemorySemantics::AcquireRelease
                                   : MemorySemantics::SequentiallyConsistent;
+  if (call.arguments.size() == 3) {
+    Ordering ordering = getOrdering(call, 1);
+    if (ordering == Ordering::monotonic)
+      return {};
+    if (ordering != Ordering::seq_cst)
+      semantics = ordering == Ordering::acquire ? MemorySemantics::Acquire
+                  : ordering == Ordering::release
+                      ? MemorySemantics::Release
+                      : MemorySemantics::AcquireRelease;
+  }
   if (fences & localFence)
     semantics |= MemorySemantics::WorkgroupMemory;
   if (fences & globalFence)
-    semantics |= MemorySemantics::CrossWorkgroupMemory;
-  bool isWider =
-      call.arguments.size() > 1 &&
-      getConstantBits(call.arguments.back()) != APInt(wordBits, workgroupScope);
+    semantics |= call.features.isShader ? MemorySemantics::UniformMemory
+                                        : MemorySemantics::CrossWorkgroupMemory;
+  if (fences & imageFence)
+    semantics |= MemorySemantics::ImageMemory;
 
   int64_t immediates[] = {
-      llvm::to_underlying(Scope::Workgroup),
-      llvm::to_underlying(isWider ? Scope::Device : Scope::Workgroup),
+      llvm::to_underlying(spirv::Scope::Workgroup),
+      llvm::to_underlying(call.arguments.size() > 1
+                              ? getScope(call, call.arguments.size() - 1).first
+                              : spirv::Scope::Workgroup),
       llvm::to_underlying(semantics)};
   bool waits = call.name.contains("barrier");
   call.expander.call({Intrinsic, waits ? "ControlBarrier" : "MemoryBarrier",

@@ -35,6 +35,10 @@ static Term callSameName(const Call &call) {
   return call.lanewise("CL." + call.name);
 }
 
+static Term callBySign(const Call &call) {
+  return call.lanewise((call.isSigned ? "CL.s_" : "CL.u_") + call.name);
+}
+
 template <Opcode Signed, Opcode Unsigned>
 static Term applyBySign(const Call &call) {
   return intOp(call.isSigned ? Signed : Unsigned, call[0], call.spread(1));
@@ -117,17 +121,31 @@ static Term shuffleLanes(const Call &call) {
   return join(call.type, lanes);
 }
 
+static Term readSpecConstant(const Call &call) {
+  std::optional<APInt> number = getConstantBits(call[0]),
+                       bits = getConstantBits(call[1]);
+  if (!number || !bits || call[1].getType() != call.type ||
+      !call.features.hasLanes(call.type))
+    return {};
+  SmallVector<int64_t, 3> literals = {number->getSExtValue()};
+  for (unsigned done = 0; done < bits->getBitWidth(); done += wordBits)
+    literals.push_back(bits->lshr(done).zextOrTrunc(wordBits).getSExtValue());
+  return call.expander
+      .call({Intrinsic, "SpecConstant", Traits::pure, literals}, call.type, {})
+      .front();
+}
+
 constexpr Builtin builtins[] = {
     // Work-items
     {"get_global_id get_local_id get_group_id get_global_offset "
      "get_global_size "
      "get_local_size get_enqueued_local_size get_num_groups",
-     "i=i", readVariable},
+     "i=w", readVariable},
     {"get_work_dim get_global_linear_id get_local_linear_id",
      "i=", readVariable},
-    {"barrier work_group_barrier mem_fence read_mem_fence write_mem_fence "
-     "atomic_work_item_fence",
-     "v=i", synchronize},
+    {"barrier mem_fence read_mem_fence write_mem_fence", "v=w", synchronize},
+    {"work_group_barrier", "v=w|w", synchronize},
+    {"atomic_work_item_fence", "v=www", synchronize},
 
     // Maths
     {"acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh "
@@ -137,98 +155,122 @@ constexpr Builtin builtins[] = {
      "half_log2 half_log10 half_recip half_rsqrt half_sin half_sqrt half_tan "
      "native_cos native_exp native_exp2 native_exp10 native_log native_log2 "
      "native_log10 native_recip native_rsqrt native_sin native_sqrt native_tan",
-     "f=f", callSameName},
-    {"atan2 atan2pi copysign fdim fmax fmin fmod hypot maxmag minmag pow powr "
-     "remainder step half_divide half_powr native_divide native_powr",
-     "f=ff", callSameName},
-    {"fma mad mix smoothstep", "f=fff", callSameName},
-    {"ldexp pown rootn", "f=fi", callSameName},
+     "f=r", callSameName},
+    {"atan2 atan2pi copysign fdim fmod hypot maxmag minmag pow powr "
+     "remainder half_divide half_powr native_divide native_powr",
+     "f=rr", callSameName},
+    {"fmax fmin", "f=rs", callSameName},
+    {"step", "f=sr", callSameName},
+    {"fma mad", "f=rrr", callSameName},
+    {"mix", "f=rrs", callSameName},
+    {"smoothstep", "f=s0r", callSameName},
+    {"ldexp pown rootn", "f=rk", callSameName},
     {"ilogb", "i=f", callSameName},
-    {"max min", "f=ff",
+    {"max min", "f=rs",
      [](const Call &call) { return call.lanewise("CL.f" + call.name); }},
-    {"clamp", "f=fff",
+    {"clamp", "f=rss",
      [](const Call &call) { return call.lanewise("CL.fclamp"); }},
-    {"nextafter", "f=ff", stepTowards},
+    {"nextafter", "f=rr", stepTowards},
     {"nan", "f=i",
      [](const Call &call) {
        return call[0] |
               APFloat::getQNaN(getFloatSemantics(call.type)).bitcastToAPInt();
      }},
-    {"fract frexp modf sincos", "f=fp", storeSecondResult},
-    {"lgamma_r", "f=fp",
+    {"fract modf sincos", "f=rD", storeSecondResult},
+    {"frexp", "f=rW", storeSecondResult},
+    {"lgamma_r", "f=rW",
      [](const Call &call) { return call.whole("CL.lgamma_r"); }},
-    {"remquo", "f=ffp",
+    {"remquo", "f=rrW",
      [](const Call &call) { return call.whole("CL.remquo"); }},
 
     // Geometry
-    {"dot", "f=ff", dotProduct},
+    {"dot", "f=f0", dotProduct},
     {"length normalize fast_length fast_normalize", "f=f",
      [](const Call &call) { return call.whole("CL." + call.name); }},
-    {"cross distance fast_distance", "f=ff",
+    {"cross distance fast_distance", "f=f0",
      [](const Call &call) { return call.whole("CL." + call.name); }},
 
     // Integers
-    {"abs", "i=i",
+    {"abs", "i=r",
      [](const Call &call) {
        return call.isSigned ? intOp(Abs, call[0]) : call[0];
      }},
-    {"abs_diff", "i=ii", applyBySign<AbdS, AbdU>},
-    {"add_sat", "i=ii", applyBySign<SAddSat, UAddSat>},
-    {"sub_sat", "i=ii", applyBySign<SSubSat, USubSat>},
-    {"hadd", "i=ii", applyBySign<SAvgFloor, UAvgFloor>},
-    {"rhadd", "i=ii", applyBySign<SAvgCeil, UAvgCeil>},
-    {"max", "i=ii", applyBySign<SMax, UMax>},
-    {"min", "i=ii", applyBySign<SMin, UMin>},
-    {"mul_hi", "i=ii", applyBySign<SMulH, UMulH>},
-    {"rotate", "i=ii", applyBySign<Rotl, Rotl>},
-    {"clamp", "i=iii", clampInteger},
-    {"clz", "i=i", countBits<Ctlz>},
-    {"ctz", "i=i", countBits<Cttz>},
-    {"popcount", "i=i", countBits<Ctpop>},
-    {"mad_hi", "i=iii",
+    {"abs_diff", "i=rr", applyBySign<AbdS, AbdU>},
+    {"add_sat", "i=rr", applyBySign<SAddSat, UAddSat>},
+    {"sub_sat", "i=rr", applyBySign<SSubSat, USubSat>},
+    {"hadd", "i=rr", applyBySign<SAvgFloor, UAvgFloor>},
+    {"rhadd", "i=rr", applyBySign<SAvgCeil, UAvgCeil>},
+    {"max", "i=rs", applyBySign<SMax, UMax>},
+    {"min", "i=rs", applyBySign<SMin, UMin>},
+    {"mul_hi", "i=rr", applyBySign<SMulH, UMulH>},
+    {"rotate", "i=rr", applyBySign<Rotl, Rotl>},
+    {"clamp", "i=rss", clampInteger},
+    {"clz", "i=r", countBits<Ctlz>},
+    {"ctz", "i=r", countBits<Cttz>},
+    {"popcount", "i=r", countBits<Ctpop>},
+    {"mad_hi", "i=rrr",
      [](const Call &call) {
        return applyBySign<SMulH, UMulH>(call) + call[2];
      }},
-    {"mad_sat", "i=iii", multiplyAddSaturating},
-    {"upsample", "i=ii",
+    {"mad_sat", "i=rrr", multiplyAddSaturating},
+    {"upsample", "i=im",
      [](const Call &call) { return concat({call[1], call[0]}); }},
-    {"mad24 mul24", "i=ii",
-     [](const Call &call) {
-       return call.lanewise((call.isSigned ? "CL.s_" : "CL.u_") + call.name);
-     }},
+    {"mad24", "i=rrr", callBySign},
+    {"mul24", "i=rr", callBySign},
 
     // Relations
     {"isequal isnotequal isgreater isgreaterequal isless islessequal "
-     "islessgreater "
-     "isordered isunordered isnan",
-     "i=f", compare},
+     "islessgreater isordered isunordered",
+     "i=f0", compare},
+    {"isnan", "i=f", compare},
     {"isfinite isinf isnormal", "i=f", classify},
     {"signbit", "i=f",
      [](const Call &call) { return toTruth(call, slt(call[0], 0)); }},
     {"all any", "i=i", testSigns},
-    {"bitselect", "n=nnn",
+    {"bitselect", "n=rrr",
      [](const Call &call) {
        return call[0] ^ ((call[0] ^ call[1]) & call[2]);
      }},
-    {"select", "n=nni",
+    {"select", "n=rrm",
      [](const Call &call) {
        return select(isVector(call.type) ? slt(call[2], 0) : ne(call[2], 0),
                      call[1], call[0]);
      }},
     {"shuffle", "n=ni", shuffleLanes},
-    {"shuffle2", "n=nni", shuffleLanes},
-    {"convert_*", "n=n", convert},
+    {"shuffle2", "n=n0i", shuffleLanes},
+    {"convert_(u?(char|short|int|long))(2|3|4|8|16)?(_sat)?(_rt[ezpn])?", "i=n",
+     convert},
+    {"convert_(half|float|double)(2|3|4|8|16)?(_rt[ezpn])?", "f=n", convert},
 
     // Memory
-    {"vload*", "n=ip", loadVector},
-    {"vstore*", "v=nip", storeVector},
-    {"prefetch", "v=pi", [](const Call &) { return Term(); }},
-    {"atomic_load*", "n=p", loadAtomically},
-    {"atomic_store* atomic_init", "v=pn", storeAtomically},
-    {"atomic_flag_clear*", "v=p", storeAtomically},
-    {"atomic_cmpxchg atom_cmpxchg", "i=pii", exchangeIfEqual},
-    {"atomic_compare_exchange_*", "i=ppn", exchangeIfEqual},
-    {"atomic_* atom_*", "n=p", updateAtomically},
+    {"vload(2|3|4|8|16)", "n=zD", loadVector},
+    {"vload(a?_half)(2|3|4|8|16)?", "f=zH", loadVector},
+    {"vstore(2|3|4|8|16)", "v=nzD", storeVector},
+    {"vstore(a?_half)(2|3|4|8|16)?(_rt[ezpn])?", "v=fzH", storeVector},
+    {"prefetch", "v=pz", [](const Call &) { return Term(); }},
+
+    // Atomics
+    {"atom(ic)?_(add|sub|xchg|min|max|and|or|xor) atomic_exchange "
+     "atomic_fetch_(add|sub|min|max|and|or|xor)",
+     "n=Dn", updateAtomically},
+    {"atomic_exchange_explicit "
+     "atomic_fetch_(add|sub|min|max|and|or|xor)_explicit",
+     "n=Dnw|w", updateAtomically},
+    {"atom(ic)?_(inc|dec)", "i=D", updateAtomically},
+    {"atom(ic)?_cmpxchg", "i=Drr", exchangeIfEqual},
+    {"atomic_compare_exchange_(strong|weak)", "i=pEe", exchangeIfEqual},
+    {"atomic_compare_exchange_(strong|weak)_explicit", "i=pEeww|w",
+     exchangeIfEqual},
+    {"atomic_load", "n=D", loadAtomically},
+    {"atomic_load_explicit", "n=Dw|w", loadAtomically},
+    {"atomic_store atomic_init", "v=pe", storeAtomically},
+    {"atomic_store_explicit", "v=pew|w", storeAtomically},
+    {"atomic_flag_test_and_set", "i=W", updateAtomically},
+    {"atomic_flag_test_and_set_explicit", "i=Ww|w", updateAtomically},
+    {"atomic_flag_clear", "v=W", storeAtomically},
+    {"atomic_flag_clear_explicit", "v=Ww|w", storeAtomically},
+
+    {"__spirv_SpecConstant", "n=wn", readSpecConstant},
 };
 
 ArrayRef<Builtin> spv::getOpenCLBuiltins() { return builtins; }

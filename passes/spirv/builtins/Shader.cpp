@@ -93,10 +93,14 @@ constexpr Builtin builtins[] = {
      "global.size global.offset",
      "i=i", readVariable},
     {"flattened.thread.id.in.group", "i=", readVariable},
-    {"group.memory.barrier.with.group.sync", "v=", synchronize},
+    {"group.memory.barrier.with.group.sync buffer.barrier.with.group.sync",
+     "v=", synchronize},
+    {"resource.nonuniformindex", "i=r",
+     [](const Call &call) { return call[0]; }},
+    {"convert(\\.[0-9]+)?", "n=nwwww", convertAsDecorated},
     {"degrees radians frac lerp rsqrt smoothstep step nclamp cross distance "
      "length normalize faceforward reflect refract",
-     "f=f", callExtended},
+     "f=f|ff", callExtended},
     {"saturate", "f=f",
      [](const Call &call) {
        return floatOp(FMinNum, {floatOp(FMaxNum, {call[0], 0.0}), 1.0});

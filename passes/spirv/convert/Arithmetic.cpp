@@ -14,6 +14,41 @@ static SmallVector<int32_t> getPath(GenericOp op) {
       cast<DenseI64ArrayAttr>(op.getPayload()).asArrayRef());
 }
 
+/// The greatest number in any lane of `value`, as far as its op shows.
+static uint64_t getUpperBound(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (std::optional<APInt> known = getConstantBits(value))
+    return known->getLimitedValue();
+  uint64_t bound = llvm::maxUIntN(getLaneBits(value.getType()));
+  auto ofConstants = [&](Value operand) {
+    Operation *source = operand.getDefiningOp();
+    return isa_and_present<ConstantOp, BuildVectorOp>(source)
+               ? getUpperBound(operand)
+               : bound;
+  };
+  if (isa_and_present<BuildVectorOp>(op))
+    return *llvm::max_element(
+        llvm::map_to_vector(op->getOperands(), getUpperBound));
+  if (isa_and_present<ZExtOp, TruncOp, AnyExtOp>(op))
+    return std::min(bound, getUpperBound(op->getOperand(0)));
+  if (isa_and_present<AndOp, UMinOp>(op))
+    return std::min(ofConstants(op->getOperand(0)),
+                    ofConstants(op->getOperand(1)));
+  return bound;
+}
+
+/// Where LLVM gives poison, which a program may discard or freeze, SPIR-V has
+/// undefined behaviour or a value that nothing can freeze.
+Value FunctionConverter::keepBelow(Value value, unsigned limit) {
+  if (getUpperBound(value) < limit)
+    return get(value);
+  Type type = emitter.convertType(value.getType());
+  return emitter.emit(selectInstruction(features,
+                                        llvm::isPowerOf2_32(limit) ? And : UMin,
+                                        getLaneType(type)),
+                      type, {get(value), emitter.constant(type, limit - 1)});
+}
+
 Value FunctionConverter::convertMove(GenericOp op) {
   auto operand = [&](unsigned index) { return get(op->getOperand(index)); };
   switch (Opcode opcode = op.getOpcode()) {
@@ -31,10 +66,14 @@ Value FunctionConverter::convertMove(GenericOp op) {
   case ExtractVectorElt:
   case InsertVectorElt: {
     std::optional<APInt> index = getConstantBits(op->getOperands().back());
-    if (!index)
+    if (!index) {
+      SmallVector<Value> operands = get(op->getOperands());
+      operands.back() = keepBelow(op->getOperands().back(),
+                                  getNumLanes(op->getOperand(0).getType()));
       return emitter.emit(opcode == InsertVectorElt ? "VectorInsertDynamic"
                                                     : "VectorExtractDynamic",
-                          getResultType(op), get(op->getOperands()));
+                          getResultType(op), operands);
+    }
     // Any lane will do for one that is out of range.
     auto lane = static_cast<int32_t>(
         index->getLimitedValue(getNumLanes(op->getOperand(0).getType()) - 1));
@@ -89,8 +128,8 @@ Value FunctionConverter::convertCast(GenericOp op) {
     return emitter.emit("Select", type,
                         {value, emitter.constant(type, opcode == SExt ? -1 : 1),
                          emitter.constant(type, 0)});
-  facts.needsExactFloats |= (opcode == FPTrunc || opcode == FPExt) &&
-                            !has(op.getFlags(), Flags::nnan);
+  if (opcode != Bitcast && isa<FloatType>(getLaneType(type)))
+    noteFloatNeeds(op, /*rounds=*/opcode != FPExt);
   if (opcode != AddrSpaceCast)
     return emitter.emit(found->second, type, value);
 
@@ -136,7 +175,7 @@ Value FunctionConverter::convertCompare(GenericOp op) {
     return emitter.emit(ofIntegers[llvm::to_underlying(predicate.getValue())],
                         type, operands);
 
-  facts.needsExactFloats |= !has(op.getFlags(), Flags::nnan);
+  noteFloatNeeds(op, /*rounds=*/false);
   FloatPredicate predicate =
       cast<FloatPredicateAttr>(op.getPayload()).getValue();
   StringRef name = ofFloats[llvm::to_underlying(predicate)];
@@ -160,8 +199,11 @@ Value FunctionConverter::convertArithmetic(GenericOp op) {
   SmallVector<Value> operands = get(op->getOperands());
   if (opcode == Lanewise) {
     StringRef name = cast<StringAttr>(op.getPayload());
-    return getInstructionNumber(name) ? emitter.emit(name, type, operands)
-                                      : Value();
+    if (!getInstructionNumber(name))
+      return {};
+    return isa<FloatType>(getLaneType(type))
+               ? emitFloatOp(op, name, operands)
+               : emitter.emit(name, type, operands);
   }
   if (opcode == VecReduceAnd || opcode == VecReduceOr)
     return emitter.emit(opcode == VecReduceAnd ? "All" : "Any", type, operands);
@@ -185,16 +227,10 @@ Value FunctionConverter::convertArithmetic(GenericOp op) {
     return {};
 
   if (isa<FloatType>(getLaneType(type)))
-    facts.needsExactFloats |= !has(op.getFlags(), Flags::nnan);
-  SmallVector<NamedAttribute, 1> decorations;
-  if (llvm::is_contained({FAdd, FSub, FMul}, opcode) &&
-      !bitEnumContainsAny(op.getFlags(), Flags::contract | Flags::reassoc)) {
-    facts.forbidsContraction = true;
-    if (features.isShader)
-      decorations.push_back(
-          emitter.getNamedAttr("no_contraction", emitter.getUnitAttr()));
-  }
-  return emitter.emit(name, type, operands, decorations);
+    return emitFloatOp(op, name, operands);
+  if (llvm::is_contained({Shl, LShr, AShr}, opcode))
+    operands[1] = keepBelow(op->getOperand(1), getLaneBits(type));
+  return emitter.emit(name, type, operands);
 }
 
 /// For the instructions that give a low and a high part.

@@ -1,7 +1,6 @@
 //===- Convert.cpp - From legal gmir to the spirv dialect -----------------===//
 
 #include "passes/spirv/convert/Convert.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "passes/legalize/Steps.h"
@@ -13,10 +12,6 @@ using namespace mlir;
 using namespace mlir::gmir;
 using namespace mlir::gmir::spv;
 using spirv::Capability;
-
-static bool isKernel(FuncOp func) {
-  return func->hasAttr(GMIRDialect::kernelAttrName) && !func.isExternal();
-}
 
 namespace {
 class ModuleConverter {
@@ -32,10 +27,6 @@ public:
 private:
   LogicalResult checkLegal(FuncOp func);
   void declare(FuncOp func, bool exports);
-  /// Adds the facts of all that `func` reaches. `path` holds its callers.
-  LogicalResult collect(FuncOp func, FunctionFacts &all,
-                        SetVector<Operation *> &path);
-  LogicalResult addEntryPoint(FuncOp func);
   void declareCapabilities();
 
   ModuleOp module;
@@ -43,7 +34,6 @@ private:
   SPIRVTarget target;
   Emitter emitter;
   ModuleState state;
-  DenseMap<Operation *, FunctionFacts> facts;
 };
 } // namespace
 
@@ -134,81 +124,6 @@ void ModuleConverter::declare(FuncOp func, bool exports) {
   state.functions[func] = own;
 }
 
-LogicalResult ModuleConverter::collect(FuncOp func, FunctionFacts &all,
-                                       SetVector<Operation *> &path) {
-  const FunctionFacts own = facts.lookup(func);
-  all.variables.insert_range(own.variables);
-  all.forbidsContraction |= own.forbidsContraction;
-  all.needsExactFloats |= own.needsExactFloats;
-  path.insert(func);
-  for (Operation *callee : own.callees) {
-    auto called = cast<FuncOp>(callee);
-    if (isKernel(called) || path.contains(callee))
-      return emitError(func.getLoc())
-             << "in function '" << func.getName()
-             << "': SPIR-V does not allow the call of '" << called.getName()
-             << "', which is "
-             << (isKernel(called) ? "an entry point" : "recursive");
-    if (all.callees.insert(callee) && failed(collect(called, all, path)))
-      return failure();
-  }
-  path.remove(func);
-  return success();
-}
-
-LogicalResult ModuleConverter::addEntryPoint(FuncOp func) {
-  using spirv::ExecutionMode;
-  auto sizes = func->getAttrOfType<DenseI32ArrayAttr>(
-      GMIRDialect::workgroupSizeAttrName);
-  if (func.getNumResults() ||
-      (features.isShader && (func.getNumArguments() || !sizes)))
-    return emitError(func.getLoc())
-           << "the entry point '" << func.getName() << "' must return nothing"
-           << (features.isShader ? ", take nothing, and have a workgroup size"
-                                 : "");
-  FunctionFacts all;
-  SetVector<Operation *> path;
-  if (failed(collect(func, all, path)))
-    return failure();
-
-  auto isPushed = [](spirv::GlobalVariableOp variable) {
-    return variable.storageClass() == spirv::StorageClass::PushConstant;
-  };
-  if (llvm::count_if(all.variables, isPushed) > 1)
-    return emitError(func.getLoc())
-           << "the entry point '" << func.getName()
-           << "' uses more than one block of push constants";
-
-  SmallVector<Attribute> interface;
-  for (spirv::GlobalVariableOp variable : all.variables)
-    if (features.minorVersion >= 4 || variable.getBuiltIn())
-      interface.push_back(SymbolRefAttr::get(variable));
-  spirv::FuncOp own = state.functions.lookup(func);
-  emitter.setLoc(func.getLoc());
-  emitter.setInsertionPointToEnd(emitter.module.getBody());
-  spirv::EntryPointOp::create(emitter,
-                              features.isShader
-                                  ? spirv::ExecutionModel::GLCompute
-                                  : spirv::ExecutionModel::Kernel,
-                              own, interface);
-  auto addMode = [&](ExecutionMode mode, ArrayRef<int32_t> values) {
-    spirv::ExecutionModeOp::create(emitter, own, mode, values);
-  };
-  if (sizes)
-    addMode(ExecutionMode::LocalSize, sizes);
-  if (!features.isShader && all.forbidsContraction)
-    addMode(ExecutionMode::ContractionOff, {});
-  if (features.isShader && all.needsExactFloats) {
-    emitter.require(Capability::SignedZeroInfNanPreserve);
-    emitter.require(Capability::RoundingModeRTE);
-    for (unsigned bits : emitter.floatWidths)
-      for (ExecutionMode mode : {ExecutionMode::SignedZeroInfNanPreserve,
-                                 ExecutionMode::RoundingModeRTE})
-        addMode(mode, static_cast<int32_t>(bits));
-  }
-  return success();
-}
-
 void ModuleConverter::declareCapabilities() {
   emitter.require(features.isShader ? Capability::Shader : Capability::Kernel);
   if (!features.isShader)
@@ -248,7 +163,7 @@ LogicalResult ModuleConverter::run() {
   }
   for (FuncOp func : functions)
     if (!func.isExternal() &&
-        failed(FunctionConverter(state, facts[func]).run(func)))
+        failed(FunctionConverter(state, state.facts[func]).run(func)))
       return failure();
   for (GlobalOp global : module.getOps<GlobalOp>())
     if (!features.isShader && global.isPublic() && !global.getExternal() &&
@@ -256,14 +171,14 @@ LogicalResult ModuleConverter::run() {
       return failure();
   state.globals.finish();
   for (FuncOp func : functions)
-    if (isKernel(func) && failed(addEntryPoint(func)))
+    if (isKernel(func) && failed(addEntryPoint(func, state)))
       return failure();
   declareCapabilities();
   return success();
 }
 
 void spv::registerConversionDialects(DialectRegistry &registry) {
-  registry.insert<spirv::SPIRVDialect, scf::SCFDialect>();
+  registry.insert<spirv::SPIRVDialect>();
 }
 
 LogicalResult spv::convertToSPIRV(ModuleOp module) {

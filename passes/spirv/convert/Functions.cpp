@@ -124,7 +124,7 @@ LogicalResult FunctionConverter::convertTerminator(Operation *op) {
   } else if (op->getNumOperands() == 1) {
     spirv::ReturnValueOp::create(emitter, get(op->getOperand(0)));
   } else {
-    // A shader is structured around one kind of exit, so it always returns.
+    // A shader is structured around one exit, so it always returns.
     spirv::ReturnValueOp::create(
         emitter,
         emitter.emit(isa<ReturnOp>(op) ? "CompositeConstruct" : "Undef",
@@ -137,7 +137,9 @@ LogicalResult FunctionConverter::convert(Operation *op) {
   emitter.setLoc(op->getLoc());
   if (op->hasTrait<OpTrait::IsTerminator>())
     return convertTerminator(op);
-  if (op->getNumResults() == 1 && !getConstantLanes(op->getResult(0)).empty())
+  // These are made where they are read.
+  if ((features.isShader && isa<ElementPtrOp>(op)) ||
+      (op->getNumResults() == 1 && !getConstantLanes(op->getResult(0)).empty()))
     return success();
 
   auto generic = dyn_cast<GenericOp>(op);
@@ -148,7 +150,9 @@ LogicalResult FunctionConverter::convert(Operation *op) {
     convertFence(fence);
   else if (auto intrinsic = dyn_cast<IntrinsicOp>(op))
     result = convertIntrinsic(intrinsic);
-  else if (isa<AddressOfOp, AllocaOp, ElementPtrOp, PtrAddOp>(op))
+  else if (auto element = dyn_cast<ElementPtrOp>(op))
+    result = convertElementPtr(element);
+  else if (isa<AddressOfOp, AllocaOp, PtrAddOp>(op))
     result = convertAddress(generic);
   else if (isa_and_present<MemoryAttr>(generic.getPayload()))
     result = convertAccess(generic);
@@ -209,12 +213,13 @@ LogicalResult FunctionConverter::run(FuncOp func) {
   bindArguments(func, target);
   for (Block *block : blocks) {
     emitter.setInsertionPointToEnd(values.lookup(block));
+    chains.shrink_and_clear();
     for (Operation &op : *block)
       if (failed(convert(&op)))
         return failure();
   }
   mergeStraightLines(target);
-  if (features.isShader && failed(structureControlFlow(target)))
+  if (features.isShader && failed(structureControlFlow(target, emitter)))
     return failure();
   target.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
     if (op->getNumResults() && isOpTriviallyDead(op))

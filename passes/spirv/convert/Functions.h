@@ -15,7 +15,16 @@ struct FunctionFacts {
   /// Whether some sum or product must not be fused with another.
   bool forbidsContraction = false;
   /// Whether some result depends on infinities, NaNs or the sign of zero.
-  bool needsExactFloats = false;
+  bool needsSpecialValues = false;
+  /// Whether some result must be rounded to nearest even.
+  bool needsRounding = false;
+
+  void include(const FunctionFacts &other) {
+    variables.insert_range(other.variables);
+    forbidsContraction |= other.forbidsContraction;
+    needsSpecialValues |= other.needsSpecialValues;
+    needsRounding |= other.needsRounding;
+  }
 };
 
 /// What the functions of a module share.
@@ -26,6 +35,7 @@ struct ModuleState {
   Globals globals;
   SymbolTable symbols;
   DenseMap<Operation *, spirv::FuncOp> functions;
+  DenseMap<Operation *, FunctionFacts> facts;
 };
 
 class FunctionConverter {
@@ -56,6 +66,14 @@ private:
   Value convertCompare(GenericOp op);
   Value convertArithmetic(GenericOp op);
   void convertExtended(GenericOp op);
+  /// `value` where that is below `limit`, and else some number that is.
+  Value keepBelow(Value value, unsigned limit);
+
+  // Floats.cpp
+  /// Notes what the flags of `op` do not give up.
+  void noteFloatNeeds(GenericOp op, bool rounds);
+  Value emitFloatOp(GenericOp op, StringRef name, ArrayRef<Value> operands);
+  Value extendDomain(GenericOp op, Value operand, Value result);
 
   // Pointers.cpp
   Value castPointer(Value pointer, Type type);
@@ -68,9 +86,17 @@ private:
   FailureOr<Value> convertElementPtr(ElementPtrOp op);
   FailureOr<Value> getTypedAddress(GenericOp op, Type pointee);
   FailureOr<Value> convertAccess(GenericOp op);
+  Value accessLanes(GenericOp op, Value address);
+  Value accessPlainly(MemoryAttr memory, Value address, Value stored);
+  /// Marks `address` if the buffer that `index` picks may differ by invocation.
+  void noteBufferIndex(Value address, Value index);
+  FailureOr<Value> convertIntrinsic(IntrinsicOp op);
+
+  // Atomics.cpp
   FailureOr<Value> convertAtomic(GenericOp op, Value address);
   void convertFence(FenceOp op);
-  FailureOr<Value> convertIntrinsic(IntrinsicOp op);
+  /// Notes whether `semantics` orders the plain accesses to buffers.
+  void noteOrdering(spirv::MemorySemantics semantics);
 
   ModuleState &state;
   Emitter &emitter;
@@ -78,10 +104,19 @@ private:
   FunctionFacts &facts;
   IRMapping values;
   DenseMap<std::pair<Value, Type>, Value> pointerCasts;
+  /// The access chains of the block at hand.
+  DenseMap<Value, Value> chains;
 };
 
+/// Declares the kernel `func` with its interface and its execution modes.
+LogicalResult addEntryPoint(FuncOp func, ModuleState &state);
+
+inline bool isKernel(FuncOp func) {
+  return func->hasAttr(GMIRDialect::kernelAttrName) && !func.isExternal();
+}
+
 /// Nests the blocks of `func` in selections and loops, as a shader needs.
-LogicalResult structureControlFlow(spirv::FuncOp func);
+LogicalResult structureControlFlow(spirv::FuncOp func, Emitter &emitter);
 
 } // namespace mlir::gmir::spv
 

@@ -38,6 +38,12 @@ LogicalResult Globals::check(GlobalOp global) const {
     return refuse("must have a binding if it is a buffer, and only then");
   if (isShader && global.getExternal() && space == Private)
     return refuse("is defined nowhere");
+  if (global.getExternal() && space == Workgroup &&
+      (!isShader || !getStoredBytes(global.getObject().getType())))
+    return refuse("is local memory that the module does not define; a kernel "
+                  "takes such memory as an argument");
+  if (global.getExternal() && global.getName().contains("__spirv_"))
+    return refuse("is a built-in that is not supported");
   if (!global.getBytesAttr())
     return success();
   if (isBlock(space) ||
@@ -86,6 +92,9 @@ spirv::GlobalVariableOp Globals::get(GlobalOp global) {
   if (DenseI32ArrayAttr binding = global.getBindingAttr()) {
     variable.setDescriptorSet(binding[0]);
     variable.setBinding(binding[1]);
+    Slot &slot = slots[{binding[0], binding[1]}];
+    ++slot.count;
+    slot.isWritable |= !global.getConstant();
   }
   if (!emitter.features.isShader && space != Workgroup &&
       (global.isPublic() || global.getExternal())) {
@@ -159,13 +168,15 @@ void Globals::describe(GlobalOp global, spirv::GlobalVariableOp variable) {
     if (global.getConstant())
       emitter.decorate(getAddress(), Decoration::Constant);
   }
-  auto sharesBinding = [&](spirv::GlobalVariableOp other) {
-    return other != variable && other.getBinding() == variable.getBinding() &&
-           other.getDescriptorSet() == variable.getDescriptorSet();
-  };
-  if (variable.getBinding() &&
-      llvm::any_of(llvm::make_second_range(variables), sharesBinding))
+  DenseI32ArrayAttr binding = global.getBindingAttr();
+  if (!binding)
+    return;
+  Slot slot = slots.lookup({binding[0], binding[1]});
+  if (slot.count > 1 || global->hasAttr(GMIRDialect::aliasedAttrName))
     emitter.decorate(getAddress(), Decoration::Aliased);
+  if (areBuffersCoherent && slot.isWritable &&
+      global.getAddressSpace() == StorageBuffer)
+    emitter.decorate(getAddress(), Decoration::Coherent);
 }
 
 void Globals::finish() {

@@ -18,6 +18,9 @@ public:
   spirv::GlobalVariableOp get(GlobalOp global);
   spirv::GlobalVariableOp getBuiltIn(spirv::BuiltIn builtIn, Type type);
 
+  /// Without `Coherent`, no barrier and no atomic orders a plain access.
+  void makeBuffersCoherent() { areBuffersCoherent = true; }
+
   /// Gives the variables their initial values and their decorations.
   void finish();
 
@@ -31,6 +34,13 @@ private:
   Emitter &emitter;
   llvm::MapVector<GlobalOp, spirv::GlobalVariableOp> variables;
   DenseMap<spirv::BuiltIn, spirv::GlobalVariableOp> builtIns;
+  /// How many variables each set and binding has, and whether one is written.
+  struct Slot {
+    unsigned count = 0;
+    bool isWritable = false;
+  };
+  DenseMap<std::pair<int32_t, int32_t>, Slot> slots;
+  bool areBuffersCoherent = false;
 };
 
 } // namespace mlir::gmir::spv

@@ -4,8 +4,8 @@
 #include "passes/legalize/Steps.h"
 #include "passes/spirv/Selection.h"
 #include "passes/spirv/addressing/Accesses.h"
+#include "passes/spirv/addressing/Uniformity.h"
 #include "passes/spirv/convert/Functions.h"
-#include "llvm/Support/AtomicOrdering.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -14,8 +14,6 @@ using spirv::MemorySemantics;
 using spirv::Scope;
 
 FailureOr<Value> FunctionConverter::convertAddress(GenericOp op) {
-  if (auto element = dyn_cast<ElementPtrOp>(op.getOperation()))
-    return convertElementPtr(element);
   if (auto sum = dyn_cast<PtrAddOp>(op.getOperation()))
     return convertPtrAdd(sum);
 
@@ -39,6 +37,11 @@ FailureOr<Value> FunctionConverter::convertAddress(GenericOp op) {
     if (!variable)
       return failure();
     facts.variables.insert(variable);
+    // In a shader, no address may have to leave a construct.
+    OpBuilder::InsertionGuard guard(emitter);
+    if (features.isShader)
+      emitter.setInsertionPointToStart(
+          &emitter.getBlock()->getParent()->front());
     address = spirv::AddressOfOp::create(emitter, variable);
   }
   return features.isShader ? address : castPointer(address, getResultType(op));
@@ -53,12 +56,8 @@ FailureOr<Value> FunctionConverter::convertElementPtr(ElementPtrOp op) {
   auto pointer = cast<spirv::PointerType>(base.getType());
   SmallVector<Value> indices;
   Type type = pointer.getPointeeType();
-  if (isa<spirv::ArrayType, spirv::RuntimeArrayType>(type) &&
-      isBlock(op.getType().getAddressSpace()) && !op.getIndices().empty() &&
-      !getConstantBits(op.getIndices().front()))
-    emitter.require(op.getType().getAddressSpace() == Uniform
-                        ? spirv::Capability::UniformBufferArrayDynamicIndexing
-                        : spirv::Capability::StorageBufferArrayDynamicIndexing);
+  bool picksBuffer = isa<spirv::ArrayType, spirv::RuntimeArrayType>(type) &&
+                     isBlock(op.getType().getAddressSpace());
   for (ValueRange rest = op.getIndices();; rest = rest.drop_front()) {
     auto structure = dyn_cast<spirv::StructType>(type);
     if (structure && structure.hasDecoration(spirv::Decoration::Block)) {
@@ -78,56 +77,55 @@ FailureOr<Value> FunctionConverter::convertElementPtr(ElementPtrOp op) {
   }
   if (indices.empty())
     return base;
-  return spirv::AccessChainOp::create(
-             emitter, spirv::PointerType::get(type, pointer.getStorageClass()),
-             base, indices)
-      .getResult();
+  Value address = spirv::AccessChainOp::create(
+      emitter, spirv::PointerType::get(type, pointer.getStorageClass()), base,
+      indices);
+  if (picksBuffer)
+    noteBufferIndex(address, op.getIndices().front());
+  return address;
 }
 
-static unsigned getAddressSpace(Operation *access) {
-  return cast<PointerType>(getAddressOperand(access).get().getType())
-      .getAddressSpace();
+void FunctionConverter::noteBufferIndex(Value address, Value index) {
+  using spirv::Capability;
+  if (getConstantBits(index))
+    return;
+  bool isConstant =
+      cast<spirv::PointerType>(address.getType()).getStorageClass() ==
+      spirv::StorageClass::Uniform;
+  emitter.require(isConstant ? Capability::UniformBufferArrayDynamicIndexing
+                             : Capability::StorageBufferArrayDynamicIndexing);
+  if (isUniform(index))
+    return;
+  emitter.require(Capability::ShaderNonUniform);
+  emitter.require(isConstant
+                      ? Capability::UniformBufferArrayNonUniformIndexing
+                      : Capability::StorageBufferArrayNonUniformIndexing);
+  emitter.decorate(address, spirv::Decoration::NonUniform);
 }
 
 FailureOr<Value> FunctionConverter::getTypedAddress(GenericOp op,
                                                     Type pointee) {
   Value own = getAddressOperand(op).get();
-  Type type = emitter.getPointerType(pointee, getAddressSpace(op));
+  Type type = emitter.getPointerType(pointee, getAccessedSpace(op));
   if (!features.isShader)
     return castPointer(get(own), type);
-  if (!own.getDefiningOp<ElementPtrOp>() || get(own).getType() != type)
+  // Each block has chains of its own, because there is no phi of pointers.
+  Value &chain = chains[own];
+  if (auto element = own.getDefiningOp<ElementPtrOp>(); element && !chain) {
+    FailureOr<Value> made = convertElementPtr(element);
+    if (failed(made))
+      return failure();
+    chain = *made;
+  }
+  if (!chain || chain.getType() != type)
     return LogicalResult(emitErrorAbout(
         op, "a shader's access needs an element_ptr to its type"));
-  return get(own);
+  return chain;
 }
 
-FailureOr<Value> FunctionConverter::convertAccess(GenericOp op) {
-  auto memory = cast<MemoryAttr>(op.getPayload());
-  bool isStore = isa<StoreOp>(op);
-  Type type = emitter.convertType(isStore ? op->getOperand(0).getType()
-                                          : op->getResult(0).getType());
-  if (bitEnumContainsAny(memory.getFlags(), MemoryFlags::store) &&
-      llvm::is_contained({UniformConstant, Uniform, PushConstant},
-                         getAddressSpace(op)))
-    return LogicalResult(
-        emitErrorAbout(op, "this address space cannot be written"));
-
-  Type pointee = emitter.convertType(getPointee(op));
-  FailureOr<Value> typed = getTypedAddress(op, pointee);
-  if (failed(typed))
-    return failure();
-  Value address = *typed;
-  if (memory.isAtomic())
-    return convertAtomic(op, address);
-  if (pointee != type) {
-    Value offset =
-        emitter.constant(emitter.getIntegerType(features.pointerBits), 0);
-    return isStore ? emitter.escape("CL.vstoren", {},
-                                    {get(op->getOperand(0)), offset, address})
-                   : emitter.escape("CL.vloadn", type, {offset, address},
-                                    getNumLanes(type));
-  }
-
+/// A load if `stored` is null.
+Value FunctionConverter::accessPlainly(MemoryAttr memory, Value address,
+                                       Value stored) {
   bool isVolatile =
       bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile);
   auto access =
@@ -144,110 +142,72 @@ FailureOr<Value> FunctionConverter::convertAccess(GenericOp op) {
   if (access != spirv::MemoryAccess::None)
     attributes.push_back(emitter.getNamedAttr(
         "memory_access", emitter.getAttr<spirv::MemoryAccessAttr>(access)));
-  return isStore ? emitter.emit("Store", {}, {address, get(op->getOperand(0))},
-                                attributes)
-                 : emitter.emit("Load", type, address, attributes);
-}
-
-/// An ordering covers all memory that invocations share.
-static MemorySemantics getSemantics(Ordering ordering, bool loads, bool stores,
-                                    const Features &features) {
-  bool acquires =
-      loads && ordering >= Ordering::acquire && ordering != Ordering::release;
-  bool releases = stores && ordering >= Ordering::release;
-  if (!acquires && !releases)
-    return MemorySemantics::None;
-  MemorySemantics memory =
-      MemorySemantics::WorkgroupMemory |
-      (features.isShader ? MemorySemantics::UniformMemory
-                         : MemorySemantics::CrossWorkgroupMemory);
-  // Vulkan has no sequential consistency.
-  if (ordering == Ordering::seq_cst && !features.isShader)
-    return memory | MemorySemantics::SequentiallyConsistent;
-  if (acquires && releases)
-    return memory | MemorySemantics::AcquireRelease;
-  return memory |
-         (acquires ? MemorySemantics::Acquire : MemorySemantics::Release);
-}
-
-FailureOr<Value> FunctionConverter::convertAtomic(GenericOp op, Value address) {
-  using namespace opcodes;
-  static constexpr std::pair<Opcode, StringLiteral> updates[] = {
-      {AtomicXchg, "AtomicExchange"}, {AtomicAdd, "AtomicIAdd"},
-      {AtomicSub, "AtomicISub"},      {AtomicAnd, "AtomicAnd"},
-      {AtomicOr, "AtomicOr"},         {AtomicXor, "AtomicXor"},
-      {AtomicMax, "AtomicSMax"},      {AtomicMin, "AtomicSMin"},
-      {AtomicUMax, "AtomicUMax"},     {AtomicUMin, "AtomicUMin"}};
-  auto memory = cast<MemoryAttr>(op.getPayload());
-  Type type = cast<spirv::PointerType>(address.getType()).getPointeeType();
-  if (features.isShader &&
-      llvm::is_contained({Function, Private}, getAddressSpace(op)))
-    return LogicalResult(emitErrorAbout(
-        op, "Vulkan has no atomics on an invocation's own memory"));
-  if (type.isInteger(64))
-    emitter.require(spirv::Capability::Int64Atomics);
-  Scope scope =
-      getAddressSpace(op) == Workgroup ? Scope::Workgroup : Scope::Device;
-  Ordering ordering = memory.getOrdering();
-  if (Ordering onFailure = memory.getFailureOrdering();
-      onFailure >= Ordering::acquire)
-    ordering = std::max(
-        {ordering, onFailure,
-         ordering == Ordering::release ? Ordering::acq_rel : ordering});
-  MemorySemantics semantics =
-      getSemantics(ordering, !isa<StoreOp>(op), !isa<LoadOp>(op), features);
-
-  SmallVector<Value> operands = {address};
-  if (isa<LoadOp, StoreOp>(op))
-    operands.append({emitter.word(llvm::to_underlying(scope)),
-                     emitter.word(llvm::to_underlying(semantics))});
-  if (isa<LoadOp>(op))
-    return emitter.escape("AtomicLoad", type, operands);
-  operands.push_back(
-      get(op->getOperand(isa<StoreOp>(op) ? 0 : op->getNumOperands() - 1)));
-  if (isa<StoreOp>(op))
-    return emitter.escape("AtomicStore", {}, operands);
-  if (isa<AtomicCmpXchgOp>(op))
-    return emitter.emit(
-        "AtomicCompareExchange", type,
-        {address, operands.back(), get(op->getOperand(1))},
-        {emitter.getNamedAttr("memory_scope",
-                              emitter.getAttr<spirv::ScopeAttr>(scope)),
-         emitter.getNamedAttr(
-             "equal_semantics",
-             emitter.getAttr<spirv::MemorySemanticsAttr>(semantics)),
-         emitter.getNamedAttr(
-             "unequal_semantics",
-             emitter.getAttr<spirv::MemorySemanticsAttr>(getSemantics(
-                 ordering, /*loads=*/true, /*stores=*/false, features)))});
-  const auto *update = llvm::find_if(updates, [&](const auto &entry) {
-    return entry.first == op.getOpcode();
-  });
+  if (stored)
+    return emitter.emit("Store", {}, {address, stored}, attributes);
   return emitter.emit(
-      update->second, type, operands,
-      {emitter.getNamedAttr("memory_scope",
-                            emitter.getAttr<spirv::ScopeAttr>(scope)),
-       emitter.getNamedAttr(
-           "semantics",
-           emitter.getAttr<spirv::MemorySemanticsAttr>(semantics))});
+      "Load", cast<spirv::PointerType>(address.getType()).getPointeeType(),
+      address, attributes);
 }
 
-void FunctionConverter::convertFence(FenceOp op) {
-  Ordering ordering = Ordering::seq_cst;
-  int64_t number = op.getInstr().getOperands().front().getNumber();
-  if (llvm::isValidAtomicOrdering(number) &&
-      number >= llvm::to_underlying(llvm::AtomicOrdering::Acquire))
-    ordering = symbolizeOrdering(
-                   llvm::toIRString(static_cast<llvm::AtomicOrdering>(number)))
-                   .value_or(ordering);
-  spirv::MemoryBarrierOp::create(
-      emitter, Scope::Device,
-      getSemantics(ordering, /*loads=*/true, /*stores=*/true, features));
+/// For a kernel's vector at `address`, which points to its first lane.
+Value FunctionConverter::accessLanes(GenericOp op, Value address) {
+  auto memory = cast<MemoryAttr>(op.getPayload());
+  Type type = emitter.convertType(memory.getType()), lane = getLaneType(type);
+  Type offsets = emitter.getIntegerType(features.pointerBits);
+  Value stored = isa<StoreOp>(op) ? get(op->getOperand(0)) : Value();
+  // OpenCL.std has no volatile access, and PoCL cannot link one to halves.
+  if (!lane.isF16() &&
+      !bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile)) {
+    Value zero = emitter.constant(offsets, 0);
+    return stored ? emitter.escape("CL.vstoren", {}, {stored, zero, address})
+                  : emitter.escape("CL.vloadn", type, {zero, address},
+                                   getNumLanes(type));
+  }
+  SmallVector<Value> lanes;
+  for (int32_t i : llvm::seq<int32_t>(0, getNumLanes(type))) {
+    Value own = i ? emitter.emit("PtrAccessChain", address.getType(),
+                                 {address, emitter.constant(offsets, i)})
+                  : address;
+    lanes.push_back(accessPlainly(
+        memory.getPiece(lane, i * getStoredBytes(lane)), own,
+        stored ? spirv::CompositeExtractOp::create(emitter, stored, i)
+               : Value()));
+  }
+  return stored ? Value() : emitter.emit("CompositeConstruct", type, lanes);
+}
+
+FailureOr<Value> FunctionConverter::convertAccess(GenericOp op) {
+  auto memory = cast<MemoryAttr>(op.getPayload());
+  bool isStore = isa<StoreOp>(op);
+  Type type = emitter.convertType(isStore ? op->getOperand(0).getType()
+                                          : op->getResult(0).getType());
+  if (bitEnumContainsAny(memory.getFlags(), MemoryFlags::store) &&
+      llvm::is_contained({UniformConstant, Uniform, PushConstant},
+                         getAccessedSpace(op)))
+    return LogicalResult(
+        emitErrorAbout(op, "this address space cannot be written"));
+
+  Type pointee = emitter.convertType(getPointee(op));
+  FailureOr<Value> typed = getTypedAddress(op, pointee);
+  if (failed(typed))
+    return failure();
+  Value address = *typed;
+  if (memory.isAtomic())
+    return convertAtomic(op, address);
+  if (pointee != type)
+    return accessLanes(op, address);
+  return accessPlainly(memory, address,
+                       isStore ? get(op->getOperand(0)) : Value());
 }
 
 FailureOr<Value> FunctionConverter::convertIntrinsic(IntrinsicOp op) {
   StringRef name = op.getInstr().getName();
   Type type = op.getNumResults() ? getResultType(op) : Type();
+  if (llvm::any_of(op.getUses(), [](Value operand) {
+        return operand.getDefiningOp<ElementPtrOp>();
+      }))
+    return LogicalResult(
+        emitErrorAbout(op, "only an access can take an element_ptr"));
   SmallVector<Value> operands = get(op.getUses());
   SmallVector<uint32_t> numbers;
   for (OperandAttr operand : op.getInstr().getOperands())
@@ -266,10 +226,26 @@ FailureOr<Value> FunctionConverter::convertIntrinsic(IntrinsicOp op) {
   if (name == "ArrayLength" && type && !operands.empty() &&
       op.getUses().front().getDefiningOp<AddressOfOp>()) {
     Value block = operands.front();
-    if (operands.size() > 1)
+    if (operands.size() > 1) {
       block = spirv::AccessChainOp::create(emitter, block, operands[1]);
+      noteBufferIndex(block, op.getUses()[1]);
+    }
     return emitter.escape(name, type, block, /*literals=*/0U);
   }
+  if (name == "ConstantNull" && type)
+    return emitter.escape(name, type, {});
+  if (name == "SpecConstant" && type && numbers.size() > 1) {
+    Value constant =
+        type.isInteger(1)
+            ? emitter.escape(numbers[1] ? "SpecConstantTrue"
+                                        : "SpecConstantFalse",
+                             type, {})
+            : emitter.escape(name, type, {}, ArrayRef(numbers).drop_front());
+    emitter.decorate(constant, spirv::Decoration::SpecId, numbers.front());
+    return constant;
+  }
+  if (name.ends_with("Barrier") && !numbers.empty())
+    noteOrdering(MemorySemantics{numbers.back()});
   if (name == "ControlBarrier" && numbers.size() == 3) {
     spirv::ControlBarrierOp::create(emitter, Scope{numbers[0]},
                                     Scope{numbers[1]},
@@ -285,6 +261,8 @@ FailureOr<Value> FunctionConverter::convertIntrinsic(IntrinsicOp op) {
       !(name == "Dot" || (name.contains('.') && getInstructionNumber(name))))
     return LogicalResult(emitErrorAbout(op, "SPIR-V has no instruction '" +
                                                 name + "' of this form"));
+  if (isa<FloatType>(getLaneType(type)))
+    noteFloatNeeds(op, /*rounds=*/true);
   // The instructions that are left with a pointer store integers through it.
   for (auto [own, operand] : llvm::zip_equal(op.getUses(), operands))
     if (auto pointer = dyn_cast<PointerType>(own.getType()))

@@ -36,8 +36,7 @@ Type FunctionConverter::getPointee(GenericOp access) const {
   Type type =
       (isStore ? access->getOperand(0) : access->getResult(0)).getType();
   bool goesByLanes =
-      !features.isShader && isVector(type) && !getLaneType(type).isF16() &&
-      !bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile) &&
+      !features.isShader && isVector(type) &&
       (memory.getAlign() < llvm::bit_ceil(getStoredBytes(type)) ||
        (isStore && getNumLanes(type) == 3));
   return goesByLanes ? getLaneType(type) : type;

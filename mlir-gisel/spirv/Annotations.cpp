@@ -1,0 +1,281 @@
+//===- Annotations.cpp - Keeps the meaning of SPIR-V's metadata -----------===//
+
+#include "mlir-gisel/spirv/Prepare.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using mlir::gmir::GMIRDialect;
+using mlir::gmir::SourceMap;
+using mlir::spirv::Decoration;
+using mlir::spirv::ExecutionMode;
+
+/// Metadata in these namespaces may change what a program means.
+constexpr StringLiteral meaningfulPrefixes[] = {
+    "spirv.", "intel_", "reqd_", "max_work_group_size", "max_global_work_dim"};
+/// These of them only describe the source.
+constexpr StringLiteral ignoredMetadata[] = {
+    "spirv.Source", "spirv.Generator", "spirv.MemoryModel", "spirv.Capability",
+    "spirv.Extension"};
+/// These only allow an optimization, or repeat what LLVM IR says.
+constexpr Decoration ignoredDecorations[] = {
+    Decoration::RelaxedPrecision,
+    Decoration::Restrict,
+    Decoration::Constant,
+    Decoration::NonWritable,
+    Decoration::NonReadable,
+    Decoration::FuncParamAttr,
+    Decoration::FPFastMathMode,
+    Decoration::LinkageAttributes,
+    Decoration::Alignment,
+    Decoration::MaxByteOffset,
+    Decoration::NoSignedWrap,
+    Decoration::NoUnsignedWrap,
+    Decoration::NonUniform,
+    Decoration::UserSemantic,
+    Decoration::CacheControlLoadINTEL,
+    Decoration::CacheControlStoreINTEL};
+
+namespace {
+class AnnotationLowering {
+public:
+  AnnotationLowering(Module &module, const SourceMap &sources)
+      : module(module), sources(sources), builder(module.getContext()) {
+    module.getMDKindNames(kindNames);
+  }
+
+  LogicalResult run();
+
+private:
+  /// Each of these gives what it cannot keep, or else nothing.
+  using Problem = std::optional<std::string>;
+  Problem lowerModule();
+  Problem lowerGlobal(GlobalObject &global);
+  Problem lowerInstruction(Instruction &instruction);
+  Problem lowerDecorations(const Metadata *list, Instruction *instruction);
+  void addMode(Function &kernel, ExecutionMode mode,
+               ArrayRef<MDOperand> literals);
+  void convert(CastInst &conversion, bool saturates, uint64_t rounding);
+
+  Module &module;
+  const SourceMap &sources;
+  IRBuilder<> builder;
+  SmallVector<StringRef, 64> kindNames;
+};
+} // namespace
+
+/// LLVM allows any other metadata to be dropped.
+static std::optional<std::string> checkMetadata(StringRef name) {
+  if (is_contained(ignoredMetadata, name) ||
+      none_of(meaningfulPrefixes,
+              [&](StringRef prefix) { return name.starts_with(prefix); }))
+    return std::nullopt;
+  return "the metadata !" + name.str();
+}
+
+static std::optional<uint64_t> getNumber(const Metadata *node, unsigned index) {
+  const auto *list = dyn_cast_if_present<MDNode>(node);
+  auto *number =
+      list && index < list->getNumOperands()
+          ? mdconst::dyn_extract_or_null<ConstantInt>(list->getOperand(index))
+          : nullptr;
+  return number ? std::optional(number->getLimitedValue(UINT32_MAX))
+                : std::nullopt;
+}
+
+static void forbidRearranging(Value *value) {
+  if (auto *op = dyn_cast<Instruction>(value); op && isa<FPMathOperator>(op)) {
+    op->setHasAllowContract(false);
+    op->setHasAllowReassoc(false);
+  }
+}
+
+void AnnotationLowering::convert(CastInst &conversion, bool saturates,
+                                 uint64_t rounding) {
+  builder.SetInsertPoint(&conversion);
+  Value *operands[] = {conversion.getOperand(0),
+                       builder.getInt32(isa<SIToFPInst, SExtInst>(conversion)),
+                       builder.getInt32(isa<FPToSIInst, SExtInst>(conversion)),
+                       builder.getInt32(saturates), builder.getInt32(rounding)};
+  Function *callee = Function::Create(
+      FunctionType::get(
+          conversion.getType(),
+          map_to_vector(operands, [](Value *own) { return own->getType(); }),
+          /*isVarArg=*/false),
+      GlobalValue::ExternalLinkage, "llvm.spv.convert", module);
+  conversion.replaceAllUsesWith(builder.CreateCall(callee, operands));
+  conversion.eraseFromParent();
+}
+
+auto AnnotationLowering::lowerDecorations(const Metadata *list,
+                                          Instruction *instruction) -> Problem {
+  const auto *entries = dyn_cast_if_present<MDNode>(list);
+  if (!entries)
+    return std::nullopt;
+  bool converts =
+      isa_and_present<FPToSIInst, FPToUIInst, SIToFPInst, UIToFPInst,
+                      FPTruncInst, FPExtInst, TruncInst, SExtInst, ZExtInst>(
+          instruction);
+  constexpr uint64_t numRoundings = 4;
+  uint64_t rounding = numRoundings;
+  bool saturates = false;
+  for (const Metadata *entry : entries->operands()) {
+    uint64_t number = getNumber(entry, 0).value_or(UINT32_MAX);
+    auto decoration = static_cast<Decoration>(number);
+    uint64_t literal = getNumber(entry, 1).value_or(numRoundings);
+    if (decoration == Decoration::FPRoundingMode && converts &&
+        literal < numRoundings)
+      rounding = literal;
+    else if (decoration == Decoration::SaturatedConversion && converts &&
+             instruction->getType()->isIntOrIntVectorTy())
+      saturates = true;
+    else if (decoration == Decoration::NoContraction && instruction)
+      forbidRearranging(instruction);
+    else if (!is_contained(ignoredDecorations, decoration))
+      return "the decoration " + std::to_string(number) + " in this place";
+  }
+  if (saturates || rounding != numRoundings)
+    convert(cast<CastInst>(*instruction), saturates, rounding);
+  return std::nullopt;
+}
+
+auto AnnotationLowering::lowerInstruction(Instruction &instruction) -> Problem {
+  if (isa<ConstrainedFPIntrinsic>(instruction))
+    return "a constrained float op";
+  if (auto *call = dyn_cast<CallBase>(&instruction)) {
+    if (call->getIntrinsicID() == Intrinsic::arithmetic_fence) {
+      forbidRearranging(call->getArgOperand(0));
+      for_each(call->users(), forbidRearranging);
+    }
+    for (unsigned i : seq(call->getNumOperandBundles()))
+      if (StringRef tag = call->getOperandBundleAt(i).getTagName();
+          tag != "convergencectrl" && tag != GMIRDialect::aliasedAttrName &&
+          !isa<AssumeInst>(call))
+        return "the operand bundle '" + tag.str() + "'";
+    // No debugger is there to stop.
+    if (call->getIntrinsicID() == Intrinsic::debugtrap) {
+      call->eraseFromParent();
+      return std::nullopt;
+    }
+  }
+  SmallVector<std::pair<unsigned, MDNode *>, 4> attached;
+  instruction.getAllMetadataOtherThanDebugLoc(attached);
+  MDNode *decorations = nullptr;
+  for (auto [kind, node] : attached)
+    if (kindNames[kind] == "spirv.Decorations")
+      decorations = node;
+    else if (Problem problem = checkMetadata(kindNames[kind]))
+      return problem;
+  return lowerDecorations(decorations, &instruction);
+}
+
+void AnnotationLowering::addMode(Function &kernel, ExecutionMode mode,
+                                 ArrayRef<MDOperand> literals) {
+  SmallVector<Metadata *, 4> numbers(literals.begin(), literals.end());
+  if (mode == ExecutionMode::LocalSize)
+    return kernel.setMetadata("reqd_work_group_size",
+                              MDNode::get(module.getContext(), numbers));
+  numbers.insert(numbers.begin(), ConstantAsMetadata::get(
+                                      builder.getInt32(to_underlying(mode))));
+  kernel.addMetadata(GMIRDialect::executionModesAttrName,
+                     *MDNode::get(module.getContext(), numbers));
+}
+
+/// Whether SPIR-V's struct of the same members would put them elsewhere.
+static bool hasOwnOffsets(Type *type, const llvm::DataLayout &layout) {
+  auto *structure = dyn_cast<StructType>(type);
+  if (structure && structure->isPacked() &&
+      layout.getTypeAllocSize(type) !=
+          layout.getTypeAllocSize(
+              StructType::get(type->getContext(), structure->elements())))
+    return true;
+  return any_of(type->subtypes(),
+                [&](Type *part) { return hasOwnOffsets(part, layout); });
+}
+
+auto AnnotationLowering::lowerGlobal(GlobalObject &global) -> Problem {
+  auto *function = dyn_cast<Function>(&global);
+  if (global.isThreadLocal() && !module.getTargetTriple().isSPIRVLogical())
+    return "thread_local";
+  if (function && function->hasFnAttribute("hlsl.wavesize"))
+    return "a required size of wave";
+  if (function && function->hasKernelCallingConv() &&
+      hasOwnOffsets(function->getFunctionType(), module.getDataLayout()))
+    return "a packed struct as an argument that is not byval";
+
+  SmallVector<std::pair<unsigned, MDNode *>, 8> attached;
+  global.getAllMetadata(attached);
+  for (auto [kind, node] : attached) {
+    StringRef name = kind < kindNames.size() ? kindNames[kind] : "";
+    Problem problem;
+    if (name == "spirv.Decorations") {
+      problem = lowerDecorations(node, nullptr);
+    } else if (name == "spirv.ParameterDecorations") {
+      for (const Metadata *list : node->operands())
+        if (!problem)
+          problem = lowerDecorations(list, nullptr);
+    } else if (function && name == "work_group_size_hint") {
+      addMode(*function, ExecutionMode::LocalSizeHint, node->operands());
+    } else if (function && (name == "intel_reqd_sub_group_size" ||
+                            name == "reqd_sub_group_size")) {
+      addMode(*function, ExecutionMode::SubgroupSize, node->operands());
+    } else if (name == "reqd_work_group_size") {
+      if (node->getNumOperands() != 3 ||
+          any_of(seq(3U), [&, node = node](unsigned i) {
+            return !getNumber(node, i).value_or(0);
+          }))
+        problem = "a workgroup size other than three positive numbers";
+    } else {
+      problem = checkMetadata(name);
+    }
+    if (problem)
+      return problem;
+  }
+  return std::nullopt;
+}
+
+auto AnnotationLowering::lowerModule() -> Problem {
+  if (!module.getModuleInlineAsm().empty())
+    return "module-level assembly";
+  for (NamedMDNode &list : module.named_metadata()) {
+    if (list.getName() != "spirv.ExecutionMode") {
+      if (Problem problem = checkMetadata(list.getName()))
+        return problem;
+      continue;
+    }
+    for (MDNode *entry : list.operands()) {
+      std::optional<uint64_t> mode = getNumber(entry, 1);
+      if (!mode)
+        return "an entry of !spirv.ExecutionMode without a number";
+      if (auto *kernel =
+              mdconst::dyn_extract_or_null<Function>(entry->getOperand(0)))
+        addMode(*kernel, static_cast<ExecutionMode>(*mode),
+                entry->operands().drop_front(2));
+    }
+  }
+  return std::nullopt;
+}
+
+LogicalResult AnnotationLowering::run() {
+  constexpr StringLiteral ending = " is not supported for SPIR-V";
+  if (Problem problem = lowerModule())
+    return mlir::emitError(sources.locateFile(), *problem + ending);
+  for (GlobalObject &global : module.global_objects())
+    if (Problem problem = lowerGlobal(global))
+      return mlir::emitError(sources.locate(global), "in '" + global.getName() +
+                                                         "': " + *problem +
+                                                         ending);
+  for (Function &function : module)
+    for (Instruction &instruction :
+         make_early_inc_range(instructions(function)))
+      if (Problem problem = lowerInstruction(instruction))
+        return sources.emitError(instruction) << *problem << ending;
+  return success();
+}
+
+LogicalResult mlir::gmir::spv::lowerAnnotations(Module &module,
+                                                const SourceMap &sources) {
+  return AnnotationLowering(module, sources).run();
+}

@@ -1,0 +1,136 @@
+//===- Signatures.cpp - Tells a built-in from its namesakes ---------------===//
+
+#include "passes/spirv/builtins/Call.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Regex.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+using namespace mlir::gmir::spv;
+
+/// Reads text such as `unsigned int vector[4] const AS1*`. The lane is null for
+/// a type of the user's.
+static Parameter parseParameter(StringRef text, MLIRContext *context) {
+  Builder builder(context);
+  Parameter parameter;
+  parameter.isSigned = !text.consume_front("unsigned ");
+  text.consume_front("signed ");
+  text.consume_back("*");
+  auto [name, qualifiers] = text.split(' ');
+  if (qualifiers.find_first_of("*&(") != StringRef::npos)
+    return {};
+  parameter.lane =
+      llvm::StringSwitch<Type>(name)
+          .Case("bool", builder.getI1Type())
+          .Case("char", builder.getI8Type())
+          .Case("short", builder.getI16Type())
+          .Cases({"int", "memory_order", "memory_scope"}, builder.getI32Type())
+          .Case("long", builder.getI64Type())
+          .Cases({"half", "_Float16"}, builder.getF16Type())
+          .Case("float", builder.getF32Type())
+          .Case("double", builder.getF64Type())
+          .Default({});
+  return parameter;
+}
+
+StringRef spv::demangle(StringRef symbol, MLIRContext *context,
+                        Parameters &parameters) {
+  StringRef rest = symbol;
+  size_t length = 0;
+  if (!rest.consume_front("_Z") || rest.consumeInteger(10, length))
+    return {};
+  std::string whole = llvm::demangle(symbol);
+  StringRef name = rest.take_front(length), list = whole;
+  if (!list.consume_front(name) || !list.consume_front("(") ||
+      !list.consume_back(")"))
+    return {};
+  for (StringRef text : llvm::split(list, ", "))
+    if (!text.empty() &&
+        !parameters.emplace_back(parseParameter(text, context)).lane)
+      return {};
+  return name;
+}
+
+static bool isOfKind(char kind, Type type) {
+  if (!type || kind == 'v')
+    return !type && kind == 'v';
+  bool isFloat = isa<FloatType>(getLaneType(type));
+  return kind == 'f'   ? isFloat
+         : kind == 'i' ? isIntLike(type)
+                       : isFloat || isIntLike(type);
+}
+
+/// Whether the argument `index` of `call` is as the letter `kind` says.
+static bool fits(char kind, const Call &call, unsigned index,
+                 ArrayRef<Parameter> parameters) {
+  Type type = call[index].getType(), first = call[0].getType();
+  // What a built-in stores or returns.
+  Type data = call.type ? call.type : first;
+  bool hasFirstSign = parameters.empty() ||
+                      parameters[index].isSigned == parameters.front().isSigned;
+  auto pointsTo = [&](Type lane) {
+    return isa<PointerType>(type) &&
+           (parameters.empty() || parameters[index].lane == lane);
+  };
+  switch (kind) {
+  case 'r': // The type of the result.
+    return type == call.type && hasFirstSign;
+  case 's': // That, or its lane.
+    return call.type && getLaneType(type) == getLaneType(call.type) &&
+           (type == call.type || isScalar(type)) && hasFirstSign;
+  case '0': // The type of the first argument.
+    return type == first && hasFirstSign;
+  case 'e': // The type that the first argument points to.
+    return (parameters.empty() || type == parameters.front().lane) &&
+           hasFirstSign;
+  case 'w': // An int, a uint or an enum.
+    return type.isInteger(wordBits);
+  case 'z': // A size_t.
+    return type.isInteger(call.features.pointerBits);
+  case 'k': // Ints, one for all lanes or one for each.
+    return type.isInteger(wordBits) || type == withLaneBits(data, wordBits);
+  case 'm': // Integers of either sign, in the shape of the first argument.
+    return type == withLaneBits(first, getLaneBits(first));
+  case 'p': // Any pointer.
+    return isa<PointerType>(type);
+  case 'D': // A pointer to the lanes of the data.
+    return pointsTo(getLaneType(data));
+  case 'E': // A pointer like the first argument.
+    return pointsTo(parameters.empty() ? Type() : parameters.front().lane);
+  case 'H': // A pointer to halves.
+    return pointsTo(Float16Type::get(type.getContext()));
+  case 'W': // A pointer to ints.
+    return pointsTo(IntegerType::get(type.getContext(), wordBits));
+  default: // Floats, integers, or either kind of numbers.
+    return isOfKind(kind, type);
+  }
+}
+
+static bool hasName(const Builtin &builtin, StringRef name) {
+  return llvm::any_of(llvm::split(builtin.names, ' '), [&](StringRef own) {
+    if (!own.contains('('))
+      return own == name;
+    return name.starts_with(own.split('(').first) &&
+           llvm::Regex(("^" + own + "$").str()).match(name);
+  });
+}
+
+const Builtin *spv::findBuiltin(ArrayRef<Builtin> builtins, const Call &call,
+                                ArrayRef<Parameter> parameters) {
+  size_t count = call.arguments.size();
+  for (const Builtin &builtin : builtins) {
+    auto [needed, optional] = builtin.signature.drop_front(2).split('|');
+    if (count < needed.size() || count > needed.size() + optional.size() ||
+        !isOfKind(builtin.signature[0], call.type) ||
+        !hasName(builtin, call.name))
+      continue;
+    std::string kinds = (needed + optional).str();
+    if (llvm::all_of(llvm::seq(count), [&](size_t index) {
+          return fits(kinds[index], call, index, parameters);
+        }))
+      return &builtin;
+  }
+  return nullptr;
+}
