@@ -4,6 +4,7 @@
 #define GISEL_MLIR_GISEL_MLIR_PASSES_H
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Pass/PassManager.h"
 #include "passes/Passes.h"
 
 namespace mlir::gmir {

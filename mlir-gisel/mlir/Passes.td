@@ -16,6 +16,18 @@ def GMIRFindLaunches : Pass<"gmir-find-launches", "::mlir::ModuleOp"> {
   let dependentDialects = ["GMIRDialect"];
 }
 
+def GMIRRunOnNested : Pass<"gmir-run-on-nested", "::mlir::ModuleOp"> {
+  let summary = "Run pipelines on each nested module that has a gpu.module";
+  let description = [{
+    A pass manager reaches only a fixed depth. With this pass, a pipeline reaches
+    any.
+  }];
+  let options = [
+    ListOption<"pipelines", "pipelines", "::mlir::OpPassManager",
+               "Pipelines for a builtin.module, which run in turn">
+  ];
+}
+
 def GMIRAttachTarget : GPUModulePass<"gmir-attach-target"> {
   let summary = "Choose the target of a gpu.module";
   let description = [{

@@ -41,17 +41,20 @@ static void addStages(OpPassManager &passes, const GPUPipeline &pipeline) {
           : createGMIRModuleToBinary({pipeline.format, pipeline.toolkit}));
 }
 
+namespace mlir::gmir {
+#define GEN_PASS_DEF_GMIRRUNONNESTED
+#include "mlir-gisel/mlir/Passes.h.inc"
+} // namespace mlir::gmir
+
 namespace {
-/// A pass manager nests only to a fixed depth.
-class CompileNestedModules
-    : public PassWrapper<CompileNestedModules, OperationPass<ModuleOp>> {
-public:
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CompileNestedModules)
+struct RunOnNestedPass : gmir::impl::GMIRRunOnNestedBase<RunOnNestedPass> {
+  using GMIRRunOnNestedBase::GMIRRunOnNestedBase;
 
-  explicit CompileNestedModules(GPUPipeline pipeline)
-      : pipeline(std::move(pipeline)) {}
+  void getDependentDialects(DialectRegistry &registry) const override {
+    for (const OpPassManager &passes : pipelines)
+      passes.getDependentDialects(registry);
+  }
 
-  StringRef getName() const override { return "CompileNestedModules"; }
   void runOnOperation() override {
     SetVector<Operation *> owners;
     getOperation().walk([&](gpu::GPUModuleOp module) {
@@ -63,22 +66,21 @@ public:
         emitError(owner->getLoc(), "a gpu.module must be in a builtin.module");
         return signalPassFailure();
       }
-      OpPassManager passes(ModuleOp::getOperationName());
-      addStages(passes, pipeline);
-      if (failed(runPipeline(passes, owner)))
-        return signalPassFailure();
+      for (OpPassManager passes : pipelines)
+        if (failed(runPipeline(passes, owner)))
+          return signalPassFailure();
     }
   }
-
-private:
-  GPUPipeline pipeline;
 };
 } // namespace
 
 void gmir::buildGPUPipeline(OpPassManager &passes,
                             const GPUPipeline &pipeline) {
   addStages(passes, pipeline);
-  passes.addPass(std::make_unique<CompileNestedModules>(pipeline));
+  GMIRRunOnNestedOptions nested;
+  addStages(nested.pipelines.emplace_back(ModuleOp::getOperationName()),
+            pipeline);
+  passes.addPass(createGMIRRunOnNested(nested));
 }
 
 namespace {

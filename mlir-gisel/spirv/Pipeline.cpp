@@ -87,6 +87,9 @@ Status spv::compileModule(Job &job, const CompileOptions &options,
   if (failed(
           serialize(cast<spirv::ModuleOp>(module.getBody()->front()), binary)))
     return Status::BadInput;
+  // A destructor would visit each op once for each construct around it.
+  module->dropAllReferences();
+  module.getBody()->walk([](Operation *op) { op->erase(); });
   if (options.stage == Stage::Assembly)
     return failed(disassemble(binary, module.getLoc(), output))
                ? Status::LLVMFailure

@@ -51,6 +51,20 @@ static void expandProduct(BinaryOperator &product) {
   product.eraseFromParent();
 }
 
+/// LLVM's expansion would leave the product as it is.
+static void expandRest(BinaryOperator &rest) {
+  IRBuilder<> builder(&rest);
+  Value *x = builder.CreateFreeze(rest.getOperand(0)), *y = rest.getOperand(1);
+  auto *quotient = cast<BinaryOperator>(rest.getOpcode() == Instruction::URem
+                                            ? builder.CreateUDiv(x, y)
+                                            : builder.CreateSDiv(x, y));
+  auto *product = cast<BinaryOperator>(builder.CreateMul(quotient, y));
+  rest.replaceAllUsesWith(builder.CreateSub(x, product));
+  rest.eraseFromParent();
+  expandProduct(*product);
+  expandDivision(quotient);
+}
+
 static void expand(BinaryOperator &op) {
   auto *vector = dyn_cast<FixedVectorType>(op.getType());
   if (!vector) {
@@ -60,7 +74,7 @@ static void expand(BinaryOperator &op) {
                           op.getOpcode()))
       expandDivision(&op);
     else
-      expandRemainder(&op);
+      expandRest(op);
     return;
   }
   Value *result = PoisonValue::get(vector);

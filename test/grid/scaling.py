@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Prints the legalizer's time and the peak memory, for inputs that grow tenfold at each step."""
+"""Prints time, peak memory and the size of the output, for inputs that grow tenfold at each step.
+
+The time is the legalizer's for AMDGPU, and the whole process's for SPIR-V.
+"""
 
 from __future__ import annotations
 
@@ -11,6 +14,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import shader_shapes
 from model import POINTER, mask
 
 AT = f"{POINTER} %p"
@@ -44,6 +48,13 @@ def phis(size: int) -> list[str]:
             "%more = load volatile i1, ptr addrspace(4) null", "br i1 %more, label %loop, label %done", "done:"]
 
 
+def phi_chain(size: int) -> list[str]:
+    """Only the low word of each phi is needed, so the other words die one after another."""
+    return ["br label %loop", "loop:", *(f"%v{n} = phi i48 [ {n}, %entry ], [ %v{n + 1}, %loop ]" for n in range(size)),
+            f"%x = load volatile i32, {AT}", f"%v{size} = zext i32 %x to i48", "%more = icmp eq i32 %x, 1",
+            "br i1 %more, label %loop, label %done", "done:", "%r = trunc i48 %v0 to i32", f"store i32 %r, {AT}"]
+
+
 def members(size: int) -> list[str]:
     steps = (f"%x{n} = extractvalue %many %v0, {n}\n%v{n + 1} = insertvalue %many %v{n}, i24 %x{n}, {size - 1 - n}"
              for n in range(size))
@@ -51,33 +62,36 @@ def members(size: int) -> list[str]:
 
 
 SHAPES: dict[str, Callable[[int], list[str]]] = {
-    shape.__name__: shape for shape in (vector, chain, insertions, phis, members)}
+    shape.__name__: shape for shape in (vector, chain, insertions, phis, phi_chain, members)}
 
 
 def module(name: str, size: int) -> str:
+    if name not in SHAPES:
+        return shader_shapes.SHAPES[name](size).module()
     types = ["%many = type {" + ", ".join(["i24"] * size) + "}"] if name == "members" else []
     return "\n".join(['target triple = "amdgcn-amd-amdhsa"', *types, f"define amdgpu_kernel void @k({AT}) {{",
                       "entry:", *SHAPES[name](size), "ret void", "}", ""])
 
 
-def run(source: Path, stage: str) -> tuple[float, float]:
-    """Seconds in the legalizer, and the process's peak memory in MiB."""
-    with tempfile.TemporaryFile("w+") as log:
-        child = subprocess.Popen(["gisel-opt", source, "-mcpu=gfx1100", "-O0", "--translator=gmir", f"--emit={stage}",
-                                  "-time-passes", "-o", os.devnull], stderr=log)
+def run(source: Path, is_spirv: bool) -> tuple[float, float, int]:
+    """Seconds, the process's peak memory in MiB, and the bytes of its output."""
+    flags = ["--emit=obj"] if is_spirv else ["-mcpu=gfx1100", "-O0", "--translator=gmir", "--emit=mir", "-time-passes"]
+    with tempfile.TemporaryFile("w+") as log, tempfile.TemporaryFile() as output:
+        child = subprocess.Popen(["gisel-opt", source, *flags], stdout=output, stderr=log)
         _, status, usage = os.wait4(child.pid, 0)
         log.seek(0)
-        text = log.read()
-    seconds = re.search(r"([\d.]+) \( *[\d.]+%\) +gmir Legalizer", text)
-    if status or not seconds:
+        text, size = log.read(), os.fstat(output.fileno()).st_size
+    if status:
         raise SystemExit(f"error: {source.name}: {text[:300]}")
-    return float(seconds[1]), usage.ru_maxrss / 1024
+    timer = re.search(r"([\d.]+) \( *[\d.]+%\) +gmir Legalizer", text)
+    return float(timer[1]) if timer else usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, size
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[100, 1000, 10000])
-    parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))
+    names = [*SHAPES, *shader_shapes.SHAPES]
+    parser.add_argument("--shapes", nargs="+", choices=names, default=names)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the inputs here")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -87,8 +101,8 @@ def main() -> None:
             for size in args.sizes:
                 source = folder / f"{name}-{size}.ll"
                 source.write_text(module(name, size))
-                seconds, memory = min(run(source, "mir") for _ in range(3))
-                print(f"{name:10} {size:6} {1000 * seconds:9.1f} ms {memory:7.0f} MiB", flush=True)
+                seconds, memory, output = min(run(source, name not in SHAPES) for _ in range(3))
+                print(f"{name:15} {size:6} {1000 * seconds:9.1f} ms {memory:7.0f} MiB {output:10} bytes", flush=True)
 
 
 if __name__ == "__main__":

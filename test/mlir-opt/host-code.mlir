@@ -2,10 +2,13 @@
 
 // RUN: %mlir-opt %s --pass-pipeline='builtin.module(gmir-gpu-to-amdgpu{chip=gfx1030 format=isa})' | \
 // RUN:   FileCheck %s --check-prefixes=CHECK,BINARY
-// RUN: %mlir-opt %s --pass-pipeline='builtin.module(gmir-gpu-to-opencl)' | %mlir-opt | \
+// RUN: %mlir-opt %s --pass-pipeline='builtin.module(gmir-gpu-to-opencl{bare-pointers=true})' | %mlir-opt | \
 // RUN:   FileCheck %s --check-prefixes=CHECK,OPENCL
 // RUN: %mlir-opt %s --pass-pipeline='builtin.module(gmir-gpu-to-opencl{bare-pointers=false})' | \
 // RUN:   FileCheck %s --check-prefixes=CHECK,DESCRIPTOR
+// By default, a kernel that is launched takes what gpu-to-llvm passes.
+// RUN: %mlir-opt %s --pass-pipeline='builtin.module(gmir-gpu-to-opencl)' | \
+// RUN:   FileCheck %s --check-prefixes=CHECK,DESCRIPTOR,UNLAUNCHED
 // RUN: %mlir-opt %s --pass-pipeline='builtin.module(gmir-gpu-to-vulkan{workgroup-size=8,2})' | \
 // RUN:   FileCheck %s --check-prefixes=CHECK,VULKAN
 
@@ -15,6 +18,7 @@
 // OPENCL: spirv.func @fill(%{{[a-z0-9]*}}: f32, %{{[a-z0-9]*}}: !spirv.ptr<i8, CrossWorkgroup>) "None"
 // OPENCL: spirv.module @second
 // DESCRIPTOR: spirv.func @fill({{.*}}f32, {{.*}}CrossWorkgroup>, {{.*}}CrossWorkgroup>, {{.*}}i64, {{.*}}i64, {{.*}}i64)
+// UNLAUNCHED: spirv.func @clear(%{{[a-z0-9]*}}: !spirv.ptr<i8, CrossWorkgroup>) "None"
 // VULKAN-DAG: bind(0, 1) {{.*}} StorageBuffer>
 // VULKAN-DAG: spirv.GlobalVariable @fill_constants {{.*}} PushConstant>
 // VULKAN: "LocalSize", 8, 2, 1

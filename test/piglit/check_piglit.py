@@ -48,15 +48,16 @@ def check_program(program: Program, flags: list[str], on_pocl: bool) -> Iterator
     """Yields each test's name, its kind of outcome, and what we got wrong."""
     with tempfile.TemporaryDirectory() as scratch:
         folder, options = Path(scratch), program.config.get("build_options").split()
-        module, ours, theirs = (folder / name for name in ("module.ll", "ours", "theirs"))
+        module, ours, theirs = folder / "module.ll", folder / "ours", program.source if on_pocl else folder / "theirs"
         rejection = attempt(*CLANG, *(["-target", "spirv64"] if on_pocl else FOR_AMDGPU), *flags, *options,
                             program.source, "-o", module)
         refusal = rejection or attempt("gisel-opt", module, *flags, "--emit=obj", "-o", ours)
         failure = refusal or (attempt("spirv-val", ours) if on_pocl else None)
-        peer_failure = None if on_pocl else rejection or attempt("llc-22", module, *flags, "-filetype=obj", "-o", theirs)
-        host = "gisel-run-opencl" if on_pocl else "gisel-run"
-        peer: list[str | Path] = ([host, theirs] if not on_pocl else
-                                  ["env", "GISEL_CL_OPTIONS=" + " ".join(OPTIONS + options), host, program.source])
+        peer_failure = not on_pocl and (rejection or attempt("llc-22", module, *flags, "-filetype=obj", "-o", theirs))
+        # Some tests race on local memory in a group of more than one.
+        group = 1 if on_pocl else MAX_GROUP
+        host = (["env", "GISEL_CL_OPTIONS=" + " ".join(OPTIONS + options), "gisel-run-opencl"] if on_pocl
+                else ["gisel-run"])
         text = "" if rejection else module.read_text()
         for test in program.tests:
             name = f"{program.path.name}: {test.get('name')}"
@@ -64,9 +65,9 @@ def check_program(program: Program, flags: list[str], on_pocl: bool) -> Iterator
                 if rejection:
                     raise LeftOut("clang refuses its program")
                 is_local = find_local_arguments(test, text)
-                if not (problem := failure or run_test(test, [host, ours], folder, is_local)):
+                if not (problem := failure or run_test(test, [*host, ours], folder, is_local, group)):
                     yield name, RIGHT, None
-                elif peer_failure or run_test(test, peer, folder, is_local):
+                elif peer_failure or run_test(test, [*host, theirs], folder, is_local, group):
                     yield name, "right on neither", problem
                 else:
                     yield name, "refused, and right on the peer" if refusal and on_pocl else ONLY_PEER, problem

@@ -2,7 +2,7 @@
 //
 // Runs a kernel on the first OpenCL device that takes SPIR-V. The arguments are
 // the kernel's, in order. OCL_ICD_VENDORS chooses the driver, and
-// GISEL_CL_OPTIONS how a source is built.
+// GISEL_CL_OPTIONS the options of the build.
 //
 //===----------------------------------------------------------------------===//
 
@@ -46,9 +46,8 @@ static cl_program buildProgram(cl_context context, cl_device_id device,
   check(status, "creating the program");
   const char *options = std::getenv("GISEL_CL_OPTIONS");
   if (!options)
-    options = "-w -cl-std=CL3.0";
-  status = clBuildProgram(program, 1, &device, *source ? options : "", nullptr,
-                          nullptr);
+    options = *source ? "-w -cl-std=CL3.0" : "";
+  status = clBuildProgram(program, 1, &device, options, nullptr, nullptr);
   if (status == CL_SUCCESS)
     return program;
   size_t size = 0;

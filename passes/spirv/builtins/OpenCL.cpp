@@ -113,11 +113,12 @@ static Term shuffleLanes(const Call &call) {
   unsigned length = sources.size() * getNumLanes(call[0].getType());
   Type lane = getLaneType(call.type);
   Term all = join(VectorType::get(length, lane), sources),
-       indices = zext(mask, wordBits) & (length - 1);
+       indices = mask & (length - 1);
+  // PoCL crashes on some extensions of the whole mask.
   Terms lanes;
   for (unsigned i = 0; i < getNumLanes(mask.getType()); ++i)
-    lanes.push_back(call.expander.create(ExtractVectorElt, lane,
-                                         {all, getLanes(indices, i)}));
+    lanes.push_back(call.expander.create(
+        ExtractVectorElt, lane, {all, zext(getLanes(indices, i), wordBits)}));
   return join(call.type, lanes);
 }
 

@@ -1,7 +1,11 @@
 //===- LoopForest.cpp - The loops of any control flow ---------------------===//
 
 #include "passes/spirv/convert/LoopForest.h"
+#include "mlir/IR/Dominance.h"
+#include "llvm/ADT/EquivalenceClasses.h"
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace mlir;
 using gmir::spv::LoopForest;
@@ -63,7 +67,37 @@ LogicalResult LoopForest::addLevel(ArrayRef<Node *> entries, const Stop *parent,
   return success();
 }
 
+/// How deep the loops with one entry nest. This takes linear time, while each
+/// level of the forest takes that again.
+static unsigned getNaturalDepth(Region &region) {
+  DominanceInfo dominance;
+  llvm::EquivalenceClasses<Block *> loops;
+  DenseMap<Block *, unsigned> depths;
+  unsigned deepest = 0;
+  for (Block *header : llvm::post_order(&region.front())) {
+    SmallVector<Block *> pending =
+        llvm::filter_to_vector(header->getPredecessors(), [&](Block *from) {
+          return dominance.dominates(header, from);
+        });
+    unsigned depth = !pending.empty();
+    while (!pending.empty()) {
+      // An inner loop's leader is its header.
+      Block *inner = loops.getOrInsertLeaderValue(pending.pop_back_val());
+      if (inner == header)
+        continue;
+      loops.unionSets(header, inner);
+      depth = std::max(depth, depths.lookup(inner) + 1);
+      llvm::append_range(pending, inner->getPredecessors());
+    }
+    deepest = std::max(deepest, depths[header] = depth);
+  }
+  return deepest;
+}
+
 LogicalResult LoopForest::build(Region &region, unsigned maxDepth) {
+  if (region.getBlocks().size() > maxDepth &&
+      getNaturalDepth(region) > maxDepth)
+    return failure();
   for (auto [order, block] : llvm::enumerate(region)) {
     nodes[&block].block = &block;
     nodes[&block].order = order;

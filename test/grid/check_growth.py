@@ -1,0 +1,57 @@
+#!/usr/bin/env python3
+"""Each shape of SPIR-V is right at a small size, and ten times a large size gives at most fifteen times the output."""
+
+from __future__ import annotations
+
+import struct
+import sys
+import tempfile
+from pathlib import Path
+
+from checks import Failure, execute
+from shader_shapes import SHAPES, Shape
+from targets import TARGETS
+
+# A size that the drivers run quickly, and one to grow from.
+SIZES = {"call_tree": (11, 30), "table_selects": (12, 100), "lanes": (70, 210), "product": (600, 3200),
+         "remainder": (600, 3200)}
+USUAL = (40, 100)
+
+
+def compile_shape(shape: Shape, folder: Path) -> Path:
+    source, binary = folder / "k.ll", folder / "k.spv"
+    source.write_text(shape.module())
+    execute("gisel-opt", source, "--emit=obj", "-o", binary)
+    return binary
+
+
+def check(name: str, folder: Path) -> None:
+    small, large = SIZES.get(name, USUAL)
+    shape = SHAPES[name](small)
+    target, binary = TARGETS[shape.target], compile_shape(shape, folder)
+    execute("spirv-val", *(["--target-env", "vulkan1.3"] if target.is_shader else []), binary)
+    count, operands, result = target.invocations, folder / "in", folder / "out"
+    operands.write_bytes(struct.pack(f"<{count}I", *range(count)))
+    execute(target.host, binary, "k", str(count), str(count if target.is_shader else 1), f"in:{operands}",
+            f"out:{4 * count}:{result}")
+    if result.read_bytes() != struct.pack(f"<{count}I", *map(shape.result, range(count))):
+        raise Failure("wrong result")
+    before, after = (compile_shape(SHAPES[name](size), folder).stat().st_size for size in (large, 10 * large))
+    if after > 15 * before:
+        raise Failure(f"{before} bytes grow to {after}")
+
+
+def main() -> int:
+    status = 0
+    for name in sys.argv[1:] or SHAPES:
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                check(name, Path(scratch))
+            except Failure as failure:
+                print(f"{name}: {failure}")
+                status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
