@@ -75,6 +75,7 @@ gisel_add_library(MLIRGISel
   spirv/Globals.cpp
   spirv/HostLayout.cpp
   spirv/Inlining.cpp
+  spirv/MemberLoads.cpp
   spirv/MemoryOps.cpp
   spirv/Pipeline.cpp
   spirv/Prepare.cpp

@@ -30,6 +30,8 @@ struct CompileOptions {
   LegalizeOptions legalize = {};
   /// Writes gmir as bytecode, which no printing flag can shorten.
   bool emitsBytecode = false;
+  /// One of llc's flags that was given, which SPIR-V would have to ignore.
+  std::string machineFlag = {};
 };
 
 /// Compiles the main file of `sources`. Errors go to its diagnostic handler, or

@@ -65,9 +65,12 @@ static llvm::Error checkFeatures(const llvm::Target &target,
                       [&](const auto &known) { return known.Key == name; }))
       return llvm::createStringError("'" + item +
                                      "' is not a feature of AMDGPU");
-    if (item == "+wavefrontsize32" && !flags.cpu.empty() &&
-        llvm::AMDGPU::getIsaVersion(flags.cpu).Major < 10)
+    bool isOld =
+        !flags.cpu.empty() && llvm::AMDGPU::getIsaVersion(flags.cpu).Major < 10;
+    if (item == "+wavefrontsize16" || (isOld && item == "+wavefrontsize32"))
       return llvm::createStringError(flags.cpu + " has no " + name);
+    if (isOld && item == "-wavefrontsize64")
+      return llvm::createStringError(flags.cpu + " has only " + name);
   }
   return llvm::Error::success();
 }

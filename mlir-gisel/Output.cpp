@@ -3,7 +3,9 @@
 #include "mlir-gisel/Output.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <csignal>
@@ -32,17 +34,21 @@ static Error replaceFile(StringRef path, const fs::file_status &old,
   if (fs::exists(old))
     if (std::error_code error = fs::access(target, fs::AccessMode::Write))
       return errorCodeToError(error);
-  SmallString<128> model = sys::path::parent_path(target);
-  sys::path::append(model, ".gisel-%%%%%%%%");
-  Expected<fs::TempFile> file = fs::TempFile::create(model);
-  if (!file)
-    return file.takeError();
+  // `TempFile` would read a percent sign in the folder's name as a wildcard.
+  SmallString<128> name, draft = sys::path::parent_path(target);
+  fs::createUniquePath(".gisel-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
+  sys::path::append(draft, name);
+  std::error_code code;
+  raw_fd_ostream os(draft, code, fs::CD_CreateNew);
+  if (code)
+    return errorCodeToError(code);
+  FileRemover remover(draft);
+  sys::RemoveFileOnSignal(draft);
   if (fs::exists(old))
-    std::ignore = fs::setPermissions(file->FD, old.permissions());
-  raw_fd_ostream os(file->FD, /*shouldClose=*/false);
+    std::ignore = fs::setPermissions(draft, old.permissions());
   if (Error error = finish(os, print))
-    return joinErrors(std::move(error), file->discard());
-  return file->keep(target);
+    return error;
+  return errorCodeToError(fs::rename(draft, target));
 }
 
 static Error write(StringRef path, function_ref<void(raw_ostream &)> print) {

@@ -147,7 +147,22 @@ static bool refuseAny(const OptionList &options, const Twine &reason,
   return false;
 }
 
-static Status compileFile(const CompileFlags &flags, StringRef inputPath,
+/// The name of a given flag that only LLVM's code generator reads, or nothing.
+static std::string findMachineFlag(const CompileFlags &flags,
+                                   OptionList options) {
+  for (StringRef name :
+       {"start-before", "start-after", "stop-before", "stop-after"})
+    options.push_back(cl::getRegisteredOptions().lookup(name));
+  for (cl::Option *option : options)
+    if (option->getNumOccurrences() &&
+        option->Categories.front() != &flags.category &&
+        !llvm::is_contained({"march", "mcpu", "mattr"}, option->ArgStr))
+      return option->ArgStr.str();
+  return {};
+}
+
+static Status compileFile(const CompileFlags &flags,
+                          const OptionList &ofCompiler, StringRef inputPath,
                           StringRef outputPath) {
   std::optional<llvm::CodeGenOptLevel> optLevel =
       llvm::CodeGenOpt::parseLevel(flags.optLevel);
@@ -169,6 +184,7 @@ static Status compileFile(const CompileFlags &flags, StringRef inputPath,
       MlirOptMainConfig::createFromCLOptions().shouldEmitBytecode();
   if (options.emitsBytecode && (!flags.emits() || options.stage > Stage::Legal))
     return refuse("--emit-bytecode needs --emit=gmir or --emit=legal");
+  options.machineFlag = findMachineFlag(flags, ofCompiler);
   options.translator = flags.translator;
   options.legalize = {flags.order, flags.seed};
   Explanation explanation;
@@ -320,6 +336,12 @@ static Status run(int argc, char **argv) {
       (flags->explainFile.getNumOccurrences() && flags->explainFile.empty()) ||
       (flags->countsFile.getNumOccurrences() && flags->countsFile.empty()))
     return refuse("the name of an output file is empty");
+  if ((outputPath != "-" &&
+       (flags->countsFile == outputPath ||
+        (flags->emits() && flags->explainFile == outputPath))) ||
+      (!flags->countsFile.empty() && flags->countsFile != "-" &&
+       flags->countsFile == flags->explainFile.getValue()))
+    return refuse("two outputs have the same name");
   if (checks.effort.getNumOccurrences() && !checks.prove.getNumOccurrences())
     return refuse("--proof-effort needs --prove-rules");
   if (checks.countCommands()) {
@@ -332,7 +354,7 @@ static Status run(int argc, char **argv) {
   if (flags->emits() || flags->validate || flags->explains())
     return refuseAny(ofPasses, "has no effect on a compile", {"emit-bytecode"})
                ? Status::BadInput
-               : compileFile(*flags, inputPath, outputPath);
+               : compileFile(*flags, ofCompiler, inputPath, outputPath);
   if (flags->kind == InputKind::MLIR)
     llvm::erase(ofCompiler, &flags->kind);
   if (getKindByExtension(inputPath).value_or(InputKind::MLIR) ==

@@ -2,6 +2,7 @@
 
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
+#include "passes/spirv/Features.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -184,15 +185,27 @@ void AnnotationLowering::addMode(Function &kernel, ExecutionMode mode,
 }
 
 /// Whether SPIR-V's struct of the same members would put them elsewhere.
-static bool hasOwnOffsets(Type *type, const llvm::DataLayout &layout) {
-  auto *structure = dyn_cast<StructType>(type);
-  if (structure && structure->isPacked() &&
-      layout.getTypeAllocSize(type) !=
-          layout.getTypeAllocSize(
-              StructType::get(type->getContext(), structure->elements())))
+static bool hasOwnOffsets(Type *type, const llvm::DataLayout &own,
+                          const llvm::DataLayout &usual) {
+  if (auto *structure = dyn_cast<StructType>(type);
+      structure && structure->isSized()) {
+    auto *plain = StructType::get(type->getContext(), structure->elements());
+    if (own.getStructLayout(structure)->getMemberOffsets() !=
+            usual.getStructLayout(plain)->getMemberOffsets() ||
+        own.getTypeAllocSize(structure) != usual.getTypeAllocSize(plain))
+      return true;
+  }
+  if (type->isArrayTy() &&
+      own.getTypeAllocSize(type) != usual.getTypeAllocSize(type))
     return true;
   return any_of(type->subtypes(),
-                [&](Type *part) { return hasOwnOffsets(part, layout); });
+                [&](Type *part) { return hasOwnOffsets(part, own, usual); });
+}
+
+static bool holdsLocalPointer(Type *type) {
+  return type->isPointerTy()
+             ? type->getPointerAddressSpace() == mlir::gmir::spv::Workgroup
+             : any_of(type->subtypes(), holdsLocalPointer);
 }
 
 auto AnnotationLowering::lowerGlobal(GlobalObject &global) -> Problem {
@@ -202,8 +215,18 @@ auto AnnotationLowering::lowerGlobal(GlobalObject &global) -> Problem {
   if (function && function->hasFnAttribute("hlsl.wavesize"))
     return "a required size of wave";
   if (function && function->hasKernelCallingConv() &&
-      hasOwnOffsets(function->getFunctionType(), module.getDataLayout()))
-    return "a packed struct as an argument that is not byval";
+      hasOwnOffsets(
+          function->getFunctionType(), module.getDataLayout(),
+          llvm::DataLayout(module.getTargetTriple().computeDataLayout())))
+    return "a packed struct, or one with other offsets than OpenCL's, as an "
+           "argument that is not byval";
+  // An initial value is bytes, and those of this null need not be zeros.
+  if (auto *variable = dyn_cast<GlobalVariable>(&global);
+      variable && variable->hasInitializer() &&
+      !isa<UndefValue>(variable->getInitializer()) &&
+      !module.getTargetTriple().isSPIRVLogical() &&
+      holdsLocalPointer(variable->getValueType()))
+    return "a pointer to local memory in an initial value";
 
   SmallVector<std::pair<unsigned, MDNode *>, 8> attached;
   global.getAllMetadata(attached);

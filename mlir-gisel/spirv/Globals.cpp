@@ -2,45 +2,75 @@
 
 #include "mlir-gisel/spirv/Prepare.h"
 #include "passes/spirv/Features.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/IR/ReplaceConstant.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 using spv::AddressUse;
 
-/// What becomes of the address that the operands `uses` of `owner` hold.
-static AddressUse traceAddress(llvm::Function &owner,
-                               ArrayRef<llvm::Use *> uses) {
-  AddressUse worst = AddressUse::Reads;
+namespace {
+/// What becomes of the address of one function's copy of a constant.
+struct Travels {
+  bool isCompared = false;
+  /// Whether another function may come to see it, as a pointer or as a number.
+  bool isShown = false;
+  bool outlivesFrame = false;
+};
+} // namespace
+
+static bool isInFrame(llvm::Value *pointer) {
+  return isa<llvm::AllocaInst>(llvm::getUnderlyingObject(pointer));
+}
+
+/// Follows the operands `uses` of `owner`, and the variables that hold them.
+static Travels traceAddress(llvm::Function &owner, ArrayRef<llvm::Use *> uses) {
+  Travels travels;
+  bool isStored = false;
   SetVector<llvm::Use *> pending(uses.begin(), uses.end());
   auto follow = [&](llvm::Value *value) {
     pending.insert_range(llvm::make_pointer_range(value->uses()));
+  };
+  auto putInto = [&](llvm::Value *place) {
+    isStored = true;
+    if (isInFrame(place))
+      follow(llvm::getUnderlyingObject(place));
+    else
+      travels.outlivesFrame = true;
   };
   for (size_t i = 0; i < pending.size(); ++i) {
     llvm::Use &use = *pending[i];
     auto *user = cast<llvm::Instruction>(use.getUser());
     auto *call = dyn_cast<llvm::CallInst>(user);
     llvm::Function *callee = call ? call->getCalledFunction() : nullptr;
-    if (isa<llvm::GetElementPtrInst, llvm::PHINode, llvm::SelectInst,
-            llvm::AddrSpaceCastInst, llvm::FreezeInst, llvm::InsertValueInst,
-            llvm::ExtractValueInst>(user)) {
-      follow(user);
+    bool mayBeAddress =
+        user->getType()->isPointerTy() || user->getType()->isAggregateType();
+    if (auto *store = dyn_cast<llvm::StoreInst>(user)) {
+      if (use.getOperandNo() == 0)
+        putInto(store->getPointerOperand());
+    } else if (auto *copy = dyn_cast<llvm::MemTransferInst>(user)) {
+      if (isStored && use == copy->getRawSource() && isInFrame(use))
+        putInto(copy->getRawDest());
     } else if (isa<llvm::ICmpInst, llvm::PtrToIntInst, llvm::PtrToAddrInst>(
                    user)) {
-      worst = AddressUse::Compares;
-    } else if (callee && use.getOperandNo() < callee->arg_size()) {
-      if (!callee->isDeclaration())
-        follow(callee->getArg(use.getOperandNo()));
-      if (call->getType()->isPointerTy() || call->getType()->isAggregateType())
-        follow(call);
-    } else if (!isa<llvm::LoadInst>(user) && !(isa<llvm::ReturnInst>(user) &&
-                                               user->getFunction() != &owner)) {
-      return AddressUse::HandsOut;
+      travels.isCompared = true;
+      travels.isShown |=
+          !isa<llvm::ICmpInst>(user) &&
+          !llvm::all_of(user->users(), llvm::IsaPred<llvm::SubOperator>);
+    } else if (isa<llvm::ReturnInst>(user)) {
+      travels.outlivesFrame |= user->getFunction() == &owner;
+    } else if (callee && !callee->isDeclaration() &&
+               use.getOperandNo() < callee->arg_size()) {
+      travels.isShown = true;
+      follow(callee->getArg(use.getOperandNo()));
     }
+    if (mayBeAddress)
+      follow(user);
   }
-  return worst;
+  return travels;
 }
 
 DenseMap<llvm::Function *, AddressUse>
@@ -54,10 +84,20 @@ spv::findAddressUses(llvm::Module &module) {
     for (llvm::Use &use : variable.uses())
       if (auto *user = dyn_cast<llvm::Instruction>(use.getUser()))
         uses[user->getFunction()].push_back(&use);
-    for (auto &[function, own] : uses)
-      if (AddressUse use = traceAddress(*function, own);
-          use != AddressUse::Reads)
-        all[function] = std::max(all[function], use);
+    SmallVector<std::pair<llvm::Function *, Travels>> users;
+    bool isShown = false, isCompared = false;
+    for (auto &[function, own] : uses) {
+      Travels travels = traceAddress(*function, own);
+      isShown |= travels.isShown || travels.outlivesFrame;
+      isCompared |= travels.isCompared || travels.outlivesFrame;
+      users.emplace_back(function, travels);
+    }
+    for (auto [function, travels] : users)
+      if (travels.outlivesFrame)
+        all[function] = AddressUse::HandsOut;
+      else if (users.size() > 1 && isShown && isCompared &&
+               (travels.isCompared || travels.isShown))
+        all.try_emplace(function, AddressUse::Compares);
   }
   return all;
 }

@@ -9,11 +9,13 @@
 
 #include "mlir-gisel/spirv/HostLayout.h"
 #include "dialects/gmir/Storage.h"
+#include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Types.h"
 #include "passes/spirv/Features.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
+using spv::isPadding;
 
 constexpr uint64_t rowBytes = 16;
 
@@ -36,13 +38,17 @@ public:
   Layouts packResource(llvm::Type *type);
   Layouts packElement(llvm::Type *type);
 
+  /// What the IR does not say enough about; empty if nothing.
+  StringRef problem;
+
 private:
+  Layouts packMatrix(llvm::ArrayType *type);
   Layouts pack(llvm::Type *type);
   Layouts packArray(llvm::ArrayType *type);
   Layouts packStruct(llvm::StructType *type, ArrayRef<uint64_t> stated = {});
   uint64_t place(llvm::StructType *type, llvm::Type *member,
                  const Layouts &packed, uint64_t end) const;
-  SmallVector<uint64_t> getStatedOffsets(llvm::StructType *type) const;
+  SmallVector<uint64_t> getStatedOffsets(llvm::StructType *type);
   uint64_t getSize(llvm::Type *type) const {
     return layout.getTypeAllocSize(type).getKnownMinValue();
   }
@@ -56,15 +62,10 @@ private:
 };
 } // namespace
 
-static bool isPadding(llvm::Type *type) {
-  return type->isTargetExtTy() && type->getTargetExtName() == "spirv.Padding";
-}
-
-/// clang marks each struct of HLSL as packed, which it is not.
+/// Whether clang marks such a struct as packed says nothing of its layout.
 static bool isFromHLSL(llvm::StructType *type) {
-  return type->isPacked() && type->hasName() &&
-         (type->getName().starts_with("struct.") ||
-          type->getName().starts_with("class."));
+  return type->hasName() && (type->getName().starts_with("struct.") ||
+                             type->getName().starts_with("class."));
 }
 
 /// Where `member` of `type` starts, if the members in front reach to `end`.
@@ -114,8 +115,7 @@ Layouts Packer::packStruct(llvm::StructType *type, ArrayRef<uint64_t> stated) {
 Layouts Packer::packElement(llvm::Type *type) {
   Layouts each = pack(type);
   uint64_t size = getSize(type), stride = size;
-  // clang writes a matrix as a plain array of its scalars.
-  if (hasRows && (type->isAggregateType() || size % rowBytes == 0))
+  if (hasRows)
     stride = llvm::alignTo(getStoredBytes(each.host), rowBytes);
   else if (type->isAggregateType() ||
            (isVector(each.host) && getNumLanes(each.host) == 3))
@@ -130,9 +130,33 @@ Layouts Packer::packElement(llvm::Type *type) {
   return each;
 }
 
+/// Each column starts a row.
+Layouts Packer::packMatrix(llvm::ArrayType *type) {
+  Layouts lane = pack(type->getElementType());
+  unsigned length = type->getNumElements(), side = length == 9 ? 3 : 4;
+  if (length != side * side)
+    problem = "the shape of a matrix, unless it is 3x3 or 4x4";
+  Type column = ArrayType::get(context, side, lane.own);
+  uint64_t size = getStoredBytes(column);
+  auto join = [&](uint64_t stride) {
+    Type padded = getPaddedStruct(context, {{column, 0}}, stride);
+    return StructType::get(context,
+                           {ArrayType::get(context, side - 1, padded), column});
+  };
+  if (size % rowBytes == 0 || length != side * side) {
+    Type whole = ArrayType::get(context, length, lane.own);
+    return {whole, whole, lane.align};
+  }
+  return {join(size), join(llvm::alignTo(size, rowBytes)), lane.align};
+}
+
 Layouts Packer::packArray(llvm::ArrayType *type) {
   llvm::Type *element = type->getElementType();
   unsigned length = type->getNumElements();
+  // clang pads any other array of scalars.
+  if (hasRows && length > 1 && !element->isAggregateType() &&
+      !element->isVectorTy())
+    return packMatrix(type);
   Layouts each = packElement(element);
   auto repeat = [&](Type own, unsigned count) {
     return ArrayType::get(context, count, own);
@@ -165,10 +189,10 @@ Layouts Packer::pack(llvm::Type *type) {
 
 /// clang pads a constant buffer by rules of its own. Other padding shows
 /// `packoffset`, and then clang's offsets are those that the source states.
-SmallVector<uint64_t> Packer::getStatedOffsets(llvm::StructType *type) const {
+SmallVector<uint64_t> Packer::getStatedOffsets(llvm::StructType *type) {
   SmallVector<uint64_t> offsets;
   uint64_t end = 0, next = 0;
-  bool isStated = false;
+  bool isStated = false, isOversized = false, hasOverlap = false;
   for (llvm::Type *member : type->elements()) {
     offsets.push_back(next);
     uint64_t size = layout.getTypeStoreSize(member).getKnownMinValue();
@@ -177,10 +201,16 @@ SmallVector<uint64_t> Packer::getStatedOffsets(llvm::StructType *type) const {
           next != (member->isAggregateType()
                        ? llvm::alignTo(end, rowBytes)
                        : llvm::alignTo(end, layout.getABITypeAlign(member)));
+      // clang cannot go back into the room that it has given an aggregate.
+      hasOverlap |= isOversized && next == end;
+      isOversized =
+          member->isAggregateType() && getStoredBytes(pack(member).host) < size;
       end = next + size;
     }
     next += size;
   }
+  if (isStated && hasOverlap)
+    problem = "a packoffset right behind an aggregate that has three lanes";
   return isStated ? offsets : SmallVector<uint64_t>();
 }
 
@@ -198,19 +228,24 @@ uint64_t spv::getHostStride(llvm::Type *element, const llvm::DataLayout &layout,
       Packer(layout, sources, StorageBuffer).packElement(element).host);
 }
 
-void spv::setHostTypes(const llvm::Module &module, ModuleOp translated,
-                       const SourceMap &sources) {
+LogicalResult spv::setHostTypes(const llvm::Module &module, ModuleOp translated,
+                                const SourceMap &sources) {
   for (GlobalOp global : translated.getOps<GlobalOp>()) {
     if (!isBlock(global.getAddressSpace()))
       continue;
-    Layouts layouts =
-        Packer(module.getDataLayout(), sources, global.getAddressSpace())
-            .packResource(
-                module.getNamedGlobal(global.getName())->getValueType());
+    Packer packer(module.getDataLayout(), sources, global.getAddressSpace());
+    Layouts layouts = packer.packResource(
+        module.getNamedGlobal(global.getName())->getValueType());
+    if (!packer.problem.empty())
+      return emitError(global.getLoc(), "cannot lay out the constant buffer '" +
+                                            global.getName() +
+                                            "', because clang's IR loses " +
+                                            packer.problem);
     if (layouts.own == layouts.host)
       continue;
     global.setObjectAttr(ObjectAttr::get(global.getContext(), layouts.own,
                                          global.getObject().getAlign()));
     global->setAttr(GMIRDialect::hostTypeAttrName, TypeAttr::get(layouts.host));
   }
+  return success();
 }

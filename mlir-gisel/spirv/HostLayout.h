@@ -13,8 +13,8 @@ uint64_t getHostStride(llvm::Type *element, const llvm::DataLayout &layout,
 
 /// Sets `gmir.host_type` on each resource of `translated` whose host does not
 /// follow the data layout of `module`.
-void setHostTypes(const llvm::Module &module, ModuleOp translated,
-                  const SourceMap &sources);
+LogicalResult setHostTypes(const llvm::Module &module, ModuleOp translated,
+                           const SourceMap &sources);
 
 } // namespace mlir::gmir::spv
 

@@ -43,9 +43,8 @@ Status spv::compileIR(Job &job, const CompileOptions &options,
     return Status::BadInput;
   job.blame(Status::FaultyRule);
   OwningOpRef<ModuleOp> module = translateModule(input, &job.context, sources);
-  if (!module)
+  if (!module || failed(setHostTypes(input, *module, sources)))
     return Status::BadInput;
-  setHostTypes(input, *module, sources);
   (*module)->setAttr(GMIRDialect::targetAttrName, target);
   return compileModule(job, options, *module, output);
 }
@@ -55,6 +54,8 @@ Status spv::compileModule(Job &job, const CompileOptions &options,
   if (options.stage == Stage::MIR)
     return job.refuse(
         "SPIR-V does not go through MIR; use --emit=gmir|legal|asm|obj");
+  if (!options.machineFlag.empty())
+    return job.refuse("--" + options.machineFlag + " has no effect on SPIR-V");
   job.blame(Status::FaultyRule);
   if (options.stage >= Stage::Legal) {
     llvm::NamedRegionTimer timer("legalizer", "gmir Legalizer", "gmir",

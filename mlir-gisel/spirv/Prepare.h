@@ -56,12 +56,20 @@ void expandWideArithmetic(llvm::Function &function);
 /// pointers. Handles must no longer pass through memory or calls.
 LogicalResult lowerResources(llvm::Module &module, const SourceMap &sources);
 
+bool isPadding(llvm::Type *type);
+
+/// Makes each load from `member`, a global that stands for one of a constant
+/// buffer, read what the source names.
+LogicalResult mendMemberLoads(llvm::GlobalVariable &member,
+                              const SourceMap &sources);
+
 /// Gives each function that uses `variable` a copy of its own, which starts as
 /// `source` if that is not null.
 void localize(llvm::GlobalVariable &variable, llvm::GlobalVariable *source);
 
 /// How a function uses a kernel's constants in the address space of the stack,
-/// which can only be copies in its frame.
+/// which can only be copies in its frame. It `Compares` one if that may meet
+/// another function's copy.
 enum class AddressUse : uint8_t { Reads, Compares, HandsOut };
 DenseMap<llvm::Function *, AddressUse> findAddressUses(llvm::Module &module);
 

@@ -187,10 +187,6 @@ Value *ResourceLowering::getPointer(Value *handle, Instruction &user) {
   return pointers[handle] = pointer ? pointer : PoisonValue::get(type);
 }
 
-static bool isPadding(Type *type) {
-  return type->isTargetExtTy() && type->getTargetExtName() == "spirv.Padding";
-}
-
 /// Whether `entry` of !hlsl.cbs lists a handle and then at most its members.
 static bool isWellFormed(MDNode *entry) {
   auto getGlobal = [](const MDOperand &operand) {
@@ -208,17 +204,20 @@ static bool isWellFormed(MDNode *entry) {
       cast<TargetExtType>(handle->getValueType())->getTypeParameter(0));
   return layout && layout->isSized() &&
          entry->getNumOperands() - 1 +
-                 count_if(layout->elements(), isPadding) <=
+                 count_if(layout->elements(), spv::isPadding) <=
              layout->getNumElements();
 }
 
 /// clang gives each member a global of its own.
 void ResourceLowering::lowerConstantBuffers() {
   std::optional<hlsl::CBufferMetadata> all =
-      hlsl::CBufferMetadata::get(module, isPadding);
+      hlsl::CBufferMetadata::get(module, spv::isPadding);
   if (!all)
     return;
   for (hlsl::CBufferMapping &mapping : *all) {
+    for (hlsl::CBufferMember &member : mapping.Members)
+      hasFailed =
+          hasFailed || failed(spv::mendMemberLoads(*member.GV, sources));
     for (User *user : to_vector(mapping.Handle->users())) {
       auto *store = dyn_cast<StoreInst>(user);
       auto *creation =

@@ -1,5 +1,6 @@
 //===- WideArithmetic.cpp - Long products and quotients as loops ----------===//
 
+#include "dialects/gmir/Limits.h"
 #include "mlir-gisel/spirv/Prepare.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -97,7 +98,8 @@ void mlir::gmir::spv::expandWideArithmetic(llvm::Function &function) {
   for (Instruction &instruction : instructions(function))
     if ((instruction.getOpcode() == Instruction::Mul ||
          instruction.isIntDivRem()) &&
-        instruction.getType()->getScalarSizeInBits() > longestStraight)
+        instruction.getType()->getScalarSizeInBits() > longestStraight &&
+        instruction.getType()->getPrimitiveSizeInBits() <= maxIntegerBits)
       ops.push_back(cast<BinaryOperator>(&instruction));
   for (BinaryOperator *op : reverse(ops))
     expand(*op);

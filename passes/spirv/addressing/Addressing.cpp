@@ -183,9 +183,9 @@ LogicalResult Resolver::resolveVariable(Operation *variable,
     if (!haveSameMembers(declared, host.getValue()))
       return emitError(variable->getLoc(),
                        "gmir.host_type must have the members of the object");
+    HostOffsets offsets(expander, declared, host.getValue());
     for (const Access &access : std::exchange(own, {}))
-      own.append(
-          moveToHostOffsets(expander, access, declared, host.getValue()));
+      own.append(offsets.move(access));
     declared = host.getValue();
   }
 

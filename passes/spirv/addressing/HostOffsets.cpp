@@ -31,19 +31,13 @@ bool spv::haveSameMembers(Type own, Type host) {
   return own == host;
 }
 
-namespace {
-/// Members that lie side by side in both layouts, or one that differs inside.
-struct Stretch {
-  int64_t start, size, hostStart;
-  /// Null unless it differs inside.
-  Type own, host;
-};
-} // namespace
-
-static SmallVector<Stretch> getStretches(StructType own, StructType host) {
-  SmallVector<Stretch> all;
+auto HostOffsets::getStretches(Type own, Type host) -> ArrayRef<Stretch> {
+  std::vector<Stretch> &all = stretches[{own, host}];
+  if (!all.empty())
+    return all;
   for (auto [member, partner] :
-       llvm::zip_equal(getStoredMembers(own), getStoredMembers(host))) {
+       llvm::zip_equal(getStoredMembers(cast<StructType>(own)),
+                       getStoredMembers(cast<StructType>(host)))) {
     Stretch next = {static_cast<int64_t>(member.offset),
                     static_cast<int64_t>(getStoredBytes(member.type)),
                     static_cast<int64_t>(partner.offset),
@@ -62,8 +56,8 @@ static SmallVector<Stretch> getStretches(StructType own, StructType host) {
 
 /// The host's offset for `size` bytes at `offset`, if that is as linear for all
 /// values of the indices.
-static std::optional<Offset> mapLinearly(Type own, Type host, Offset offset,
-                                         uint64_t size) {
+std::optional<Offset> HostOffsets::mapLinearly(Type own, Type host,
+                                               Offset offset, uint64_t size) {
   if (own == host)
     return offset;
   Offset start;
@@ -78,10 +72,13 @@ static std::optional<Offset> mapLinearly(Type own, Type host, Offset offset,
     for (Step &step : start.steps)
       step.scale *= stride;
   } else {
-    for (const Stretch &each :
-         getStretches(cast<StructType>(own), cast<StructType>(host)))
-      if (each.start <= offset.constant)
-        inner = each;
+    ArrayRef<Stretch> all = getStretches(own, host);
+    const Stretch *next = llvm::partition_point(all, [&](const Stretch &each) {
+      return each.start <= offset.constant;
+    });
+    if (next == all.begin())
+      return std::nullopt;
+    inner = *std::prev(next);
     offset.constant -= inner.start;
     start.constant = inner.hostStart;
   }
@@ -93,8 +90,8 @@ static std::optional<Offset> mapLinearly(Type own, Type host, Offset offset,
 }
 
 /// The host's offset for any `offset`, and whether that is in a member.
-static std::pair<Term, Term> mapAtRunTime(Type own, Type host, Term offset) {
-  Expander &expander = offset.getExpander();
+std::pair<Term, Term> HostOffsets::mapAtRunTime(Type own, Type host,
+                                                Term offset) {
   if (own == host)
     return {offset, expander.constant(expander.getIntType(1), -1)};
   if (auto array = dyn_cast<ArrayType>(own)) {
@@ -107,8 +104,7 @@ static std::pair<Term, Term> mapAtRunTime(Type own, Type host, Term offset) {
   // A load from padding reads the first member, which is there in any case.
   Term result = expander.constant(offset.getType(), 0),
        exists = expander.constant(expander.getIntType(1), 0);
-  for (const Stretch &each :
-       getStretches(cast<StructType>(own), cast<StructType>(host))) {
+  for (const Stretch &each : getStretches(own, host)) {
     Term within = offset - each.start;
     auto [rest, isMember] = mapAtRunTime(each.own, each.host, within);
     // An array without a length goes on.
@@ -130,9 +126,12 @@ static uint64_t getGrain(Type type) {
   return grain;
 }
 
-SmallVector<Access> spv::moveToHostOffsets(Expander &expander,
-                                           const Access &access, Type own,
-                                           Type host) {
+HostOffsets::HostOffsets(Expander &expander, Type own, Type host)
+    : expander(expander), wholeOwn(own), wholeHost(host),
+      grain(llvm::MinAlign(getGrain(own), getGrain(host))) {}
+
+SmallVector<Access> HostOffsets::move(const Access &access) {
+  Type own = wholeOwn, host = wholeHost;
   MemoryAttr memory = access.getMemory();
   const Offset &offset = access.address.bytes;
   uint64_t size = getStoredBytes(memory.getType());
@@ -154,10 +153,10 @@ SmallVector<Access> spv::moveToHostOffsets(Expander &expander,
     return {getAccess(access.op, memory.getType(), *whole)};
 
   // Pieces of this size cross no edge of a member.
-  uint64_t grain = llvm::MinAlign(llvm::MinAlign(getGrain(own), getGrain(host)),
-                                  access.getAlign());
   auto unit = static_cast<int64_t>(
-      memory.isAtomic() ? size : llvm::MinAlign(grain, size | wordBits / 8));
+      memory.isAtomic()
+          ? size
+          : llvm::MinAlign(grain | access.getAlign(), size | wordBits / 8));
   auto locate = [&](uint64_t done) -> std::pair<std::optional<Offset>, Term> {
     if (std::optional<Offset> known =
             mapLinearly(own, host, offset + done, unit))

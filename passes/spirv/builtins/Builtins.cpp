@@ -132,7 +132,8 @@ LogicalResult BuiltinExpander::expandCall(CallOp op, Call &call) {
     return success();
   auto [entry, isNew] = meanings.try_emplace(callee);
   Meaning &meaning = entry->second;
-  if (isNew && !features.isShader && op.getNumResults() <= 1) {
+  if (isNew && (!features.isShader || callee.getName().contains("__spirv_")) &&
+      op.getNumResults() <= 1) {
     Parameters parameters;
     call.name = demangle(callee.getName(), op.getContext(), parameters);
     if (!call.name.empty() && parameters.size() == call.arguments.size())

@@ -53,8 +53,8 @@ ArrayRef<Builtin> getShaderBuiltins();
 
 /// What a mangled name says of a parameter, and its type does not.
 struct Parameter {
-  /// The lanes that it has or points to.
-  Type lane;
+  /// The scalar or the vector that it is or points to.
+  Type type;
   bool isSigned = true;
 };
 using Parameters = SmallVector<Parameter, 4>;

@@ -125,8 +125,8 @@ static Term shuffleLanes(const Call &call) {
 static Term readSpecConstant(const Call &call) {
   std::optional<APInt> number = getConstantBits(call[0]),
                        bits = getConstantBits(call[1]);
-  if (!number || !bits || call[1].getType() != call.type ||
-      !call.features.hasLanes(call.type))
+  if (!number || !number->isIntN(wordBits) || !bits ||
+      call[1].getType() != call.type || !call.features.hasLanes(call.type))
     return {};
   SmallVector<int64_t, 3> literals = {number->getSExtValue()};
   for (unsigned done = 0; done < bits->getBitWidth(); done += wordBits)
@@ -172,23 +172,24 @@ constexpr Builtin builtins[] = {
     {"clamp", "f=rss",
      [](const Call &call) { return call.lanewise("CL.fclamp"); }},
     {"nextafter", "f=rr", stepTowards},
-    {"nan", "f=i",
+    {"nan", "f=u",
      [](const Call &call) {
        return call[0] |
               APFloat::getQNaN(getFloatSemantics(call.type)).bitcastToAPInt();
      }},
-    {"fract modf sincos", "f=rD", storeSecondResult},
-    {"frexp", "f=rW", storeSecondResult},
-    {"lgamma_r", "f=rW",
+    {"fract modf sincos", "f=rR", storeSecondResult},
+    {"frexp", "f=rK", storeSecondResult},
+    {"lgamma_r", "f=rK",
      [](const Call &call) { return call.whole("CL.lgamma_r"); }},
-    {"remquo", "f=rrW",
+    {"remquo", "f=rrK",
      [](const Call &call) { return call.whole("CL.remquo"); }},
 
     // Geometry
-    {"dot", "f=f0", dotProduct},
-    {"length normalize fast_length fast_normalize", "f=f",
+    {"dot", "f=g0", dotProduct},
+    {"length normalize fast_length fast_normalize", "f=g",
      [](const Call &call) { return call.whole("CL." + call.name); }},
-    {"cross distance fast_distance", "f=f0",
+    {"cross", "f=cr", [](const Call &call) { return call.whole("CL.cross"); }},
+    {"distance fast_distance", "f=g0",
      [](const Call &call) { return call.whole("CL." + call.name); }},
 
     // Integers
@@ -214,10 +215,10 @@ constexpr Builtin builtins[] = {
        return applyBySign<SMulH, UMulH>(call) + call[2];
      }},
     {"mad_sat", "i=rrr", multiplyAddSaturating},
-    {"upsample", "i=im",
+    {"upsample", "i=iu",
      [](const Call &call) { return concat({call[1], call[0]}); }},
-    {"mad24", "i=rrr", callBySign},
-    {"mul24", "i=rr", callBySign},
+    {"mad24", "i=qrr", callBySign},
+    {"mul24", "i=qr", callBySign},
 
     // Relations
     {"isequal isnotequal isgreater isgreaterequal isless islessequal "
@@ -227,7 +228,7 @@ constexpr Builtin builtins[] = {
     {"isfinite isinf isnormal", "i=f", classify},
     {"signbit", "i=f",
      [](const Call &call) { return toTruth(call, slt(call[0], 0)); }},
-    {"all any", "i=i", testSigns},
+    {"all any", "i=j", testSigns},
     {"bitselect", "n=rrr",
      [](const Call &call) {
        return call[0] ^ ((call[0] ^ call[1]) & call[2]);
@@ -237,8 +238,8 @@ constexpr Builtin builtins[] = {
        return select(isVector(call.type) ? slt(call[2], 0) : ne(call[2], 0),
                      call[1], call[0]);
      }},
-    {"shuffle", "n=ni", shuffleLanes},
-    {"shuffle2", "n=n0i", shuffleLanes},
+    {"shuffle", "n=nu", shuffleLanes},
+    {"shuffle2", "n=n0u", shuffleLanes},
     {"convert_(u?(char|short|int|long))(2|3|4|8|16)?(_sat)?(_rt[ezpn])?", "i=n",
      convert},
     {"convert_(half|float|double)(2|3|4|8|16)?(_rt[ezpn])?", "f=n", convert},
@@ -271,7 +272,7 @@ constexpr Builtin builtins[] = {
     {"atomic_flag_clear", "v=W", storeAtomically},
     {"atomic_flag_clear_explicit", "v=Ww|w", storeAtomically},
 
-    {"__spirv_SpecConstant", "n=wn", readSpecConstant},
+    {"__spirv_SpecConstant", "n=in", readSpecConstant},
 };
 
 ArrayRef<Builtin> spv::getOpenCLBuiltins() { return builtins; }

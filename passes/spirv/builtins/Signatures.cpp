@@ -10,7 +10,7 @@ using namespace mlir;
 using namespace mlir::gmir;
 using namespace mlir::gmir::spv;
 
-/// Reads text such as `unsigned int vector[4] const AS1*`. The lane is null for
+/// Reads text such as `unsigned int vector[4] const AS1*`. The type is null for
 /// a type of the user's.
 static Parameter parseParameter(StringRef text, MLIRContext *context) {
   Builder builder(context);
@@ -21,7 +21,8 @@ static Parameter parseParameter(StringRef text, MLIRContext *context) {
   auto [name, qualifiers] = text.split(' ');
   if (qualifiers.find_first_of("*&(") != StringRef::npos)
     return {};
-  parameter.lane =
+  parameter.isSigned &= !name.starts_with("memory_");
+  parameter.type =
       llvm::StringSwitch<Type>(name)
           .Case("bool", builder.getI1Type())
           .Case("char", builder.getI8Type())
@@ -32,6 +33,10 @@ static Parameter parseParameter(StringRef text, MLIRContext *context) {
           .Case("float", builder.getF32Type())
           .Case("double", builder.getF64Type())
           .Default({});
+  unsigned length = 0;
+  if (parameter.type && qualifiers.consume_front("vector[") &&
+      !qualifiers.consumeInteger(10, length) && length)
+    parameter.type = VectorType::get(length, parameter.type);
   return parameter;
 }
 
@@ -46,10 +51,13 @@ StringRef spv::demangle(StringRef symbol, MLIRContext *context,
   if (!list.consume_front(name) || !list.consume_front("(") ||
       !list.consume_back(")"))
     return {};
-  for (StringRef text : llvm::split(list, ", "))
-    if (!text.empty() &&
-        !parameters.emplace_back(parseParameter(text, context)).lane)
+  for (StringRef text : llvm::split(list, ", ")) {
+    if (text.empty())
+      continue;
+    Type type = parameters.emplace_back(parseParameter(text, context)).type;
+    if (!type || (isBoolLike(type) && !name.starts_with("__spirv_")))
       return {};
+  }
   return name;
 }
 
@@ -70,9 +78,10 @@ static bool fits(char kind, const Call &call, unsigned index,
   Type data = call.type ? call.type : first;
   bool hasFirstSign = parameters.empty() ||
                       parameters[index].isSigned == parameters.front().isSigned;
-  auto pointsTo = [&](Type lane) {
+  bool isUnsigned = parameters.empty() || !parameters[index].isSigned;
+  auto pointsTo = [&](Type pointee) {
     return isa<PointerType>(type) &&
-           (parameters.empty() || parameters[index].lane == lane);
+           (parameters.empty() || parameters[index].type == pointee);
   };
   switch (kind) {
   case 'r': // The type of the result.
@@ -83,12 +92,25 @@ static bool fits(char kind, const Call &call, unsigned index,
   case '0': // The type of the first argument.
     return type == first && hasFirstSign;
   case 'e': // The type that the first argument points to.
-    return (parameters.empty() || type == parameters.front().lane) &&
+    return (parameters.empty() || type == parameters.front().type) &&
            hasFirstSign;
-  case 'w': // An int, a uint or an enum.
-    return type.isInteger(wordBits);
+  case 'w': // A uint or an enum.
+    return type.isInteger(wordBits) && isUnsigned;
+  case 'q': // As the result, which has ints or uints.
+    return fits('r', call, index, parameters) && getLaneBits(type) == wordBits;
+  case 'g': // A point of up to four dimensions.
+    return isOfKind('f', type) && getNumLanes(type) <= 4 &&
+           (type == call.type || getLaneType(type) == call.type);
+  case 'c': // As the result, which is a point of three or four.
+    return type == call.type && llvm::is_contained({3U, 4U}, getNumLanes(type));
+  case 'j': // Signed integers.
+    return isIntLike(type) && !isUnsigned;
+  case 'u': // Unsigned integers, as wide as the lanes of the first argument.
+    return isIntLike(type) && isUnsigned &&
+           getLaneBits(type) == getLaneBits(first) &&
+           getNumLanes(type) == getNumLanes(call.type);
   case 'z': // A size_t.
-    return type.isInteger(call.features.pointerBits);
+    return type.isInteger(call.features.pointerBits) && isUnsigned;
   case 'k': // Ints, one for all lanes or one for each.
     return type.isInteger(wordBits) || type == withLaneBits(data, wordBits);
   case 'm': // Integers of either sign, in the shape of the first argument.
@@ -97,8 +119,12 @@ static bool fits(char kind, const Call &call, unsigned index,
     return isa<PointerType>(type);
   case 'D': // A pointer to the lanes of the data.
     return pointsTo(getLaneType(data));
+  case 'R': // A pointer to the type of the result.
+    return pointsTo(call.type);
+  case 'K': // A pointer to an int for each lane of the result.
+    return pointsTo(withLaneBits(data, wordBits));
   case 'E': // A pointer like the first argument.
-    return pointsTo(parameters.empty() ? Type() : parameters.front().lane);
+    return pointsTo(parameters.empty() ? Type() : parameters.front().type);
   case 'H': // A pointer to halves.
     return pointsTo(Float16Type::get(type.getContext()));
   case 'W': // A pointer to ints.
