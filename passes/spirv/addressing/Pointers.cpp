@@ -87,7 +87,8 @@ bool PointerAnalysis::merge(Origin &origin, const Address &input) const {
   if (origin.isVague)
     return changed;
   for (Operation *variable : other.variables) {
-    if (llvm::is_contained(origin.variables, variable))
+    if (origin.variables.size() > mostVariables ||
+        llvm::is_contained(origin.variables, variable))
       continue;
     origin.variables.push_back(variable);
     changed = true;
