@@ -27,7 +27,7 @@ endfunction()
 
 add_library(mlir-gisel INTERFACE)
 add_library(mlir-gisel::mlir-gisel ALIAS mlir-gisel)
-target_link_libraries(mlir-gisel INTERFACE GISelGPU)
+target_link_libraries(mlir-gisel INTERFACE GISelGPU GISelCheck)
 target_compile_features(mlir-gisel INTERFACE cxx_std_17)
 target_include_directories(mlir-gisel SYSTEM INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}>

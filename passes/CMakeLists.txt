@@ -5,7 +5,6 @@ add_public_tablegen_target(GMIRPassesIncGen)
 gisel_add_library(GMIRLegalize
   legalize/AttributeCache.cpp
   legalize/BitKnowledge.cpp
-  legalize/BitMap.cpp
   legalize/Boundaries.cpp
   legalize/DeadCode.cpp
   legalize/DebugValues.cpp
@@ -19,7 +18,6 @@ gisel_add_library(GMIRLegalize
   legalize/RuleDriver.cpp
   legalize/Simplify.cpp
   legalize/Sizes.cpp
-  legalize/StandardRules.cpp
   legalize/Table.cpp
   legalize/Target.cpp
   legalize/WriteOut.cpp
@@ -29,6 +27,7 @@ gisel_add_library(GMIRLegalize
   legalize/rules/Memory.cpp
   legalize/rules/Products.cpp
   legalize/rules/Shifts.cpp
+  legalize/rules/StandardRules.cpp
   legalize/rules/Sums.cpp
   legalize/rules/Vectors.cpp
   legalize/rules/Widths.cpp
@@ -54,3 +53,5 @@ gisel_add_library(GMIRPasses
   Legalizer.cpp
   LINK GMIRAMDGPU GMIRToSPIRV)
 add_dependencies(GMIRPasses GMIRPassesIncGen)
+
+add_subdirectory(gpu)

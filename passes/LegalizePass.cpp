@@ -9,12 +9,20 @@ namespace mlir::gmir {
 #define GEN_PASS_DEF_GMIRLEGALIZE
 #include "passes/Passes.h.inc"
 
-/// Nested modules run in parallel, and only diagnostics keep their order.
-static void report(ModuleOp module, StringRef text) {
-  if (module->getParentOp())
-    emitRemark(module.getLoc(), text.rtrim());
-  else
+void report(ModuleOp module, const Explanation &explanation,
+            ExplanationFormat format, StringRef postscript) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  if (format == ExplanationFormat::Text)
+    explanation.printText(os);
+  else if (format == ExplanationFormat::JSON)
+    explanation.printJSON(os);
+  os << postscript;
+  // Nested modules run in parallel, and only diagnostics keep their order.
+  if (!module->getParentOp())
     llvm::errs() << text;
+  else if (!text.empty())
+    emitRemark(module.getLoc(), StringRef(text).rtrim());
 }
 
 /// An LLVM without assertions compiles the statistics of all passes away.
@@ -41,17 +49,12 @@ struct GMIRLegalizePass : impl::GMIRLegalizeBase<GMIRLegalizePass> {
       signalPassFailure();
     numRewrites += legalizer.getNumRewrites();
 
-    std::string text;
-    llvm::raw_string_ostream os(text);
-    if (explain == ExplanationFormat::Text)
-      explanation.printText(os);
-    else if (explain == ExplanationFormat::JSON)
-      explanation.printJSON(os);
+    std::string statistics;
     if (mustReportStatistics())
-      os << getName() << "\n  (S) " << legalizer.getNumRewrites()
-         << " rewrites - Number of rules applied\n";
-    if (!text.empty())
-      report(module, text);
+      llvm::raw_string_ostream(statistics)
+          << getName() << "\n  (S) " << legalizer.getNumRewrites()
+          << " rewrites - Number of rules applied\n";
+    report(module, explanation, explain, statistics);
   }
 };
 } // namespace

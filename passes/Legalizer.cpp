@@ -12,6 +12,9 @@ using namespace mlir::gmir;
 llvm::Error gmir::checkSupported(const llvm::Triple &triple) {
   if (triple.isAMDGCN() || triple.isSPIRV())
     return llvm::Error::success();
+  if (triple.empty())
+    return llvm::createStringError(
+        "the input has no target triple; name one with -mtriple");
   return llvm::createStringError(
       "the target '" + triple.str() +
       "' is not supported; amdgcn is, and so are spirv, spirv32 and spirv64");

@@ -10,6 +10,12 @@ namespace mlir::gmir {
 
 enum class ExplanationFormat : uint8_t { None, Text, JSON };
 
+class Explanation;
+
+/// Shows what a pass on `module` has found, and `postscript` behind that.
+void report(ModuleOp module, const Explanation &explanation,
+            ExplanationFormat format, StringRef postscript = "");
+
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "passes/Passes.h.inc"

@@ -1,6 +1,6 @@
 //===- Passes.td - The passes of gmir ----------------------*- tablegen -*-===//
 
-include "mlir/Pass/PassBase.td"
+include "passes/Options.td"
 
 def GMIRLegalize : Pass<"gmir-legalize", "::mlir::ModuleOp"> {
   let summary = "Rewrite each gmir.func until its target can select every op";
@@ -29,14 +29,7 @@ def GMIRLegalize : Pass<"gmir-legalize", "::mlir::ModuleOp"> {
              clEnumValN(Order::TopDown, "top-down", "The first"),
              clEnumValN(Order::Random, "random", "Any, by the seed"))}]>,
     Option<"seed", "seed", "uint64_t", "0", "Seeds the random order">,
-    Option<"explain", "explain", "::mlir::gmir::ExplanationFormat",
-           "::mlir::gmir::ExplanationFormat::None",
-           "Show the rules that each illegal op went through: none (the "
-           "default), text or json",
-           [{::llvm::cl::values(
-             clEnumValN(ExplanationFormat::None, "none", "Not at all"),
-             clEnumValN(ExplanationFormat::Text, "text", "As a tree"),
-             clEnumValN(ExplanationFormat::JSON, "json", "As JSON"))}]>
+    ExplainOption
   ];
   let statistics = [
     Statistic<"numRewrites", "rewrites", "Number of rules applied">

@@ -1,5 +1,5 @@
 foreach(tool faults rules table verifiers)
-  gisel_add_tool(gisel-test-${tool} tools/gisel-test-${tool}.cpp LINK MLIRGISel)
+  gisel_add_tool(gisel-test-${tool} tools/gisel-test-${tool}.cpp LINK GISelCheck)
   set_target_properties(gisel-test-${tool} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/bin)
 endforeach()

@@ -1,4 +1,4 @@
-gisel_add_tool(gisel-opt gisel-opt.cpp LINK GISelGPU)
+gisel_add_tool(gisel-opt gisel-opt.cpp LINK GISelGPU GISelCheck GISelTool)
 set_target_properties(gisel-opt PROPERTIES GISEL_STATIC_MLIR ON)
 # Otherwise the loader relocates all of MLIR at each start.
 target_link_options(gisel-opt PRIVATE -no-pie LINKER:--gc-sections)
@@ -18,9 +18,6 @@ if(GISEL_STATIC_LLVM)
   # This brings the system libraries that the archives need.
   target_link_libraries(gisel-opt PRIVATE LLVMSupport)
 endif()
-gisel_add_tool(gisel-run gisel-run.cpp LINK MLIRGISel GISelExecute)
+gisel_add_tool(gisel-run gisel-run.cpp LINK GISelRun GISelExecute GISelTool)
 
-add_subdirectory(${PROJECT_SOURCE_DIR}/mlir-gisel/compare
-                 ${PROJECT_BINARY_DIR}/mlir-gisel/compare)
-add_executable(gisel-compare gisel-compare.cpp)
-target_link_libraries(gisel-compare PRIVATE GISelCompare)
+add_subdirectory(gisel-compare)

@@ -4,12 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "mlir-gisel/CommandLine.h"
 #include "mlir-gisel/Compile.h"
-#include "mlir-gisel/Output.h"
 #include "mlir-gisel/check/Commands.h"
 #include "mlir-gisel/check/Validator.h"
 #include "mlir-gisel/mlir/Registration.h"
+#include "mlir-gisel/support/CommandLine.h"
+#include "mlir-gisel/support/Output.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -87,6 +87,9 @@ struct CompileFlags {
       "rewrite-counts",
       cl::desc("Write each function's number of rewrites as JSON"),
       cl::value_desc("file"), cl::cat(category)};
+  cl::opt<bool> countsArtifacts{
+      "count-artifacts", cl::desc("Add what became of the ops that move bits"),
+      cl::cat(category)};
   llvm::codegen::RegisterCodeGenFlags codeGen;
 
   bool emits() const { return stage.getNumOccurrences(); }
@@ -226,7 +229,9 @@ static Status compileFile(const CompileFlags &flags,
                                            : explanation.printText(os);
            });
   if (status == Status::Success && !flags.countsFile.empty())
-    finish(flags.countsFile, [&](raw_ostream &os) { counter.printJSON(os); });
+    finish(flags.countsFile, [&](raw_ostream &os) {
+      counter.printJSON(os, flags.countsArtifacts);
+    });
   if (status == Status::Success && flags.emits())
     finish(outputPath, [&](raw_ostream &os) { os << result; });
   return status;
@@ -342,6 +347,8 @@ static Status run(int argc, char **argv) {
       (!flags->countsFile.empty() && flags->countsFile != "-" &&
        flags->countsFile == flags->explainFile.getValue()))
     return refuse("two outputs have the same name");
+  if (flags->countsArtifacts && flags->countsFile.empty())
+    return refuse("--count-artifacts needs --rewrite-counts");
   if (checks.effort.getNumOccurrences() && !checks.prove.getNumOccurrences())
     return refuse("--proof-effort needs --prove-rules");
   if (checks.countCommands()) {

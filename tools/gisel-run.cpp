@@ -1,9 +1,9 @@
 //===- gisel-run.cpp - Runs a kernel, as gmir or as machine code ----------===//
 
-#include "mlir-gisel/CommandLine.h"
-#include "mlir-gisel/Output.h"
 #include "mlir-gisel/execute/Execute.h"
 #include "mlir-gisel/run/Run.h"
+#include "mlir-gisel/support/CommandLine.h"
+#include "mlir-gisel/support/Output.h"
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/ELF.h"
@@ -15,7 +15,6 @@
 using namespace mlir;
 using namespace mlir::gmir;
 using gisel::execute::Argument;
-using gisel::execute::Extent;
 using gisel::execute::Launch;
 using gisel::execute::maxLocalSize;
 namespace cl = llvm::cl;
@@ -68,7 +67,7 @@ static ExitStatus fail(ExitStatus status, const Twine &message) {
 }
 
 /// Returns how many dimensions `text` has, or 0 if it is no extent.
-static unsigned parseExtent(StringRef text, Extent &extent) {
+static unsigned parseExtent(StringRef text, gisel::execute::Extent &extent) {
   SmallVector<StringRef> sizes;
   text.split(sizes, ',');
   for (auto [size, value] : llvm::zip(sizes, extent))

@@ -32,9 +32,11 @@ endforeach()
 
 gisel_add_library(GMIRDialect
   Attributes.cpp
+  BitTracer.cpp
   ControlOps.cpp
   Dialect.cpp
   FloatSemantics.cpp
+  Folds.cpp
   IntegerSemantics.cpp
   Limits.cpp
   MemorySemantics.cpp

@@ -134,6 +134,7 @@ def TerminatorOp : BranchingOp<"terminator",
 def TerminatorResultOp : GenericOp<"terminator_result",
     "Stands for a result of this block's terminator", "0=",
     (outs DataOrRegister:$result), (ins I64Attr:$number), [], "number"> {
+  let family = Machine;
   let description = [{
     An op cannot read its own result, so a terminator passes this value to a
     successor instead. It has no other users.

@@ -24,12 +24,16 @@ def GMIRDialect : Dialect {
     padding. Poison is per bit through the ops that move bits, `select`,
     `freeze`, logic, shifts and memory. Arithmetic poisons its whole lane.
 
+    Canonicalization makes each op that only moves bits, and reads another such
+    op, its source, a constant, or one op on the sources of its bits.
+
     An op may start with the flags of a MachineInstr, as in
     `gmir.add nuw nsw %a, %b : i32`.
   }];
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;
   let hasOperationAttrVerify = 1;
+  let hasCanonicalizer = 1;
   let extraClassDeclaration = [{
     /// The module attribute that holds the default target of its functions.
     static constexpr StringLiteral targetAttrName = "gmir.target";

@@ -5,6 +5,7 @@
 
 include "dialects/gmir/OpBase.td"
 
+let family = FloatMath in {
 class Float1Op<string mnemonic, string doc> : UnaryOp<mnemonic, doc, Floats>;
 class Float2Op<string mnemonic, string doc> : BinaryOp<mnemonic, doc, Floats>;
 
@@ -80,6 +81,7 @@ def FFrexpOp : GenericOp<"ffrexp", "Fraction in [0.5, 1) and exponent", "01=0",
 }
 
 // These observe the float environment, so they have side effects.
+let family = StrictMath in {
 def StrictFAddOp : BinaryOp<"strict_fadd", "Constrained `fadd`", Floats, []>;
 def StrictFSubOp : BinaryOp<"strict_fsub", "Constrained `fsub`", Floats, []>;
 def StrictFMulOp : BinaryOp<"strict_fmul", "Constrained `fmul`", Floats, []>;
@@ -89,6 +91,7 @@ def StrictFMAOp : TernaryOp<"strict_fma", "Constrained `fma`", Floats, []>;
 def StrictFSqrtOp : UnaryOp<"strict_fsqrt", "Constrained `fsqrt`", Floats, []>;
 def StrictFLdexpOp : MixedOp<"strict_fldexp", "Constrained `fldexp`", Floats,
                              Ints, [SameLanes<["lhs", "rhs"]>]>;
+} // let family = StrictMath
 
 def FCmpOp : CompareOp<"fcmp", "Float comparison", Floats, FloatPredicateAttr>;
 def IsFPClassOp : GenericOp<"is_fpclass",
@@ -109,8 +112,10 @@ def FPTruncRoundOp : GenericOp<"intrinsic_fptrunc_round",
   let check = "verifyWider(op, op.getValue().getType(), op.getType())";
 }
 
+let family = IntegerMath in {
 def UIToFPOp : CastOp<"uitofp", "Nearest float to an unsigned", Ints, Floats>;
 def SIToFPOp : CastOp<"sitofp", "Nearest float to a signed", Ints, Floats>;
+} // let family = IntegerMath
 
 class ToIntOp<string mnemonic, string doc> : CastOp<mnemonic, doc, Floats, Ints>;
 
@@ -141,5 +146,6 @@ def VecReduceSeqFAddOp
     : OrderedReduceOp<"fadd", "Adds the lanes to `lhs`, in order">;
 def VecReduceSeqFMulOp
     : OrderedReduceOp<"fmul", "Multiplies `lhs` by the lanes, in order">;
+} // let family = FloatMath
 
 #endif // GMIR_FLOATOPS_TD

@@ -5,15 +5,20 @@
 
 include "dialects/gmir/OpBase.td"
 
+let family = IntegerMath in {
 class IntOp<string mnemonic, string doc> : BinaryOp<mnemonic, doc, Ints>;
 class DivideOp<string mnemonic, string doc>
-    : BinaryOp<mnemonic, doc, Ints, [NoMemoryEffect]>;
+    : BinaryOp<mnemonic, doc, Ints, [NoMemoryEffect]> {
+  let cost = Quotient;
+}
 
 def AddOp : IntOp<"add", "Wrapping sum">;
 def SubOp : IntOp<"sub", "Wrapping difference">;
+let cost = Product in {
 def MulOp : IntOp<"mul", "Low half of the product">;
 def UMulHOp : IntOp<"umulh", "High half of the unsigned product">;
 def SMulHOp : IntOp<"smulh", "High half of the signed product">;
+} // let cost = Product
 def UDivOp : DivideOp<"udiv", "Unsigned quotient">;
 def SDivOp : DivideOp<"sdiv", "Signed quotient, rounded towards zero">;
 def URemOp : DivideOp<"urem", "Unsigned remainder">;
@@ -42,6 +47,7 @@ class DivRemOp<string mnemonic, string doc>
                 (ins Ints:$lhs, Ints:$rhs),
                 [NoMemoryEffect,
                  AllTypesMatch<["lhs", "rhs", "quotient", "remainder"]>]> {
+  let cost = Quotient;
   let assemblyFormat = flags # "$lhs `,` $rhs attr-dict `:` type($lhs)";
 }
 
@@ -67,8 +73,10 @@ def UAddOOp : OverflowOp<"uaddo", "Sum and carry">;
 def USubOOp : OverflowOp<"usubo", "Difference and borrow">;
 def SAddOOp : OverflowOp<"saddo", "Sum and signed overflow">;
 def SSubOOp : OverflowOp<"ssubo", "Difference and signed overflow">;
+let cost = Product in {
 def UMulOOp : OverflowOp<"umulo", "Product and unsigned overflow">;
 def SMulOOp : OverflowOp<"smulo", "Product and signed overflow">;
+} // let cost = Product
 def UAddEOp : CarryOp<"uadde", "`uaddo` that also adds a carry">;
 def USubEOp : CarryOp<"usube", "`usubo` that also subtracts a borrow">;
 def SAddEOp : CarryOp<"sadde", "`saddo` that also adds a carry">;
@@ -81,14 +89,18 @@ class FixedPointOp<string mnemonic, string doc>
   let check = "verifyBitCount(op, op.getScale(), 0, op.getType())";
 }
 
+let cost = Product in {
 def UMulFixOp : FixedPointOp<"umulfix", "Unsigned product">;
 def SMulFixOp : FixedPointOp<"smulfix", "Signed product">;
 def UMulFixSatOp : FixedPointOp<"umulfixsat", "Clamped unsigned product">;
 def SMulFixSatOp : FixedPointOp<"smulfixsat", "Clamped signed product">;
+} // let cost = Product
+let cost = Quotient in {
 def UDivFixOp : FixedPointOp<"udivfix", "Unsigned quotient">;
 def SDivFixOp : FixedPointOp<"sdivfix", "Signed quotient">;
 def UDivFixSatOp : FixedPointOp<"udivfixsat", "Clamped unsigned quotient">;
 def SDivFixSatOp : FixedPointOp<"sdivfixsat", "Clamped signed quotient">;
+} // let cost = Quotient
 
 class ShiftOp<string mnemonic, string doc>
     : MixedOp<mnemonic, doc, Ints, Ints> {
@@ -182,7 +194,9 @@ def AddrSpaceCastOp : CastOp<"addrspace_cast",
     "The same address in another address space", Pointers, Pointers>;
 
 def VecReduceAddOp : ReduceOp<"add", "Sum of all lanes", Ints>;
-def VecReduceMulOp : ReduceOp<"mul", "Product of all lanes", Ints>;
+def VecReduceMulOp : ReduceOp<"mul", "Product of all lanes", Ints> {
+  let cost = Product;
+}
 def VecReduceAndOp : ReduceOp<"and", "`and` of all lanes", Ints>;
 def VecReduceOrOp : ReduceOp<"or", "`or` of all lanes", Ints>;
 def VecReduceXorOp : ReduceOp<"xor", "`xor` of all lanes", Ints>;
@@ -190,5 +204,6 @@ def VecReduceUMinOp : ReduceOp<"umin", "`umin` of all lanes", Ints>;
 def VecReduceUMaxOp : ReduceOp<"umax", "`umax` of all lanes", Ints>;
 def VecReduceSMinOp : ReduceOp<"smin", "`smin` of all lanes", Ints>;
 def VecReduceSMaxOp : ReduceOp<"smax", "`smax` of all lanes", Ints>;
+} // let family = IntegerMath
 
 #endif // GMIR_INTEGEROPS_TD

@@ -7,6 +7,7 @@ include "dialects/gmir/OpBase.td"
 
 // `shape` has a letter for each operand that the opcode requires: `d` for a
 // result, `u` for a value that is read and `x` for anything else.
+let family = Machine in {
 class MachineOp<string mnemonic, string doc, string shape = "*">
     : GenericOp<mnemonic, doc, "*", (outs Variadic<DataOrRegister>:$results),
                 (ins), [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>],
@@ -103,5 +104,6 @@ def ConstrainOp : UniformOp<"constrain",
     "The same value, in a register of the given class", Lanes,
     (ins Lanes:$value, StrAttr:$registerClass), "$value `to` $registerClass",
     [Pure], "registerClass">;
+} // let family = Machine
 
 #endif // GMIR_MACHINEOPS_TD

@@ -20,6 +20,7 @@ class AccessOp<string mnemonic, string doc, string typeIndices, dag outputs,
   let check = "verifyAccess(op, op.getMemory(), op.getValue().getType())";
 }
 
+let family = Access in {
 class LoadingOp<string mnemonic, string doc, Type type>
     : AccessOp<mnemonic, doc, "0=1", (outs type:$value),
                (ins PointerType:$address)> {
@@ -46,7 +47,9 @@ def StoreOp : AccessOp<"store", "Store", "=01", (outs),
   let assemblyFormat = flags # "$value `,` $address $memory attr-dict `:` "
                                "type($value) `,` qualified(type($address))";
 }
+} // let family = Access
 
+let family = Atomic in {
 class AtomicRMWOp<string mnemonic, string update, Type type = Ints>
     : AccessOp<"atomicrmw_" # mnemonic,
                "Atomically stores " # update # ", and gives `old`", "0=10",
@@ -94,10 +97,12 @@ def AtomicCmpXchgOp : ExchangeOp<"atomic_cmpxchg",
 def AtomicCmpXchgWithSuccessOp : ExchangeOp<"atomic_cmpxchg_with_success",
     "`atomic_cmpxchg` that also tells whether it stored", "02=100",
     (outs Scalar:$old, I1:$success)>;
+} // let family = Atomic
 
 def DynStackAllocOp : GenericOp<"dyn_stackalloc",
     "Allocates aligned bytes on the stack", "0=1", (outs PointerType:$result),
     (ins AnySignlessInteger:$size, I64Attr:$align), [], "align"> {
+  let family = Machine;
   let assemblyFormat = flags # "$size `,` $align" # functionType;
 }
 

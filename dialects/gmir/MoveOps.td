@@ -5,6 +5,12 @@
 
 include "dialects/gmir/OpBase.td"
 
+class ElementOf<string vector, string element>
+    : TypesMatchWith<element # " is a lane of " # vector, vector, element,
+                     "::mlir::getElementTypeOrSelf($_self)">;
+
+let family = Move in {
+let family = Choice in {
 def ConstantOp : GenericOp<"constant", "Integer or pointer constant", "0=",
     (outs AnyTypeOf<[AnySignlessInteger, PointerType]>:$result),
     (ins Builtin_IntegerAttr:$value), [Pure], "value"> {
@@ -17,6 +23,7 @@ def FConstantOp : GenericOp<"fconstant", "Float constant", "0=",
   let assemblyFormat = flags # "$value `as` type($result) attr-dict";
   let check = "verifySameSize(op, op.getValue().getType(), op.getType())";
 }
+} // let family = Choice
 
 def ImplicitDefOp : GenericOp<"implicit_def",
     "Undefined bits, which may differ at each read", "0=",
@@ -25,6 +32,7 @@ def ImplicitDefOp : GenericOp<"implicit_def",
 }
 
 def CopyOp : UnaryOp<"copy", "The same value in a new register", Data>;
+let family = Choice in {
 def FreezeOp : UnaryOp<"freeze", "Fixes undefined and poison bits", Data>;
 def ConstantFoldBarrierOp : UnaryOp<"constant_fold_barrier",
     "The same value, hidden from constant folding", Data>;
@@ -38,6 +46,7 @@ def SelectOp : GenericOp<"select",
     "attr-dict `:` type($condition) `,` type($result)";
   let hasVerifier = 1;
 }
+} // let family = Choice
 
 def BitcastOp
     : CastOp<"bitcast", "The same bits as another type", Lanes, Lanes, []> {
@@ -102,10 +111,7 @@ def ExtractSubvectorOp
 def InsertSubvectorOp
     : SpliceOp<"insert_subvector", "Replaces lanes from `start` on", Vector>;
 
-class ElementOf<string vector, string element>
-    : TypesMatchWith<element # " is a lane of " # vector, vector, element,
-                     "::mlir::getElementTypeOrSelf($_self)">;
-
+let family = Choice in {
 def ExtractVectorEltOp : GenericOp<"extract_vector_elt",
     "One lane; poison if the index is out of range", "0=12",
     (outs Scalar:$result), (ins Vector:$vector, AnySignlessInteger:$index),
@@ -123,6 +129,7 @@ def InsertVectorEltOp : GenericOp<"insert_vector_elt",
   let assemblyFormat = flags # "$element `,` $vector `[` $index `]` attr-dict "
                                "`:` type($vector) `,` type($index)";
 }
+} // let family = Choice
 
 def ShuffleVectorOp : GenericOp<"shuffle_vector",
     "Picks lanes from two values; -1 picks an undefined lane", "0=1",
@@ -139,6 +146,8 @@ def VectorCompressOp : GenericOp<"vector_compress",
     (ins Vector:$vector, Bools:$mask, Vector:$rest),
     [Pure, AllTypesMatch<["vector", "rest", "result"]>,
      BoolsLike<"vector", "mask">]> {
+  let family = Choice;
+  let cost = LanePairs;
   let assemblyFormat =
     flags # "$vector `,` $mask `,` $rest attr-dict `:` type($vector)";
 }
@@ -186,5 +195,6 @@ def RepackOp : GenericOp<"repack", "A value made of runs of bits", "0=1",
     flags # "` ` `(` $sources `)` custom<Runs>($runs)" # functionType;
   let hasVerifier = 1;
 }
+} // let family = Move
 
 #endif // GMIR_MOVEOPS_TD

@@ -13,6 +13,24 @@ class GMIROp<string mnemonic, list<Trait> traits = []>
   string functionType = " attr-dict `:` functional-type(operands, results)";
 }
 
+// What kind of thing an op does.
+class Family;
+def Move : Family;          // It only moves bits.
+def Choice : Family;        // It makes, chooses or indexes values of any kind.
+def IntegerMath : Family;
+def FloatMath : Family;     // Its first operand stands for floats.
+def StrictMath : Family;    // The same, and it observes the float environment.
+def Access : Family;
+def Atomic : Family;
+def Machine : Family;
+
+// How many ops it becomes, on L lanes of W words.
+class Cost;
+def Linear : Cost;          // L W
+def Product : Cost;         // L W W
+def Quotient : Cost;        // A multiple of that.
+def LanePairs : Cost;       // L L W
+
 // `typeIndices` numbers the types that may vary, as GlobalISel's type indices
 // do: one digit for each result, `=`, one for each operand. The last digit of
 // either side also covers the rest of a variadic list.
@@ -23,6 +41,9 @@ class GenericOp<string mnemonic, string doc, string typeIndices, dag outputs,
   Op Kind = !cast<Op>(NAME);
   string Mnemonic = mnemonic;
   string TypeIndices = typeIndices;
+  // An op without a family does not build. Tiers.td ranks it.
+  Family family;
+  Cost cost = Linear;
   // An expression of type LogicalResult over `op`.
   string check = "";
   code declarations = "";

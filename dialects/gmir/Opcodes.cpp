@@ -40,13 +40,3 @@ std::optional<Opcode> gmir::getReductionStep(Opcode opcode) {
       return step;
   return std::nullopt;
 }
-
-bool gmir::readsFloats(Opcode opcode) {
-  StringRef name = getInfo(opcode).mnemonic;
-  if (getInfo(opcode).isMachineOp() || name.starts_with("atomic") ||
-      llvm::is_contained({FShl, FShr, Freeze, FConstant, ConstantFoldBarrier},
-                         opcode))
-    return false;
-  return name.starts_with("f") || name.contains("_f") ||
-         name.starts_with("intrinsic_") || name.ends_with("round");
-}

@@ -15,11 +15,29 @@ namespace opcodes {
 } // namespace opcodes
 using opcodes::Opcode;
 
+/// OpBase.td describes these two.
+enum class Family : uint8_t {
+  Move,
+  Choice,
+  IntegerMath,
+  FloatMath,
+  StrictMath,
+  Access,
+  Atomic,
+  Machine
+};
+enum class Cost : uint8_t { Linear, Product, Quotient, LanePairs };
+
 struct OpcodeInfo {
   Opcode opcode;
   StringLiteral mnemonic;
   /// See `GenericOp` in OpBase.td.
   StringLiteral typeIndices;
+  Family family;
+  Cost cost;
+  /// From Tiers.td. Both are zero for an op that no rule replaces.
+  uint16_t tier;
+  uint8_t place;
 
   /// Whether the op keeps MIR's operand list in an `InstrAttr`.
   bool isMachineOp() const { return typeIndices.front() == '*'; }
@@ -38,7 +56,10 @@ inline const OpcodeInfo &getInfo(Opcode opcode) {
 std::optional<Opcode> getReductionStep(Opcode opcode);
 
 /// Whether the op's first operand stands for floats, whatever its type.
-bool readsFloats(Opcode opcode);
+inline bool readsFloats(Opcode opcode) {
+  Family family = getInfo(opcode).family;
+  return family == Family::FloatMath || family == Family::StrictMath;
+}
 
 } // namespace mlir::gmir
 

@@ -28,34 +28,8 @@ Runs decodeRuns(DenseI32ArrayAttr encoded);
 
 /// Whether every op with this opcode only moves bits. A lane access does so too
 /// once its index is known.
-constexpr bool onlyMovesBits(Opcode opcode) {
-  switch (opcode) {
-  case Opcode::AnyExt:
-  case Opcode::Bitcast:
-  case Opcode::BuildAggregate:
-  case Opcode::BuildVector:
-  case Opcode::BuildVectorTrunc:
-  case Opcode::ConcatVectors:
-  case Opcode::Copy:
-  case Opcode::Extract:
-  case Opcode::ExtractSubvector:
-  case Opcode::ExtractValue:
-  case Opcode::ImplicitDef:
-  case Opcode::Insert:
-  case Opcode::InsertSubvector:
-  case Opcode::InsertValue:
-  case Opcode::IntToPtr:
-  case Opcode::MergeValues:
-  case Opcode::PtrToInt:
-  case Opcode::Repack:
-  case Opcode::ShuffleVector:
-  case Opcode::Trunc:
-  case Opcode::UnmergeValues:
-  case Opcode::ZExt:
-    return true;
-  default:
-    return false;
-  }
+inline bool onlyMovesBits(Opcode opcode) {
+  return getInfo(opcode).family == Family::Move;
 }
 
 /// Where the bits of a result come from, low bits first. `op` either only moves

@@ -40,6 +40,7 @@ def GlobalOp : GMIROp<"global", [Symbol]> {
   let hasVerifier = 1;
 }
 
+let family = Machine in {
 def AddressOfOp : GenericOp<"address_of", "Address of a `gmir.global`", "0=",
     (outs PointerType:$result), (ins FlatSymbolRefAttr:$global),
     [Pure, DeclareOpInterfaceMethods<SymbolUserOpInterface>], "global"> {
@@ -63,5 +64,6 @@ def ElementPtrOp : GenericOp<"element_ptr",
   let assemblyFormat =
     flags # "$base `[` $indices `]` attr-dict `:` qualified(type($base))";
 }
+} // let family = Machine
 
 #endif // GMIR_VARIABLEOPS_TD

@@ -81,7 +81,7 @@ std::string RuleChecker::findObstacle(Type type) {
   Expander expander(target);
   auto assemble = [&](Type result, const BitMap &bits) -> std::string {
     expander.moveTo(&block.back());
-    if (Value value = target.assemble(expander, result, bits);
+    if (Value value = expander.assemble(result, bits);
         !value || value.getType() != result)
       return "write-out gives no such value";
     for (GenericOp op : expander.getCreated())

@@ -4,6 +4,7 @@
 #include "dialects/gmir/Runs.h"
 #include "mlir-gisel/check/Accuracy.h"
 #include "mlir-gisel/run/AMDGPUOps.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "passes/legalize/Rule.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
@@ -24,9 +25,9 @@ void Specimen::applyRule(const Action &action) {
   llvm::append_range(claim.inputs, claim.op->getOperands());
 }
 
-Status Specimen::legalize() {
-  const Target &target = claim.target;
-  OpBuilder builder(target.getContext());
+Block &Specimen::buildFunction() {
+  MLIRContext *context = claim.target.getContext();
+  OpBuilder builder(context);
   Location loc = builder.getUnknownLoc();
   func =
       FuncOp::create(builder, loc, "sample",
@@ -35,8 +36,40 @@ Status Specimen::legalize() {
                      /*target=*/{}, /*modes=*/{});
   Block &body = func->getBody().emplaceBlock();
   builder.setInsertionPointToEnd(&body);
-  ReturnOp::create(builder, loc,
-                   sample.build(target.getContext(), body)->getResults());
+  ReturnOp::create(builder, loc, sample.build(context, body)->getResults());
+  return body;
+}
+
+void Specimen::fold() {
+  Block &body = buildFunction();
+  Expander expander(claim.target);
+  // Two rotations that cancel stand on each side of the op.
+  auto detour = [&](OpOperand &use) {
+    Type type = use.get().getType();
+    unsigned size = getSizeInBits(type), part = size / 3;
+    expander.moveTo(use.getOwner());
+    for (unsigned low : {part, size - part})
+      use.set(expander.repack(type, use.get(),
+                              {{0, low, size - low}, {0, 0, low}}));
+  };
+  Operation *op = body.back().getPrevNode();
+  for (OpOperand &use : op->getOpOperands())
+    if (isa<BlockArgument>(use.get()))
+      detour(use);
+  // With a move behind it too, the op cannot stay as it is.
+  llvm::for_each(body.back().getOpOperands(), detour);
+  RewritePatternSet patterns(op->getContext());
+  op->getDialect()->getCanonicalizationPatterns(patterns);
+  (void)applyPatternsGreedily(*func, std::move(patterns));
+  llvm::append_range(claim.inputs, body.getArguments());
+  llvm::append_range(claim.outputs, body.back().getOperands());
+  llvm::append_range(claim.ops, body.getOps<GenericOp>());
+}
+
+Status Specimen::legalize() {
+  const Target &target = claim.target;
+  Block &body = buildFunction();
+  Location loc = func->getLoc();
   if (Status status = gmir::legalize(*func, target); status != Status::Success)
     return status;
 

@@ -30,10 +30,14 @@ public:
   void applyRule(const Action &action);
   /// Claims the output of all the steps. A failure comes with a diagnostic.
   Status legalize();
+  /// Claims what canonicalization makes of an artifact among others.
+  void fold();
 
   const Claim &getClaim() const { return claim; }
 
 private:
+  Block &buildFunction();
+
   const Sample &sample;
   Block block;
   OwningOpRef<FuncOp> func;

@@ -4,6 +4,7 @@
 #include "mlir-gisel/check/CheckRules.h"
 #include "passes/Legalizer.h"
 #include "passes/legalize/Rule.h"
+#include "llvm/IR/DataLayout.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -89,7 +90,8 @@ llvm::Expected<Status> gmir::proveRules(const TargetFlags &flags,
   subjects.push_back(std::move(bytes));
 
   auto isChosen = [&](const Rule *rule) { return rule->name == options.only; };
-  if (!options.only.empty() && options.only != "write-out" &&
+  if (!options.only.empty() &&
+      !llvm::is_contained({"folds", "write-out"}, options.only) &&
       llvm::none_of(getAllRules(), isChosen))
     return llvm::createStringError("there is no rule '" + options.only + "'");
   return proveRules(subjects, options, os);

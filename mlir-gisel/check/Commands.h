@@ -3,8 +3,9 @@
 #ifndef GISEL_CHECK_COMMANDS_H
 #define GISEL_CHECK_COMMANDS_H
 
-#include "mlir-gisel/Input.h"
+#include "mlir-gisel/backend/Options.h"
 #include "mlir-gisel/check/ProveRules.h"
+#include "llvm/Support/Error.h"
 
 namespace mlir::gmir {
 

@@ -1,6 +1,7 @@
 //===- ProveRules.cpp - Whether each rule is right ------------------------===//
 
 #include "mlir-gisel/check/ProveRules.h"
+#include "dialects/gmir/BitTracer.h"
 #include "mlir-gisel/check/Claim.h"
 #include "mlir-gisel/check/Solver.h"
 #include "passes/legalize/Explain.h"
@@ -13,13 +14,14 @@ using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
 
 namespace {
-/// One op for one rule, or for write-out.
+/// One op for one rule, for write-out, or for the folds.
 struct Instance {
   const ProofSubject *subject;
   Sample sample;
   Action action;
   /// Its place in its family.
   size_t number;
+  bool isFolded = false;
 
   uint64_t getSize() const {
     uint64_t bits = sample.constant && sample.results.empty()
@@ -32,8 +34,8 @@ struct Instance {
 };
 
 /// The instances of a rule that differ only in their types and targets.
-using Family = std::tuple<unsigned, Flags, Attribute, unsigned>;
-using Families = llvm::MapVector<Family, std::vector<Instance>>;
+using Group = std::tuple<unsigned, Flags, Attribute, unsigned>;
+using Families = llvm::MapVector<Group, std::vector<Instance>>;
 
 struct Record {
   unsigned numTests = 0, numReal = 0, numReduced = 0, numTimedOut = 0;
@@ -47,7 +49,7 @@ struct Record {
       return "refuted";
     if (!isProved.empty() &&
         llvm::all_of(llvm::make_second_range(isProved), llvm::identity()))
-      return "proved";
+      return numReal ? "proved" : "reduced only";
     return numTimedOut ? "timed out" : "tested only";
   }
 };
@@ -90,8 +92,8 @@ static bool isInScope(const Sample &sample) {
 /// quotients need that, and only their rules are written for any size of word.
 static std::optional<Instance> reduce(Instance instance, unsigned factor) {
   Sample &sample = instance.sample;
-  StringRef name = getInfo(sample.opcode).mnemonic;
-  if (!(name.contains("mul") || name.contains("div") || name.contains("rem")) ||
+  if (!llvm::is_contained({Cost::Product, Cost::Quotient},
+                          getInfo(sample.opcode).cost) ||
       isVector(sample.operands.back()))
     return std::nullopt;
   for (Type &type : llvm::concat<Type>(sample.results, sample.operands))
@@ -99,6 +101,9 @@ static std::optional<Instance> reduce(Instance instance, unsigned factor) {
   if (auto scale = dyn_cast_if_present<IntegerAttr>(sample.payload))
     sample.payload = IntegerAttr::get(scale.getType(),
                                       llvm::divideCeil(scale.getInt(), factor));
+  if (sample.constant)
+    sample.constant = sample.constant->trunc(
+        llvm::divideCeil(sample.constant->getBitWidth(), factor));
   instance.action.size /= factor;
   return instance;
 }
@@ -120,7 +125,9 @@ std::unique_ptr<Specimen> Prover::prepare(const Instance &instance) {
     return nullptr;
   auto specimen =
       std::make_unique<Specimen>(instance.subject->target, instance.sample);
-  if (instance.action.rule) {
+  if (instance.isFolded) {
+    specimen->fold();
+  } else if (instance.action.rule) {
     specimen->applyRule(instance.action);
   } else if (specimen->legalize() != Status::Success) {
     refute(instance, specimen->getClaim(), "it is not written out");
@@ -243,6 +250,7 @@ void Prover::run(std::vector<Instance> &family) {
 
 static std::map<StringRef, Families> collect(ArrayRef<ProofSubject> subjects,
                                              StringRef only) {
+  constexpr StringLiteral folds = "folds";
   std::map<StringRef, Families> rules;
   for (const ProofSubject &subject : subjects) {
     for (const OpcodeInfo &info : getOpcodeInfos()) {
@@ -250,6 +258,13 @@ static std::map<StringRef, Families> collect(ArrayRef<ProofSubject> subjects,
         Block block;
         Key key = Key::of(sample.build(subject.target.getContext(), block));
         Action action = subject.target.getAction(key);
+        // The folds know no target.
+        if (&subject == &subjects.front() && (only.empty() || only == folds) &&
+            movesBits(cast<GenericOp>(block.back()))) {
+          std::vector<Instance> &own =
+              rules[folds][{sample.opcode, Flags::none, {}, 0}];
+          own.push_back({&subject, sample, {}, own.size(), /*isFolded=*/true});
+        }
         if ((!action.rule && action.kind != Action::WriteOut) ||
             (!only.empty() && describe(action) != only))
           return;
@@ -257,9 +272,19 @@ static std::map<StringRef, Families> collect(ArrayRef<ProofSubject> subjects,
         Attribute predicate =
             dyn_cast_if_present<IntPredicateAttr>(sample.payload);
         bool varies = key.getLength() == 0;
-        Family family = {sample.opcode, varies ? sample.flags : Flags::none,
-                         varies ? predicate : Attribute(),
-                         2 * key.hasConstant + isInScope(sample)};
+        Group family = {sample.opcode, varies ? sample.flags : Flags::none,
+                        varies ? predicate : Attribute(),
+                        2 * key.hasConstant + isInScope(sample)};
+        // A constant that the key does not show has a family for each place,
+        // and a float for each value.
+        if (sample.constant && !key.hasConstant) {
+          Operation &constant = block.front();
+          family = {sample.opcode, Flags::none,
+                    isa<FConstantOp>(constant)
+                        ? cast<GenericOp>(constant).getPayload()
+                        : Attribute(),
+                    4 + 2 * sample.constantPlace + isInScope(sample)};
+        }
         std::vector<Instance> &instances = rules[describe(action)][family];
         instances.push_back({&subject, sample, action, instances.size()});
       });
@@ -310,8 +335,8 @@ Status gmir::proveRules(ArrayRef<ProofSubject> subjects,
     ++numMissing;
   }
   os << numInScope << " rules in scope: " << inScope["proved"] << " proved, "
-     << inScope["tested only"] << " tested only, " << inScope["timed out"]
-     << " timed out\n"
+     << inScope["reduced only"] << " reduced only, " << inScope["tested only"]
+     << " tested only, " << inScope["timed out"] << " timed out\n"
      << rules.size() - numInScope
      << " rules for floats and machine state: tested only\n"
      << numRefuted << " refuted, " << numMissing << " missing\n";

@@ -14,9 +14,16 @@ GenericOp Sample::build(MLIRContext *context, Block &block) const {
   for (Type type : operands)
     values.push_back(block.addArgument(type, loc));
   if (constant) {
-    block.push_back(createOp(dialect, loc, Constant, operands.back(), {},
-                             IntegerAttr::get(operands.back(), *constant)));
-    values.back() = block.back().getResult(0);
+    Value &operand = values.rbegin()[constantPlace];
+    Type type = operand.getType();
+    block.push_back(
+        isa<FloatType>(type)
+            ? createOp(dialect, loc, FConstant, type, {},
+                       FloatAttr::get(
+                           type, APFloat(getFloatSemantics(type), *constant)))
+            : createOp(dialect, loc, Constant, type, {},
+                       IntegerAttr::get(type, *constant)));
+    operand = block.back().getResult(0);
   }
   GenericOp op =
       createOp(dialect, loc, opcode, results, values, payload, flags);
@@ -54,6 +61,7 @@ private:
   SmallVector<Flags> getFlags() const;
   /// The op with these types at its type indices.
   Sample getPlain(ArrayRef<Type> types);
+  void visitConstants(Sample sample);
   void visitVariants(Sample sample);
   /// Returns whether there were any.
   bool visitVectors(Type first, Type second, ArrayRef<Type> shapes);
@@ -165,6 +173,25 @@ Sample Sampler::getPlain(ArrayRef<Type> types) {
   return sample;
 }
 
+/// A rule may ask whether any scalar operand is a constant.
+void Sampler::visitConstants(Sample sample) {
+  for (auto [place, type] : llvm::enumerate(llvm::reverse(sample.operands))) {
+    SmallVector<APInt, 2> numbers;
+    if (isa<FloatType>(type))
+      numbers = {APFloat::getOne(getFloatSemantics(type)).bitcastToAPInt(),
+                 APFloat::getSNaN(getFloatSemantics(type)).bitcastToAPInt()};
+    else if (auto integer = dyn_cast<IntegerType>(type))
+      numbers = {
+          APInt::getSignMask(integer.getWidth()) |
+          APInt::getAllOnes(integer.getWidth()).lshr(integer.getWidth() / 2)};
+    sample.constantPlace = place;
+    for (const APInt &number : numbers) {
+      sample.constant = number;
+      visit(sample);
+    }
+  }
+}
+
 /// Varies what the key leaves out but a rule may look at.
 void Sampler::visitVariants(Sample sample) {
   for (Attribute payload : getPayloads(sample.results.front())) {
@@ -175,6 +202,8 @@ void Sampler::visitVariants(Sample sample) {
     }
   }
   sample.flags = Flags::none;
+  if (llvm::none_of(sample.operands, isVector))
+    visitConstants(sample);
   bool takesIndex = is({ExtractVectorElt, InsertVectorElt});
   if (takesIndex) {
     for (unsigned bits : {7, 64}) {
@@ -426,8 +455,8 @@ void Sampler::run() {
     return runBlockMove();
   if (getInfo(opcode).isMachineOp())
     return runOpaque();
-  if (is({Load, ZExtLoad, SExtLoad, Store}) ||
-      getInfo(opcode).mnemonic.starts_with("atomic"))
+  if (llvm::is_contained({Family::Access, Family::Atomic},
+                         getInfo(opcode).family))
     return runAccess();
   if (opcode == Bitcast)
     return runBitcast();

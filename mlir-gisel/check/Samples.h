@@ -18,8 +18,9 @@ struct Sample {
   SmallVector<Type, 3> operands;
   Attribute payload = {};
   Flags flags = Flags::none;
-  /// The last operand, if that is a constant.
+  /// One operand may be a constant. Its place is counted from the last one.
   std::optional<APInt> constant = {};
+  unsigned constantPlace = 0;
 
   /// Gives the empty `block` the op, and an argument for each of its operands.
   GenericOp build(MLIRContext *context, Block &block) const;

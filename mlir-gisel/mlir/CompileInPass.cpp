@@ -1,69 +1,100 @@
-//===- CompileInPass.cpp - Runs the compiler from an MLIR pass ------------===//
+//===- CompileInPass.cpp - Runs a back end from an MLIR pass --------------===//
 
 #include "mlir-gisel/mlir/CompileInPass.h"
+#include "mlir-gisel/Routing.h"
+#include "mlir-gisel/mlir/Locations.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/ROCDL/ROCDLToLLVMIRTranslation.h"
 #include "llvm/CodeGen/CommandFlags.h"
-
-#include <mutex>
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
-using Messages = std::vector<llvm::SMDiagnostic>;
 
-/// The message's own position, or else that of the symbol that it names.
-static Location locate(const llvm::SMDiagnostic &message,
-                       gpu::GPUModuleOp origin) {
-  if (message.getLineNo() > 0)
-    return FileLineColLoc::get(origin.getContext(), message.getFilename(),
-                               message.getLineNo(), message.getColumnNo() + 1);
-  for (auto symbol : origin.getOps<SymbolOpInterface>())
-    for (auto [before, after] :
-         {std::pair("'", "'"), std::pair("function: ", ")")})
-      if (message.getMessage().contains(
-              (before + symbol.getName() + after).str()))
-        return symbol.getLoc();
-  return origin.getLoc();
-}
-
-static void report(const Messages &messages, gpu::GPUModuleOp origin) {
-  for (auto message = messages.begin(); message != messages.end();) {
-    Location loc = locate(*message, origin);
-    InFlightDiagnostic diagnostic =
-        message->getKind() == llvm::SourceMgr::DK_Error ? emitError(loc)
-                                                        : emitWarning(loc);
-    diagnostic << message->getMessage();
-    for (++message; message != messages.end() &&
-                    message->getKind() == llvm::SourceMgr::DK_Note;
-         ++message)
-      diagnostic.attachNote() << message->getMessage();
+namespace {
+class PassJob : public Job {
+public:
+  explicit PassJob(gpu::GPUModuleOp module) : Job(*module.getContext()) {
+    focusOn(module.getLoc());
   }
+
+  Status refuse(const Twine &message) override {
+    emitError(focus, message);
+    return Status::BadInput;
+  }
+
+  void report(const llvm::DiagnosticInfo &info) override {
+    const auto *refusal = dyn_cast<llvm::DiagnosticInfoUnsupported>(&info);
+    if (!refusal || !refusal->isLocationAvailable())
+      return (void)refuse(StringRef(print(info)).rtrim());
+    llvm::DiagnosticLocation place = refusal->getLocation();
+    emitError(FileLineColLoc::get(&context, place.getRelativePath(),
+                                  place.getLine(), place.getColumn()),
+              refusal->getMessage());
+  }
+};
+} // namespace
+
+/// Any other kind of location could be taken for a part of the machine state.
+static Location getPlace(Operation *op) {
+  if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
+    return place;
+  return UnknownLoc::get(op->getContext());
 }
 
-FailureOr<Bytes> gmir::compileInPass(gpu::GPUModuleOp origin,
-                                     ArrayRef<char> input,
-                                     const CompileOptions &options) {
-  // LLVM's options and its handler of fatal errors belong to the process.
-  static std::mutex mutex;
-  std::scoped_lock lock(mutex);
-  static llvm::codegen::RegisterCodeGenFlags defaults;
+static LogicalResult prepareInput(gpu::GPUModuleOp module,
+                                  const TargetFlags &flags, BackEnd &backEnd,
+                                  LLVMInput &input, SourceMap &sources) {
+  llvm::Module &program = *input.module;
+  llvm::Triple triple(flags.triple);
+  llvm::Expected<std::string> layout =
+      backEnd.configure(triple, program.getDataLayoutStr(), input);
+  if (!layout)
+    return emitError(module.getLoc(), llvm::toString(layout.takeError()));
+  program.setTargetTriple(triple);
+  program.setDataLayout(*layout);
+  for (llvm::Function &function : program)
+    llvm::codegen::setFunctionAttributes(flags.cpu, flags.features, function);
+  for (auto symbol : module.getOps<SymbolOpInterface>())
+    if (llvm::GlobalValue *global = program.getNamedValue(symbol.getName()))
+      sources.remember(*global, getPlace(symbol));
+  return success();
+}
 
-  Messages messages;
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBufferCopy({input.data(), input.size()},
-                                           origin.getName()),
-      SMLoc());
-  sources.setDiagHandler(
-      [](const llvm::SMDiagnostic &message, void *all) {
-        static_cast<Messages *>(all)->push_back(message);
-      },
-      &messages);
-  Bytes output;
-  llvm::raw_svector_ostream stream(output);
-  Status status = compile(sources, options, stream);
-  report(messages, origin);
-  if (status == Status::Success)
-    return output;
-  if (messages.empty())
-    emitError(origin.getLoc(), "LLVM could not compile this module");
-  return failure();
+LogicalResult gmir::runBackEnd(
+    gpu::GPUModuleOp module, const CompileOptions &options,
+    Translation translate,
+    function_ref<Status(BackEnd &, LLVMInput &, SourceMap &)> work) {
+  static llvm::codegen::RegisterCodeGenFlags defaults;
+  auto job = std::make_unique<PassJob>(module);
+  Status status = job->run([&] {
+    job->blame(Status::LLVMFailure);
+    SourceMap sources(getPlace(module));
+    llvm::Expected<std::unique_ptr<BackEnd>> backEnd = createBackEnd(
+        llvm::Triple(options.target.triple), *job, options, sources);
+    if (!backEnd)
+      return job->refuse(llvm::toString(backEnd.takeError()));
+    LLVMInput input;
+    if (translate) {
+      input.module = translate(*cloneWithDebugScopes(module), job->llvmContext);
+      if (!input.module || failed(prepareInput(module, options.target,
+                                               **backEnd, input, sources)))
+        return Status::BadInput;
+    }
+    return work(**backEnd, input, sources);
+  });
+  if (status != Status::Success)
+    llvm::BuryPointer(std::move(job));
+  return success(status == Status::Success);
+}
+
+void gmir::registerBackEndDialects(DialectRegistry &registry) {
+  registry.insert<GMIRDialect, gpu::GPUDialect>();
+  registerBuiltinDialectTranslation(registry);
+  registerGPUDialectTranslation(registry);
+  registerLLVMDialectTranslation(registry);
+  registerROCDLDialectTranslation(registry);
 }

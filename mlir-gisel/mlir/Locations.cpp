@@ -7,7 +7,6 @@
 
 #include "mlir-gisel/mlir/Locations.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/IR/AttrTypeSubElements.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 
 using namespace mlir;
@@ -56,22 +55,4 @@ gmir::cloneWithDebugScopes(gpu::GPUModuleOp module) {
     addScopes(func, start, unit);
   }
   return copy;
-}
-
-void gmir::restoreLocations(ModuleOp translated, gpu::GPUModuleOp original) {
-  SymbolTable symbols(original);
-  translated->setLoc(original.getLoc());
-  for (auto symbol : translated.getOps<SymbolOpInterface>()) {
-    Operation *source = symbols.lookup(symbol.getNameAttr());
-    auto start = (source ? source->getLoc() : original.getLoc())
-                     ->findInstanceOf<FileLineColLoc>();
-    if (!start)
-      continue;
-    AttrTypeReplacer replacer;
-    replacer.addReplacement([&](FileLineColRange place) -> Attribute {
-      return place.getStartLine() ? place : start;
-    });
-    replacer.recursivelyReplaceElementsIn(symbol, /*replaceAttrs=*/false,
-                                          /*replaceLocs=*/true);
-  }
 }

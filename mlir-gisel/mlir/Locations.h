@@ -11,10 +11,6 @@ namespace mlir::gmir {
 /// become debug locations for which no debug info is emitted.
 OwningOpRef<gpu::GPUModuleOp> cloneWithDebugScopes(gpu::GPUModuleOp module);
 
-/// Gives the symbols of `translated`, and each op that has lost its line, the
-/// location of the symbol in `original`.
-void restoreLocations(ModuleOp translated, gpu::GPUModuleOp original);
-
 } // namespace mlir::gmir
 
 #endif // GISEL_MLIR_GISEL_MLIR_LOCATIONS_H

@@ -1,10 +1,12 @@
 //===- Outputs.cpp - The passes that replace a compiled gpu.module --------===//
 
+#include "mlir-gisel/mlir/CompileInPass.h"
 #include "mlir-gisel/mlir/Passes.h"
-#include "mlir-gisel/mlir/ROCDLTarget.h"
 #include "mlir-gisel/spirv/Binary.h"
-#include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
+#include "mlir/IR/Threading.h"
+#include "passes/gpu/Platform.h"
+#include "passes/legalize/Explain.h"
 
 namespace mlir::gmir {
 
@@ -42,44 +44,56 @@ static gpu::ObjectAttr createSPIRVObject(spirv::ModuleOp module, bool isText) {
 }
 
 static gpu::ObjectAttr createObject(gpu::GPUModuleOp module, bool isText,
-                                    StringRef toolkit) {
+                                    StringRef toolkit,
+                                    const LegalizeOptions &legalize) {
   auto inner = getOnly<ModuleOp>(module);
   if (auto converted = getOnly<spirv::ModuleOp>(inner))
     return createSPIRVObject(converted, isText);
   ROCDL::ROCDLTargetAttr target = getROCDLTarget(module);
-  if (!inner || !target ||
-      !llvm::Triple(getTargetFlags(inner).triple).isAMDGCN()) {
-    emitError(
-        module.getLoc(),
-        "the gpu.module holds neither gmir for AMDGPU nor a spirv.module");
+  if (!target ||
+      (inner && getTargetFlags(inner).triple != target.getTriple())) {
+    emitError(module.getLoc(), "the gpu.module holds no spirv.module, and no "
+                               "code for one #rocdl.target");
     return {};
   }
-
-  Bytes bytecode;
-  llvm::raw_svector_ostream stream(bytecode);
-  if (failed(writeBytecodeToFile(inner, stream)))
-    return {};
   gpu::CompilationTarget format = isText ? gpu::CompilationTarget::Assembly
                                          : gpu::CompilationTarget::Fatbin;
-  FailureOr<Bytes> code = compileForAMDGPU(
-      module, target, bytecode, InputKind::MLIR,
+  FailureOr<Bytes> code = compileForROCDL(
+      module, inner, target,
       gpu::TargetOptions(toolkit, /*librariesToLink=*/{}, /*cmdOptions=*/{},
-                         /*elfSection=*/{}, format));
+                         /*elfSection=*/{}, format),
+      legalize, /*mustBeComplete=*/true);
   return failed(code) ? nullptr
-                      : createAMDGPUObject(module, target, *code, format);
+                      : createROCDLObject(module, target, *code, format);
 }
 
 namespace {
 struct ModuleToBinaryPass : impl::GMIRModuleToBinaryBase<ModuleToBinaryPass> {
   using GMIRModuleToBinaryBase::GMIRModuleToBinaryBase;
 
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registerBackEndDialects(registry);
+  }
+
   void runOnOperation() override {
-    for (gpu::GPUModuleOp module : llvm::make_early_inc_range(
-             getOperation().getOps<gpu::GPUModuleOp>())) {
-      Attribute object =
-          createObject(module, format == OutputFormat::Assembly, toolkit);
-      if (!object)
-        return signalPassFailure();
+    auto modules = llvm::to_vector(getOperation().getOps<gpu::GPUModuleOp>());
+    SmallVector<Attribute> objects(modules.size());
+    LegalizeOptions legalize;
+    auto compile = [&](size_t i) {
+      objects[i] = createObject(modules[i], format == OutputFormat::Assembly,
+                                toolkit, legalize);
+    };
+    if (explain == ExplanationFormat::None) {
+      parallelFor(&getContext(), 0, modules.size(), compile);
+    } else {
+      Explanation explanation;
+      legalize.observers.push_back(&explanation);
+      llvm::for_each(llvm::seq(modules.size()), compile);
+      report(getOperation(), explanation, explain);
+    }
+    if (llvm::is_contained(objects, nullptr))
+      return signalPassFailure();
+    for (auto [module, object] : llvm::zip_equal(modules, objects)) {
       OpBuilder builder(module);
       gpu::BinaryOp::create(builder, module.getLoc(), module.getName(),
                             module.getOffloadingHandlerAttr(),

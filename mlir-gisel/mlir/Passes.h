@@ -1,11 +1,11 @@
-//===- Passes.h - The passes from a gpu.module on ---------------*- C++ -*-===//
+//===- Passes.h - The passes that compile a gpu.module ----------*- C++ -*-===//
 
 #ifndef GISEL_MLIR_GISEL_MLIR_PASSES_H
 #define GISEL_MLIR_GISEL_MLIR_PASSES_H
 
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Pass/PassManager.h"
 #include "passes/Passes.h"
+#include "passes/gpu/Passes.h"
 
 namespace mlir::gmir {
 

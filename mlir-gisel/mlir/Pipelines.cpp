@@ -29,16 +29,19 @@ static void addStages(OpPassManager &passes, const GPUPipeline &pipeline) {
   device.addPass(createSCFToControlFlowPass());
   device.addPass(createGMIRLowerKernelArguments(pipeline.arguments));
   device.addPass(createGMIRLowerToLLVM());
-  device.addPass(createConvertGPUToGMIR({pipeline.toolkit}));
+  // LLVM's state could pass from one MLIR pass to the next only as text.
+  if (!llvm::Triple(pipeline.target.triple).isSPIRV())
+    return passes.addPass(createGMIRModuleToBinary(
+        {pipeline.format, pipeline.toolkit, pipeline.legalize.explain}));
 
+  device.addPass(createConvertGPUToGMIR());
   passes.addPass(createGMIRLegalize(pipeline.legalize));
-  if (llvm::Triple(pipeline.target.triple).isSPIRV())
-    passes.nest<gpu::GPUModuleOp>().addNestedPass<ModuleOp>(
-        createConvertGMIRToSPIRV());
+  passes.nest<gpu::GPUModuleOp>().addNestedPass<ModuleOp>(
+      createConvertGMIRToSPIRV());
   passes.addPass(
       pipeline.format == OutputFormat::SPIRVModule
           ? createGMIRHoistSPIRV()
-          : createGMIRModuleToBinary({pipeline.format, pipeline.toolkit}));
+          : createGMIRModuleToBinary({pipeline.format, /*toolkit=*/""}));
 }
 
 namespace mlir::gmir {

@@ -2,3 +2,4 @@
 
 include "mlir-gisel/mlir/Passes.td"
 include "passes/Passes.td"
+include "passes/gpu/Passes.td"

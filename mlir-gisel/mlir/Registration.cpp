@@ -1,8 +1,8 @@
 //===- Registration.cpp - Adds gmir to a tool like mlir-opt ---------------===//
 
 #include "mlir-gisel/mlir/Registration.h"
+#include "mlir-gisel/mlir/CompileInPass.h"
 #include "mlir-gisel/mlir/Pipelines.h"
-#include "mlir-gisel/mlir/ROCDLTarget.h"
 
 using namespace mlir;
 
@@ -20,6 +20,7 @@ void gmir::registerPassesAndPipelines() {
   static const bool isRegistered [[maybe_unused]] = [] {
     registerGMIRPasses();
     registerGMIRGPUPasses();
+    registerGMIRCompilePasses();
     registerGPUPipelines();
     return true;
   }();

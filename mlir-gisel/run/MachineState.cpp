@@ -52,13 +52,13 @@ static void readFunctionInfo(const TargetMachine &target,
 std::unique_ptr<MachineState> MachineState::parse(MemoryBufferRef text,
                                                   const TargetFlags &flags,
                                                   LLVMContext &context) {
-  FailureOr<LLVMInput> input = readLLVM(text, InputKind::MIR, flags, context);
+  FailureOr<LLVMInput> input = amdgpu::readMIR(text, flags, context);
   if (failed(input))
     return nullptr;
   auto state = std::make_unique<MachineState>();
 
   state->input = std::move(*input);
-  auto &[target, module, parser] = state->input;
+  auto &[target, module, parser, positions] = state->input;
   state->machineInfo = std::make_unique<MachineModuleInfo>(target.get());
   if (parser->parseMachineFunctions(*module, *state->machineInfo))
     return nullptr;

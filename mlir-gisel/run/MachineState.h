@@ -3,8 +3,8 @@
 #ifndef GISEL_MLIR_GISEL_RUN_MACHINESTATE_H
 #define GISEL_MLIR_GISEL_RUN_MACHINESTATE_H
 
-#include "mlir-gisel/Input.h"
-#include "mlir-gisel/mir/MachineRefs.h"
+#include "mlir-gisel/amdgpu/Machine.h"
+#include "mlir-gisel/amdgpu/mir/MachineRefs.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 
 namespace mlir::gmir {

@@ -1,19 +1,20 @@
 //===- Run.cpp - Runs a kernel in the reference interpreter ---------------===//
 
 #include "mlir-gisel/run/Run.h"
-#include "mlir-gisel/Compile.h"
-#include "mlir-gisel/Job.h"
+#include "mlir-gisel/Routing.h"
+#include "mlir-gisel/amdgpu/Machine.h"
 #include "mlir-gisel/run/AMDGPUMachine.h"
-#include "mlir/Parser/Parser.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 
-static Status runGMIR(Job &job, const RunOptions &options,
+static Status runGMIR(FileJob &job, const RunOptions &options,
                       MutableArrayRef<std::vector<uint8_t>> buffers) {
-  OwningOpRef<ModuleOp> module =
-      parseSourceFile<ModuleOp>(job.sources, &job.context);
-  if (!module)
+  OwningOpRef<ModuleOp> module;
+  CompileOptions reading = {options.inputKind, Stage::GMIR};
+  if (options.inputKind != InputKind::MLIR)
+    reading.target = options.target;
+  if (readAsGMIR(job, reading, module) != Status::Success)
     return Status::BadInput;
   if (llvm::Triple(getTargetFlags(*module).triple).isSPIRV())
     return job.refuse(
@@ -23,7 +24,8 @@ static Status runGMIR(Job &job, const RunOptions &options,
     if (!kernels.emplace_back(module->lookupSymbol<FuncOp>(entry)))
       return job.refuse("there is no function '" + entry + "'");
   std::unique_ptr<MachineState> state;
-  if (std::unique_ptr<llvm::MemoryBuffer> text = getMachineState(*module)) {
+  if (std::unique_ptr<llvm::MemoryBuffer> text =
+          amdgpu::getMachineState(*module)) {
     state =
         MachineState::parse(*text, getTargetFlags(*module), job.llvmContext);
     if (!state)
@@ -48,17 +50,7 @@ static Status runGMIR(Job &job, const RunOptions &options,
 LogicalResult gmir::runKernel(llvm::SourceMgr &sources,
                               const RunOptions &options,
                               MutableArrayRef<std::vector<uint8_t>> buffers) {
-  llvm::SourceMgr imported;
-  if (options.inputKind != InputKind::MLIR) {
-    SmallString<0> text;
-    llvm::raw_svector_ostream os(text);
-    if (compile(sources, {options.inputKind, Stage::GMIR, options.target},
-                os) != Status::Success)
-      return failure();
-    imported.AddNewSourceBuffer(
-        llvm::MemoryBuffer::getMemBufferCopy(text, "<imported gmir>"), SMLoc());
-  }
-  Job job(options.inputKind == InputKind::MLIR ? sources : imported);
-  return success(job.run([&] { return runGMIR(job, options, buffers); }) ==
-                 Status::Success);
+  return success(FileJob::run(sources, [&](FileJob &job) {
+                   return runGMIR(job, options, buffers);
+                 }) == Status::Success);
 }

@@ -110,13 +110,6 @@ LogicalResult spv::inlineForShader(
   return success();
 }
 
-static void eraseUnusedLocals(const spv::Functions &inlined) {
-  for (llvm::Function *function : llvm::reverse(inlined))
-    if (function->use_empty() && function->hasLocalLinkage() &&
-        !function->hasKernelCallingConv())
-      function->eraseFromParent();
-}
-
 LogicalResult spv::inlineForKernels(llvm::Module &module,
                                     const SourceMap &sources,
                                     llvm::FunctionAnalysisManager &analyses) {
@@ -142,14 +135,8 @@ LogicalResult spv::inlineForKernels(llvm::Module &module,
       module, [&](llvm::Function &function, bool callsChosen) {
         return callsChosen || uses.contains(&function);
       });
-  functions = llvm::to_vector(llvm::make_pointer_range(module));
-  llvm::erase_if(functions, [&](llvm::Function *function) {
-    return owners.contains(function) && function->hasLocalLinkage() &&
-           !function->hasKernelCallingConv();
-  });
-  if (failed(spv::inlineInto(functions, owners, sources)))
+  if (failed(spv::inlineEverywhere(module, owners, sources)))
     return failure();
-  eraseUnusedLocals(owners);
 
   uses = spv::findAddressUses(module);
   for (llvm::Function &function : llvm::make_early_inc_range(module)) {

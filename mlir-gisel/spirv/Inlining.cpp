@@ -2,6 +2,7 @@
 
 #include "mlir-gisel/spirv/Inlining.h"
 #include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -75,5 +76,25 @@ LogicalResult spv::inlineInto(ArrayRef<llvm::Function *> roots,
           pending.push_back(call);
     }
   }
+  return success();
+}
+
+void spv::eraseUnusedLocals(const spv::Functions &inlined) {
+  for (llvm::Function *function : llvm::reverse(inlined))
+    if (function->use_empty() && function->hasLocalLinkage() &&
+        !function->hasKernelCallingConv())
+      function->eraseFromParent();
+}
+
+LogicalResult spv::inlineEverywhere(Module &module, const Functions &chosen,
+                                    const SourceMap &sources) {
+  auto stays = [&](llvm::Function *function) {
+    return !chosen.contains(function) || !function->hasLocalLinkage() ||
+           function->hasKernelCallingConv();
+  };
+  if (failed(inlineInto(filter_to_vector(make_pointer_range(module), stays),
+                        chosen, sources)))
+    return failure();
+  eraseUnusedLocals(chosen);
   return success();
 }

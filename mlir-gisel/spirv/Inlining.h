@@ -25,6 +25,12 @@ uint64_t measureInlining(ArrayRef<llvm::Function *> roots,
 LogicalResult inlineInto(ArrayRef<llvm::Function *> roots,
                          const Functions &chosen, const SourceMap &sources);
 
+void eraseUnusedLocals(const Functions &inlined);
+
+/// Both of the above, for all the functions that stay.
+LogicalResult inlineEverywhere(llvm::Module &module, const Functions &chosen,
+                               const SourceMap &sources);
+
 } // namespace mlir::gmir::spv
 
 #endif // GISEL_MLIR_GISEL_SPIRV_INLINING_H

@@ -1,7 +1,7 @@
 //===- Prepare.cpp - Prepares LLVM IR for SPIR-V --------------------------===//
 
 #include "mlir-gisel/spirv/Prepare.h"
-#include "mlir-gisel/guards/Guards.h"
+#include "mlir-gisel/translate/Translate.h"
 #include "passes/spirv/Features.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InstructionSimplify.h"

@@ -15,6 +15,12 @@ namespace mlir::gmir::spv {
 /// Runs all of the below that the module's triple needs.
 LogicalResult prepareModule(llvm::Module &module, const SourceMap &sources);
 
+/// Lets each access of a module that MLIR has made see where its pointer comes
+/// from. A shader needs that, and it spares a kernel the capability for generic
+/// pointers. It is a step in front of `prepareModule`.
+LogicalResult dissolveDescriptors(llvm::Module &module,
+                                  const SourceMap &sources);
+
 /// Puts what SPIR-V's metadata says into terms that the translator keeps, and
 /// refuses what neither keeps nor may ignore.
 LogicalResult lowerAnnotations(llvm::Module &module, const SourceMap &sources);

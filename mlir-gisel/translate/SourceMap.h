@@ -3,9 +3,12 @@
 #ifndef GISEL_MLIR_GISEL_TRANSLATE_SOURCEMAP_H
 #define GISEL_MLIR_GISEL_TRANSLATE_SOURCEMAP_H
 
-#include "mlir-gisel/Input.h"
+#include "dialects/gmir/Ops.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "llvm/AsmParser/AsmParserContext.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/ValueMap.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace mlir::gmir {
 
@@ -13,7 +16,10 @@ namespace mlir::gmir {
 /// text, or else by its function. Survives changes to the module.
 class SourceMap {
 public:
+  /// Finds the symbols of IR or MIR text.
   SourceMap(MLIRContext *context, llvm::MemoryBufferRef buffer);
+  /// For a module that was not read from a file.
+  explicit SourceMap(Location whole) : whole(whole) {}
 
   /// Notes where the instructions of `function` stand in the text.
   void remember(const llvm::Function &function,
@@ -24,20 +30,20 @@ public:
   }
 
   Location locate(const llvm::Instruction &instruction) const;
-  Location locate(const llvm::GlobalValue &global) const {
-    LocationAttr known = positions.lookup(&global);
-    return known ? Location(known) : locator.locate(context, global.getName());
-  }
-
-  Location locateFile() const { return FileLineColLoc::get(file, 0, 0); }
+  Location locate(const llvm::GlobalValue &global) const;
+  Location locateFile() const { return whole; }
 
   /// Starts an error that names the instruction's function.
   InFlightDiagnostic emitError(const llvm::Instruction &instruction) const;
 
 private:
-  MLIRContext *context;
-  StringAttr file;
-  FunctionLocator locator;
+  Location at(unsigned line, unsigned column) const {
+    return FileLineColLoc::get(cast<FileLineColLoc>(whole).getFilename(), line,
+                               column);
+  }
+
+  Location whole;
+  llvm::StringMap<unsigned> symbolLines;
   llvm::ValueMap<const llvm::Value *, LocationAttr> positions;
 };
 

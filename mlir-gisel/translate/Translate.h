@@ -22,8 +22,9 @@ OwningOpRef<ModuleOp> translateModule(llvm::Module &module,
                                       MLIRContext *context,
                                       const SourceMap &sources);
 
-/// Whether LLVM's IRTranslator would refuse `function`, or lose a float kind.
-bool needsOurTranslator(const llvm::Function &function);
+/// LLVM's constant folder gives some bitcasts a result of the wrong length.
+/// This sends them through an integer, and returns whether there were any.
+bool splitUnevenBitcasts(llvm::Function &function);
 
 } // namespace mlir::gmir
 

@@ -10,7 +10,7 @@ namespace mlir::gmir::amdgpu {
 
 /// An op is legal if LLVM's register bank and instruction selection, which run
 /// after the legalizer, give correct code for it.
-class AMDGPUTarget final : public Target {
+class AMDGPUTarget : public Target {
 public:
   AMDGPUTarget(MLIRContext *context, const Features &features,
                FloatModes modes);

@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/amdgpu/AMDGPUTarget.h"
-#include "passes/legalize/BitMap.h"
+#include "passes/legalize/BitKnowledge.h"
 #include "passes/legalize/Expander.h"
 
 using namespace mlir;
@@ -57,7 +57,7 @@ public:
   Value build(Type type, const BitMap &bits);
 
 private:
-  Value cast(Value value, Type type);
+  Value cast(Value value, Type type) { return expander.castBits(value, type); }
   Value unmerge(Value source, Type part, unsigned index);
   Value getWord(Value source, unsigned index);
   Value findWhole(Type type, const BitMap &bits);
@@ -118,19 +118,6 @@ uint32_t WordPlan::getVariableBits() const {
   for (const Field &field : fields)
     bits |= field.mask;
   return bits;
-}
-
-/// The same bits as another holdable type.
-Value Assembler::cast(Value value, Type type) {
-  Type from = value.getType();
-  if (from == type)
-    return value;
-  Type integer = expander.getIntType(getSizeInBits(type));
-  if (isa<PointerType>(from))
-    return cast(expander.create(Opcode::PtrToInt, integer, value), type);
-  if (isa<PointerType>(type))
-    return expander.create(Opcode::IntToPtr, type, cast(value, integer));
-  return expander.create(Opcode::Bitcast, type, value);
 }
 
 Value Assembler::unmerge(Value source, Type part, unsigned index) {
@@ -246,29 +233,19 @@ Value Assembler::buildFromParts(Opcode opcode, Type type, Type part,
   unsigned step = getSizeInBits(part);
   SmallVector<Value, 32> parts;
   for (unsigned offset = 0; offset < bits.size(); offset += step)
-    parts.push_back(build(part, bits.slice(offset, step)));
+    parts.push_back(expander.assemble(part, bits.slice(offset, step)));
   return expander.create(opcode, type, parts);
 }
 
-/// The bits that may be set in a word of `source`.
-static uint32_t getPossibleBits(Value source) {
-  if (source.getType().isInteger(1))
-    return 1;
-  if (auto load = source.getDefiningOp<ZExtLoadOp>())
-    return getMask(0, getSizeInBits(load.getMemory().getType()));
-  Operation *op = source.getDefiningOp();
-  if (!source.getType().isInteger(wordBits) ||
-      !isa_and_present<AndOp, LShrOp>(op))
-    return ~0U;
-  std::optional<APInt> number = getConstantBits(op->getOperand(1));
-  if (!number)
-    return ~0U;
-  return isa<AndOp>(op) ? number->getZExtValue()
-                        : ~0U >> number->getLimitedValue(wordBits - 1);
-}
-
 bool Assembler::needsMask(const Field &field, const WordPlan &plan) {
-  uint32_t possible = getPossibleBits(field.source);
+  // These ops clear bits even if an operand is poison.
+  uint32_t possible = field.source.getType() == bit ? 1 : ~0U;
+  if (field.source.getType() == word &&
+      isa_and_present<AndOp, LShrOp, ZExtLoadOp>(field.source.getDefiningOp()))
+    possible = BitKnowledge(expander.getTarget())
+                   .of(field.source)
+                   .getMaxValue()
+                   .getZExtValue();
   possible =
       field.shift < 0 ? possible >> -field.shift : possible << field.shift;
   return possible & plan.defined & ~field.mask & ~plan.ones;
@@ -420,8 +397,9 @@ Value Assembler::build(Type type, const BitMap &bits) {
   // Address matching looks for an extension, not for a merge with zero.
   if (const Span &top = bits.getSpans().back();
       size == 2 * wordBits && !top.source && top.start <= wordBits)
-    return cast(expander.create(top.isUndefined ? Opcode::AnyExt : Opcode::ZExt,
-                                integer, build(word, bits.slice(0, wordBits))),
+    return cast(expander.create(
+                    top.isUndefined ? Opcode::AnyExt : Opcode::ZExt, integer,
+                    expander.assemble(word, bits.slice(0, wordBits))),
                 type);
   return cast(buildFromParts(Opcode::MergeValues, integer, word, bits), type);
 }

@@ -13,7 +13,7 @@ constexpr unsigned maxKnownBits = 64;
 
 KnownBits BitKnowledge::ofArtifact(Value value) const {
   constexpr size_t maxSources = 4;
-  const BitMap &map = tracer.trace(value);
+  const BitMap &map = tracer->trace(value);
   KnownBits known(map.size());
   SmallVector<Span, maxSources> sources;
   for (const Span &span : map.getSpans()) {
@@ -97,8 +97,28 @@ KnownBits BitKnowledge::of(Value value) const {
   if (!op || size > maxKnownBits || size == 0)
     return {size};
   if (isArtifact(op))
-    return ofArtifact(value);
+    return tracer ? ofArtifact(value) : size;
   if (depth == 0 || value != op->getResult(0))
     return {size};
-  return BitKnowledge(target, tracer, depth - 1).ofResult(op, size);
+  BitKnowledge operands = *this;
+  --operands.depth;
+  return operands.ofResult(op, size);
+}
+
+uint64_t gmir::getUpperBound(Value value, unsigned depth) {
+  if (std::optional<APInt> known = getConstantBits(value))
+    return known->getLimitedValue();
+  uint64_t most = llvm::maxUIntN(std::min(getLaneBits(value.getType()), 64U));
+  Operation *op = value.getDefiningOp();
+  if (depth == 0 || !isa_and_present<AndOp, AnyExtOp, BuildVectorOp, TruncOp,
+                                     UMinOp, URemOp, ZExtOp>(op))
+    return most;
+  auto bounds = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+    return getUpperBound(operand, depth - 1);
+  });
+  // A greatest bound may stand for more than 64 bits.
+  if (isa<URemOp>(op) && bounds[1] && bounds[1] != UINT64_MAX)
+    --bounds[1];
+  return std::min(most, isa<BuildVectorOp>(op) ? *llvm::max_element(bounds)
+                                               : *llvm::min_element(bounds));
 }

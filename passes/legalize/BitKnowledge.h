@@ -15,7 +15,9 @@ class Target;
 class BitKnowledge {
 public:
   BitKnowledge(const Target &target, BitTracer &tracer, unsigned depth = 5)
-      : target(target), tracer(tracer), depth(depth) {}
+      : target(target), tracer(&tracer), depth(depth) {}
+  /// Sees only a value's own op and its constant operands.
+  explicit BitKnowledge(const Target &target) : target(target) {}
 
   llvm::KnownBits of(Value value) const;
 
@@ -24,9 +26,13 @@ private:
   llvm::KnownBits ofResult(GenericOp op, unsigned size) const;
 
   const Target &target;
-  BitTracer &tracer;
-  unsigned depth;
+  BitTracer *tracer = nullptr;
+  unsigned depth = 1;
 };
+
+/// The greatest number in any lane of `value`, which need not be all ones.
+/// Undefined bits count as zeros.
+uint64_t getUpperBound(Value value, unsigned depth = 5);
 
 } // namespace mlir::gmir
 

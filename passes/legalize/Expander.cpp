@@ -1,7 +1,9 @@
 //===- Expander.cpp - Creates the ops of an expansion ---------------------===//
 
 #include "passes/legalize/Expander.h"
+#include "dialects/gmir/Limits.h"
 #include "passes/legalize/BitMap.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -15,7 +17,6 @@ void Expander::moveTo(Operation *op) {
   position = op;
   created.clear();
   constants.clear();
-  joinSteps.clear();
 }
 
 /// The lane type of the first operand, or else of the first result, if either
@@ -42,6 +43,10 @@ Type Expander::getFloatType(Type like) const {
 GenericOp Expander::createOp(Opcode opcode, TypeRange results,
                              ValueRange operands, Attribute payload,
                              Flags flags) {
+  // Nothing else can stop a target that loops by itself.
+  if (assembly && created.size() > assembly->budget)
+    llvm::reportFatalInternalError(
+        "write-out is faulty: it creates ops without end");
   GenericOp op = gmir::createOp(dialect, position->getLoc(), opcode, results,
                                 operands, payload, flags);
   position->getBlock()->getOperations().insert(position->getIterator(), op);
@@ -132,46 +137,10 @@ static std::pair<Value, unsigned> findLane(Value whole, unsigned offset) {
   return {vector.getOperand(offset / laneBits), offset % laneBits};
 }
 
-/// The size of the sources, if `op` lays them end to end and only the last one
-/// may have another size. Otherwise zero.
-static unsigned getJoinStep(RepackOp op) {
-  Runs runs = decodeRuns(op.getRunsAttr());
-  for (auto [index, run] : llvm::enumerate(runs))
-    if (run.source != static_cast<int32_t>(index) || run.offset ||
-        (run.length != runs.front().length && &run != &runs.back()))
-      return 0;
-  return runs.empty() || runs.back().length > runs.front().length
-             ? 0
-             : runs.front().length;
-}
-
-Value Expander::findJoined(Value whole, const Part &part) {
-  Operation *join = whole.getDefiningOp();
-  unsigned step = 0;
-  if (isa_and_present<BuildVectorOp, ConcatVectorsOp, MergeValuesOp>(join)) {
-    step = getSizeInBits(join->getOperand(0).getType());
-  } else if (auto repack = dyn_cast_if_present<RepackOp>(join)) {
-    auto [entry, isNew] = joinSteps.try_emplace(join);
-    step = isNew ? entry->second = getJoinStep(repack) : entry->second;
-  }
-  if (!step || part.offset % step || part.length > step)
-    return {};
-  Value source = join->getOperand(part.offset / step);
-  if (source.getType() != part.type)
-    return {};
-  auto op = source.getDefiningOp<GenericOp>();
-  return op && (isArtifact(op) || target.getAction(Key::of(op)).needsRule())
-             ? Value()
-             : source;
-}
-
 Term Expander::getPart(Value whole, const Part &part) {
   unsigned size = getSizeInBits(part.type);
   if (part.type == whole.getType() && part.length == size)
     return {*this, whole};
-  if (readsThroughJoins && part.length == size)
-    if (Value source = findJoined(whole, part))
-      return {*this, source};
   if (isScalar(part.type)) {
     auto [scalar, offset] = findLane(whole, part.offset);
     // LLVM's combiner finds a clamp only between float constants.
@@ -199,4 +168,35 @@ Term Expander::joinParts(Type type, ArrayRef<Part> layout, ValueRange parts) {
       runs.push_back({static_cast<int32_t>(index), i * getLaneBits(part.type),
                       part.length / shares});
   return repack(type, SmallVector<Value, 16>(parts), runs);
+}
+
+Value Expander::assemble(Type type, const BitMap &bits) {
+  constexpr size_t opsPerBit = 32;
+  bool hasLanes = !isAggregate(type);
+  Complexity own = {hasLanes ? 0 : getExtent(type).nesting, bits.size(),
+                    hasLanes ? getLaneBits(type) : 0,
+                    hasLanes && !isIntLike(type), isVector(type)};
+  if (assembly && own >= assembly->complexity) {
+    hasFaultyPart = true;
+    return undef(type);
+  }
+  Value value;
+  {
+    llvm::SaveAndRestore inner(
+        assembly, {{own, created.size() + opsPerBit * (bits.size() + 1)}});
+    value = target.assemble(*this, type, bits);
+  }
+  return !assembly && std::exchange(hasFaultyPart, false) ? Value() : value;
+}
+
+Value Expander::castBits(Value value, Type type) {
+  Type from = value.getType();
+  if (from == type)
+    return value;
+  Type integer = getIntType(getSizeInBits(type));
+  if (isa<PointerType>(from))
+    return castBits(create(Opcode::PtrToInt, integer, value), type);
+  if (isa<PointerType>(type))
+    return create(Opcode::IntToPtr, type, castBits(value, integer));
+  return create(Opcode::Bitcast, type, value);
 }

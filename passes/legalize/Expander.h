@@ -8,7 +8,8 @@
 
 namespace mlir::gmir {
 
-/// A value that knows its expander, so that it can be part of a formula.
+/// A value that knows its expander, so that it can be part of a formula. It
+/// leads to no op and changes none, so that a rule cannot either.
 class Term : public Value {
 public:
   Term() = default;
@@ -19,6 +20,12 @@ public:
   unsigned bits() const { return getLaneBits(getType()); }
 
 private:
+  using Value::dropAllUses, Value::getDefiningOp, Value::getParentBlock,
+      Value::getParentRegion, Value::getUsers, Value::getUses,
+      Value::replaceAllUsesExcept, Value::replaceAllUsesWith,
+      Value::replaceUsesWithIf, Value::setLoc, Value::setType,
+      Value::shuffleUseList, Value::use_begin, Value::user_begin;
+
   Expander *expander = nullptr;
 };
 
@@ -32,11 +39,6 @@ public:
 
   /// Starts a new expansion in front of `op`, with its location.
   void moveTo(Operation *op);
-  /// Lets `getPart` return a legal op's result that was joined into the whole.
-  /// Simplification would find the same value, so this only saves time.
-  void readThroughJoins() { readsThroughJoins = true; }
-  /// That result, or null.
-  Value findJoined(Value whole, const Part &part);
   /// The ops created since `moveTo`.
   ArrayRef<GenericOp> getCreated() const { return created; }
 
@@ -92,19 +94,35 @@ public:
   /// The inverse of `getPart`, for parts that cover a value in order.
   Term joinParts(Type type, ArrayRef<Part> layout, ValueRange parts);
 
+  /// Has the target build a holdable `type` from `bits`. A target calls this
+  /// for its parts too, each of which must be simpler than the value around it.
+  /// Null at the outermost call if one was not.
+  Value assemble(Type type, const BitMap &bits);
+  /// The same bits as another holdable type. Neither is made of bools.
+  Value castBits(Value value, Type type);
+
 protected:
   Operation *getPosition() const { return position; }
 
 private:
   Term getConstant(Opcode opcode, Type type, Attribute payload);
 
+  /// Levels of aggregates, bits, bits of a lane, whether that is no integer,
+  /// and whether it is a vector.
+  using Complexity = std::tuple<uint64_t, uint64_t, uint64_t, bool, bool>;
+  struct Assembly {
+    Complexity complexity;
+    /// The most that `created` may come to hold.
+    size_t budget;
+  };
+
   const Target &target;
   GMIRDialect &dialect;
   IntegerType word;
   Operation *position = nullptr;
-  bool readsThroughJoins = false;
-  /// The size of the equal parts of each repack that was looked at; else zero.
-  llvm::SmallDenseMap<Operation *, unsigned, 4> joinSteps;
+  /// The innermost call of `assemble`.
+  std::optional<Assembly> assembly;
+  bool hasFaultyPart = false;
   SmallVector<GenericOp, 64> created;
   llvm::SmallDenseMap<std::pair<Type, Attribute>, Value, 8> constants;
 };

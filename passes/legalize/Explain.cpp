@@ -45,7 +45,7 @@ Explanation::Node *Explanation::addNode(GenericOp op) {
                            : known;
   Node &node =
       nodes.emplace_back(Node{spelling, target->getAction(key), Rank::of(key)});
-  if (node.action.needsRule())
+  if (node.action.kind != Action::Legal)
     pending[op] = &node;
   return &node;
 }
@@ -56,6 +56,7 @@ LogicalResult Explanation::notifyStep(Step step, FuncOp func,
     return success();
   target = &own;
   spellings.clear();
+  pending.clear();
   Function &function =
       functions.emplace_back(Function{func.getName().str(), {}});
   for (GenericOp op : func.getOps<GenericOp>())
@@ -66,6 +67,7 @@ LogicalResult Explanation::notifyStep(Step step, FuncOp func,
 
 LogicalResult Explanation::notifyRewrite(const Rewrite &rewrite) {
   Node *node = pending.at(rewrite.op);
+  pending.erase(rewrite.op);
   node->isApplied = true;
   for (GenericOp created : rewrite.created)
     if (!isa<RepackOp, ConstantOp, FConstantOp>(created))
@@ -73,9 +75,27 @@ LogicalResult Explanation::notifyRewrite(const Rewrite &rewrite) {
   return success();
 }
 
+void Explanation::notifyWrittenOut(GenericOp artifact, Fate fate,
+                                   ArrayRef<GenericOp> created) {
+  Node *node = pending.lookup(artifact);
+  // Simplification may have erased an op, and put another at its address.
+  if (!node || node->key != spellings.lookup(Key::of(artifact)))
+    return;
+  node->fate = fate;
+  for (GenericOp op : created)
+    if (!isa<ConstantOp, FConstantOp>(op))
+      node->children.push_back(addNode(op));
+}
+
+static StringRef getWord(Fate fate) {
+  constexpr StringLiteral words[] = {"kept", "read through", "forwarded",
+                                     "assembled"};
+  return words[llvm::to_underlying(fate)];
+}
+
 bool Explanation::isSameTree(const Node &a, const Node &b) {
   return a.key == b.key && a.action.rule == b.action.rule &&
-         a.isApplied == b.isApplied &&
+         a.isApplied == b.isApplied && a.fate == b.fate &&
          llvm::all_of_zip(
              a.children, b.children,
              [](const Node *x, const Node *y) { return isSameTree(*x, *y); });
@@ -104,6 +124,8 @@ void Explanation::print(raw_ostream &os, const Node &node, unsigned count,
     os << " (not applied)";
   if (node.action.needsRule())
     os << ", rank " << node.rank;
+  if (node.fate)
+    os << ", " << getWord(*node.fate);
   os << '\n';
   for (auto [child, repeats] : groupChildren(node))
     print(os, *child, repeats, depth + 1);
@@ -123,13 +145,17 @@ void Explanation::printText(raw_ostream &os) const {
 void Explanation::print(llvm::json::OStream &json, const Node &node) {
   json.attribute("op", node.key);
   json.attribute("action", describe(node.action));
-  if (!node.action.needsRule())
+  if (node.fate) {
+    json.attribute("fate", getWord(*node.fate));
+  } else if (node.action.needsRule()) {
+    json.attribute("applied", node.isApplied);
+    json.attributeArray("rank", [&] {
+      std::apply([&](auto... numbers) { (json.value(numbers), ...); },
+                 node.rank.asTuple());
+    });
+  } else {
     return;
-  json.attribute("applied", node.isApplied);
-  json.attributeArray("rank", [&] {
-    std::apply([&](auto... numbers) { (json.value(numbers), ...); },
-               node.rank.asTuple());
-  });
+  }
   json.attributeArray("creates", [&] {
     for (auto group : groupChildren(node))
       json.object([&] {
@@ -161,18 +187,29 @@ void Explanation::printJSON(raw_ostream &os) const {
 LogicalResult RewriteCounter::notifyStep(Step step, FuncOp func,
                                          const Target &) {
   if (step == Input)
-    counts.emplace_back(func.getName(), 0);
+    counts.push_back({func.getName().str()});
   return success();
 }
 
 LogicalResult RewriteCounter::notifyRewrite(const Rewrite &) {
-  ++counts.back().second;
+  ++counts.back().rewrites;
   return success();
 }
 
-void RewriteCounter::printJSON(raw_ostream &os) const {
+void RewriteCounter::notifyWrittenOut(GenericOp artifact, Fate fate,
+                                      ArrayRef<GenericOp>) {
+  counts.back().fates[llvm::to_underlying(fate)] +=
+      artifact->getNumOperands() != 0;
+}
+
+void RewriteCounter::printJSON(raw_ostream &os, bool withArtifacts) const {
   llvm::json::Object object;
-  for (const auto &[name, count] : counts)
-    object[toUTF8(name)] = count;
+  for (const auto &[name, rewrites, fates] : counts) {
+    llvm::json::Object all{{"rewrites", rewrites}};
+    for (auto [fate, count] : llvm::enumerate(fates))
+      all[getWord(static_cast<Fate>(fate))] = count;
+    object[toUTF8(name)] =
+        withArtifacts ? llvm::json::Value(std::move(all)) : rewrites;
+  }
   os << llvm::json::Value(std::move(object)) << '\n';
 }

@@ -17,6 +17,8 @@ public:
   LogicalResult notifyStep(Step step, FuncOp func,
                            const Target &target) override;
   LogicalResult notifyRewrite(const Rewrite &rewrite) override;
+  void notifyWrittenOut(GenericOp artifact, Fate fate,
+                        ArrayRef<GenericOp> created) override;
 
   void printText(raw_ostream &os) const;
   void printJSON(raw_ostream &os) const;
@@ -29,6 +31,8 @@ private:
     /// Whether the rule was reached, and accepted.
     bool isApplied = false;
     SmallVector<Node *, 0> children = {};
+    /// For an artifact that write-out has seen.
+    std::optional<Fate> fate = {};
   };
   struct Origin {
     std::string location;
@@ -61,11 +65,19 @@ class RewriteCounter : public Observer {
 public:
   LogicalResult notifyStep(Step step, FuncOp func, const Target &) override;
   LogicalResult notifyRewrite(const Rewrite &) override;
-  /// An object from each function's name to its count.
-  void printJSON(raw_ostream &os) const;
+  void notifyWrittenOut(GenericOp artifact, Fate fate,
+                        ArrayRef<GenericOp>) override;
+  /// An object from each function's name to its count, or to an object that
+  /// also counts the artifacts of each fate.
+  void printJSON(raw_ostream &os, bool withArtifacts) const;
 
 private:
-  std::vector<std::pair<std::string, uint64_t>> counts;
+  struct Counts {
+    std::string function;
+    uint64_t rewrites = 0;
+    std::array<uint64_t, llvm::to_underlying(Fate::Assembled) + 1> fates = {};
+  };
+  std::vector<Counts> counts;
 };
 
 /// A rule's name, or else `legal`, `write-out` or `no rule`.

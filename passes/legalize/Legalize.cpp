@@ -10,6 +10,7 @@
 #include "passes/legalize/Steps.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -42,6 +43,15 @@ static LogicalResult checkOps(FuncOp func, const Target &target) {
       return emitErrorAbout(&op, "an opaque instruction uses a type that no "
                                  "register of the target holds");
   }
+  return success();
+}
+
+static LogicalResult checkLegal(FuncOp func, const Target &target) {
+  for (GenericOp op : func.getOps<GenericOp>())
+    if (Key key = Key::of(op); !target.isLegal(key))
+      return emitErrorAbout(op, "the legalizer is faulty: it leaves " +
+                                    llvm::to_string(key) +
+                                    ", which is illegal");
   return success();
 }
 
@@ -96,7 +106,7 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
   BitTracer tracer;
   if (!wasLegal)
     simplify(blocks, target, tracer);
-  status = writeOut(func, blocks, target, tracer);
+  status = writeOut(func, blocks, target, tracer, options.observers);
   if (status != Status::Success)
     return status;
   eraseDeadCode(blocks);
@@ -104,5 +114,8 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
     DominanceInfo dominance(func);
     eliminateCommonSubExpressions(rewriter, dominance, func);
   }
-  return isRejected(Observer::WriteOut) ? Status::FaultyRule : Status::Success;
+  return (!wasLegal && failed(checkLegal(func, target))) ||
+                 isRejected(Observer::WriteOut)
+             ? Status::FaultyRule
+             : Status::Success;
 }

@@ -16,6 +16,18 @@ struct Rewrite {
   ArrayRef<Term> results;
 };
 
+/// What write-out does with an artifact.
+enum class Fate : uint8_t {
+  /// It is legal, and reads nothing that is replaced.
+  Kept,
+  /// Only artifacts read it, and they take their bits from its sources.
+  ReadThrough,
+  /// It is one of its sources.
+  Forwarded,
+  /// The target builds it anew.
+  Assembled,
+};
+
 /// Is shown each state of a function, and changes none. A failure comes with a
 /// diagnostic, and ends legalization as a faulty rule does.
 class Observer {
@@ -30,6 +42,9 @@ public:
   }
   /// Called when the legalizer leaves a function, also after a failure.
   virtual void notifyEnd() {}
+  /// `created` is what the target has built in front of `artifact`.
+  virtual void notifyWrittenOut(GenericOp artifact, Fate fate,
+                                ArrayRef<GenericOp> created) {}
   virtual LogicalResult notifyRewrite(const Rewrite &rewrite) {
     return success();
   }

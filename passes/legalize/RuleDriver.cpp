@@ -24,16 +24,14 @@ class RuleApplier {
 public:
   RuleApplier(const Target &target, const LegalizeOptions &options)
       : target(target), options(options), expander(target),
-        random(options.seed + 1) {
-    // An observer sees each rewrite in terms of the op's own operands.
-    if (options.order == Order::TopDown && options.observers.empty())
-      expander.readThroughJoins();
-  }
+        random(options.seed + 1) {}
 
   /// Orders `ops` for the driver, which takes the last one first.
   void arrange(MutableArrayRef<Operation *> ops);
 
   LogicalResult apply(GenericOp op, PatternRewriter &rewriter);
+  LogicalResult apply(GenericOp op, const Key &key, const Action &action,
+                      RewriterBase &rewriter);
 
   Status status = Status::Success;
   uint64_t numRewrites = 0;
@@ -123,7 +121,11 @@ LogicalResult RuleApplier::apply(GenericOp op, PatternRewriter &rewriter) {
       error << ": " << excuse;
     return error;
   }
+  return apply(op, key, action, rewriter);
+}
 
+LogicalResult RuleApplier::apply(GenericOp op, const Key &key,
+                                 const Action &action, RewriterBase &rewriter) {
   expander.moveTo(op);
   Results results = action.rule->expand(Root(expander, op, key, action));
   SmallVector<Operation *> pending;
@@ -143,7 +145,8 @@ LogicalResult RuleApplier::apply(GenericOp op, PatternRewriter &rewriter) {
   // A repack restores the result's type. It also hides a new constant, which
   // would change the keys of the users, and so tie them to the worklist order.
   SmallVector<Value, 2> replacements;
-  for (auto [type, result] : llvm::zip_equal(op->getResultTypes(), results)) {
+  for (auto [type, term] : llvm::zip_equal(op->getResultTypes(), results)) {
+    Value result = term;
     bool isPlain = result.getType() == type && !isConstant(result) &&
                    !result.getDefiningOp<BuildVectorOp>();
     Run all = {0, 0, static_cast<uint32_t>(getSizeInBits(type))};
@@ -151,11 +154,20 @@ LogicalResult RuleApplier::apply(GenericOp op, PatternRewriter &rewriter) {
                                    : expander.repack(type, result, all));
   }
   arrange(pending);
-  for (Operation *created : pending)
-    rewriter.getListener()->notifyOperationInserted(created, /*previous=*/{});
+  if (OpBuilder::Listener *listener = rewriter.getListener())
+    for (Operation *created : pending)
+      listener->notifyOperationInserted(created, /*previous=*/{});
   rewriter.replaceOp(op, replacements);
   ++numRewrites;
   return success();
+}
+
+LogicalResult gmir::applyRule(GenericOp op, const Rule &rule,
+                              const Target &target) {
+  LegalizeOptions options;
+  IRRewriter rewriter(op.getContext());
+  return RuleApplier(target, options)
+      .apply(op, Key::of(op), {Action::Rewrite, &rule}, rewriter);
 }
 
 Status gmir::applyRules(FuncOp func, MutableArrayRef<Operation *> illegal,

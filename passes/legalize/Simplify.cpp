@@ -301,28 +301,47 @@ void Simplifier::run(Block &block) {
   }
 }
 
-/// Does for the remaining parts what `Expander::readThroughJoins` does.
-static void skipJoins(Block &block, Expander &expander) {
-  for (RepackOp op : block.getOps<RepackOp>()) {
-    ArrayRef<int32_t> encoded = op.getRuns();
-    if (encoded.size() != 3 || op->getNumOperands() != 1 || op->use_empty())
+/// The size of the sources, if `op` lays them end to end and only the last one
+/// may have another size. Otherwise zero.
+static unsigned getJoinStep(Operation *op) {
+  if (isa<BuildVectorOp, ConcatVectorsOp, MergeValuesOp>(op))
+    return getSizeInBits(op->getOperand(0).getType());
+  auto repack = dyn_cast<RepackOp>(op);
+  Runs runs = repack ? decodeRuns(repack.getRunsAttr()) : Runs();
+  for (auto [index, run] : llvm::enumerate(runs))
+    if (run.source != static_cast<int32_t>(index) || run.offset ||
+        (run.length != runs.front().length && &run != &runs.back()))
+      return 0;
+  return runs.empty() || runs.back().length > runs.front().length
+             ? 0
+             : runs.front().length;
+}
+
+/// Replaces each piece that a rule has taken out of `join` with the result that
+/// went into it.
+static void skipJoin(Operation *join) {
+  unsigned step = getJoinStep(join);
+  if (!step)
+    return;
+  for (Operation *user : join->getUsers()) {
+    auto piece = dyn_cast<RepackOp>(user);
+    if (!piece || piece.getRuns().size() != 3 || piece->getNumOperands() != 1)
       continue;
-    Run run = decodeRuns(op.getRunsAttr()).front();
-    if (Value source =
-            run.readsOperand()
-                ? expander.findJoined(op->getOperand(0),
-                                      {op.getType(), run.offset, run.length})
-                : Value())
-      op->getResult(0).replaceAllUsesWith(source);
+    Run run = decodeRuns(piece.getRunsAttr()).front();
+    if (!run.readsOperand() || run.offset % step || run.length > step)
+      continue;
+    Value source = join->getOperand(run.offset / step);
+    if (source.getType() == piece.getType() &&
+        !isArtifact(source.getDefiningOp<GenericOp>()))
+      piece.replaceAllUsesWith(source);
   }
 }
 
 void gmir::simplify(ArrayRef<Block *> blocks, const Target &target,
                     BitTracer &tracer) {
-  // What follows must not depend on which joins the rules have read through.
-  Expander expander(target);
   for (Block *block : blocks)
-    skipJoins(*block, expander);
+    for (Operation &op : *block)
+      skipJoin(&op);
   Simplifier simplifier(target, tracer);
   for (Block *block : blocks)
     simplifier.run(*block);

@@ -31,12 +31,17 @@ static uint64_t estimateExpansion(Operation *op, const Extent &extent,
       !isa<AnyExtOp, ShuffleVectorOp, TruncOp, ZExtOp>(op))
     return 1;
   uint64_t words = llvm::divideCeil(extent.integerBits, wordBits);
-  StringRef name = getInfo(generic.getOpcode()).mnemonic;
-  if (name.contains("div") || name.contains("rem"))
-    return 8 * pieces * words;
-  if (name.contains("mul"))
+  switch (getInfo(generic.getOpcode()).cost) {
+  case Cost::Linear:
+    return pieces;
+  case Cost::Product:
     return pieces * words * (words > 2 ? productCost : 1);
-  return pieces * (isa<VectorCompressOp>(op) ? extent.lanes : 1);
+  case Cost::Quotient:
+    return 8 * pieces * words;
+  case Cost::LanePairs:
+    return pieces * extent.lanes;
+  }
+  llvm_unreachable("unknown cost");
 }
 
 /// Whether `op` counts for too little to be measured, as most do.

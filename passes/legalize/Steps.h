@@ -25,6 +25,9 @@ Status applyRules(FuncOp func, MutableArrayRef<Operation *> illegal,
                   const Target &target, uint64_t &numRewrites,
                   const LegalizeOptions &options = {});
 
+/// Replaces one op by `rule`, under the same checks.
+LogicalResult applyRule(GenericOp op, const Rule &rule, const Target &target);
+
 /// Step 3: replaces legal ops that known bits make needless, or that only move
 /// bits. `blocks` is in reverse post-order.
 void simplify(ArrayRef<Block *> blocks, const Target &target,
@@ -32,7 +35,7 @@ void simplify(ArrayRef<Block *> blocks, const Target &target,
 
 /// Step 4: replaces the artifacts that are illegal or redundant.
 Status writeOut(FuncOp func, ArrayRef<Block *> blocks, const Target &target,
-                BitTracer &tracer);
+                BitTracer &tracer, ArrayRef<Observer *> observers);
 
 /// Step 5: erases unused ops and block arguments.
 void eraseDeadCode(ArrayRef<Block *> blocks);

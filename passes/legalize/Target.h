@@ -108,7 +108,8 @@ public:
   /// Whether no later pass merges equal ops, so that the legalizer should.
   virtual bool isFinal() const { return false; }
 
-  /// Builds a value of a holdable type from `bits`, with legal ops only.
+  /// Builds a value of a holdable type from `bits`, with legal ops only. For
+  /// its parts it calls `Expander::assemble`, which checks that this ends.
   virtual Value assemble(Expander &expander, Type type,
                          const BitMap &bits) const = 0;
 

@@ -9,6 +9,7 @@
 #include "mlir/IR/Dominance.h"
 #include "passes/legalize/BitMap.h"
 #include "passes/legalize/Expander.h"
+#include "passes/legalize/Observer.h"
 #include "passes/legalize/Steps.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -48,8 +49,10 @@ private:
 
 class Writer {
 public:
-  Writer(FuncOp func, const Target &target, BitTracer &tracer)
-      : target(target), expander(target, func), tracer(tracer) {}
+  Writer(FuncOp func, const Target &target, BitTracer &tracer,
+         ArrayRef<Observer *> observers)
+      : target(target), expander(target, func), tracer(tracer),
+        observers(observers) {}
 
   LogicalResult visit(GenericOp op);
   void eraseRetired();
@@ -61,6 +64,10 @@ private:
   const Target &target;
   SharingExpander expander;
   BitTracer &tracer;
+  ArrayRef<Observer *> observers;
+  /// Of the artifact that is being visited.
+  Fate fate = Fate::Kept;
+  SmallVector<GenericOp> assembled;
   SmallVector<Operation *, 64> retired;
   /// Leaves out the repacks, which are all retired.
   SmallPtrSet<Operation *, 8> retiredOthers;
@@ -144,11 +151,12 @@ LogicalResult Writer::rebuild(OpResult value) {
       whole && whole->source.getType() == value.getType() &&
       !isArtifact(whole->source.getDefiningOp<GenericOp>())) {
     replacement = whole->source;
+    fate = std::max(fate, Fate::Forwarded);
   } else if (!isNeeded) {
     return success();
   } else {
     expander.moveTo(value.getOwner());
-    replacement = target.assemble(expander, value.getType(), bits);
+    replacement = expander.assemble(value.getType(), bits);
     if (!replacement || replacement.getType() != value.getType())
       return emitErrorAbout(value.getOwner(),
                             "write-out is faulty: it cannot build this value");
@@ -157,6 +165,8 @@ LogicalResult Writer::rebuild(OpResult value) {
         return emitErrorAbout(value.getOwner(),
                               "write-out is faulty: it creates " +
                                   llvm::to_string(key) + ", which is illegal");
+    fate = Fate::Assembled;
+    llvm::append_range(assembled, expander.getCreated());
   }
   for (OpOperand *use : uses)
     use->set(replacement);
@@ -166,17 +176,20 @@ LogicalResult Writer::rebuild(OpResult value) {
 LogicalResult Writer::visit(GenericOp op) {
   if (!isArtifact(op))
     return success();
-  if (canKeep(op)) {
-    if (op->getNumOperands())
-      expander.remember(op);
-    return success();
+  assembled.clear();
+  fate = canKeep(op) ? Fate::Kept : Fate::ReadThrough;
+  if (fate != Fate::Kept) {
+    retired.push_back(op);
+    if (!isa<RepackOp>(op))
+      retiredOthers.insert(op);
+    for (OpResult result : op->getResults())
+      if (failed(rebuild(result)))
+        return failure();
+  } else if (op->getNumOperands()) {
+    expander.remember(op);
   }
-  retired.push_back(op);
-  if (!isa<RepackOp>(op))
-    retiredOthers.insert(op);
-  for (OpResult result : op->getResults())
-    if (failed(rebuild(result)))
-      return failure();
+  for (Observer *observer : observers)
+    observer->notifyWrittenOut(op, fate, assembled);
   return success();
 }
 
@@ -189,8 +202,9 @@ void Writer::eraseRetired() {
 }
 
 Status gmir::writeOut(FuncOp func, ArrayRef<Block *> blocks,
-                      const Target &target, BitTracer &tracer) {
-  Writer writer(func, target, tracer);
+                      const Target &target, BitTracer &tracer,
+                      ArrayRef<Observer *> observers) {
+  Writer writer(func, target, tracer, observers);
   for (Block *block : blocks)
     for (GenericOp op : block->getOps<GenericOp>())
       if (failed(writer.visit(op)))

@@ -56,7 +56,7 @@ public:
 
 private:
   Value constant(Type type, ArrayRef<uint64_t> lanes);
-  Value cast(Value value, Type type);
+  Value cast(Value value, Type type) { return expander.castBits(value, type); }
   Value getLane(Value source, unsigned lane);
   std::pair<Value, unsigned> findMember(Value source, unsigned offset,
                                         Type wanted);
@@ -86,19 +86,6 @@ Value Assembler::constant(Type type, ArrayRef<uint64_t> lanes) {
         expander.constant(getLaneType(type), static_cast<int64_t>(lane)));
   return isVector(type) ? expander.create(Opcode::BuildVector, type, scalars)
                         : scalars.front();
-}
-
-/// The same bits as another holdable type. Neither is made of bools.
-Value Assembler::cast(Value value, Type type) {
-  Type from = value.getType();
-  if (from == type)
-    return value;
-  Type integer = expander.getIntType(getSizeInBits(type));
-  if (isa<PointerType>(from))
-    return cast(expander.create(Opcode::PtrToInt, integer, value), type);
-  if (isa<PointerType>(type))
-    return expander.create(Opcode::IntToPtr, type, cast(value, integer));
-  return expander.create(Opcode::Bitcast, type, value);
 }
 
 Value Assembler::getLane(Value source, unsigned lane) {
@@ -382,7 +369,8 @@ Value Assembler::buildFromNarrowLanes(Type type, const BitMap &bits,
       if (!field.isWholeLane() || field.length != each || field.to % each)
         return {};
   Type vector = VectorType::get(bits.size() / each, narrow);
-  return target.isHoldable(vector) ? cast(build(vector, bits), type) : Value();
+  return target.isHoldable(vector) ? cast(expander.assemble(vector, bits), type)
+                                   : Value();
 }
 
 /// For lanes that are aligned shares of wider lanes. If all take the same
@@ -425,7 +413,7 @@ Value Assembler::buildEachLane(Type type, const BitMap &bits) {
   unsigned each = getSizeInBits(lane);
   SmallVector<Value> lanes;
   for (unsigned offset = 0; offset < bits.size(); offset += each)
-    lanes.push_back(build(lane, bits.slice(offset, each)));
+    lanes.push_back(expander.assemble(lane, bits.slice(offset, each)));
   return expander.create(Opcode::BuildVector, type, lanes);
 }
 
@@ -434,7 +422,7 @@ Value Assembler::buildAggregate(Type type, const BitMap &bits) {
   for (unsigned i = 0, offset = 0; i < getNumMembers(type); ++i) {
     Type member = getMemberType(type, i);
     unsigned size = getSizeInBits(member);
-    members.push_back(build(member, bits.slice(offset, size)));
+    members.push_back(expander.assemble(member, bits.slice(offset, size)));
     offset += size;
   }
   return expander.create(Opcode::BuildAggregate, type, members);
@@ -467,9 +455,10 @@ Value Assembler::build(Type type, const BitMap &bits) {
     if (Value layered = buildByLayers(type, plan))
       return layered;
   } else if (target.isHoldable(integers)) {
-    return cast(build(integers, bits), type);
+    return cast(expander.assemble(integers, bits), type);
   } else if (!isVector(type)) {
-    return cast(build(VectorType::get(2, expander.getIntType(wordBits)), bits),
+    return cast(expander.assemble(
+                    VectorType::get(2, expander.getIntType(wordBits)), bits),
                 type);
   }
   return buildEachLane(type, bits);

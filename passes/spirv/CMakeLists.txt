@@ -41,6 +41,7 @@ gisel_add_library(GMIRSPIRV
   builtins/OpenCL.cpp
   builtins/Shader.cpp
   builtins/Signatures.cpp
+  prepare/Prepare.cpp
   LINK GMIRLegalize)
 
 gisel_add_library(GMIRToSPIRV

@@ -1,12 +1,6 @@
 //===- SPIRVTarget.cpp - How SPIR-V holds and stores values ---------------===//
 
 #include "passes/spirv/SPIRVTarget.h"
-#include "mlir/IR/PatternMatch.h"
-#include "mlir/Transforms/RegionUtils.h"
-#include "passes/legalize/Expander.h"
-#include "passes/legalize/Steps.h"
-#include "passes/spirv/addressing/Addressing.h"
-#include "passes/spirv/builtins/Builtins.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -114,56 +108,4 @@ Type SPIRVTarget::getAccessType(const Key &key, uint64_t bytes,
 
 Type SPIRVTarget::getAccessRegister(Type stored) const {
   return isHoldable(stored) ? stored : Target::getAccessRegister(stored);
-}
-
-/// The host passes a kernel each argument whole, so it cannot be split.
-static LogicalResult checkKernel(FuncOp func, const Target &target) {
-  for (auto [index, type] : llvm::enumerate(func.getArgumentTypes())) {
-    auto pointer = dyn_cast<PointerType>(type);
-    if (pointer && !func.getArgAttr(index, GMIRDialect::byValAttrName) &&
-        llvm::is_contained({spv::Function, spv::Generic},
-                           pointer.getAddressSpace()))
-      return emitError(func.getLoc())
-             << "the kernel '" << func.getName() << "' takes " << type
-             << ", but a host passes only global, constant and local memory";
-    Layout layout = target.getLayout(type);
-    if (layout.size() != 1 || isBoolLike(type) ||
-        getSizeInBits(layout.front().type) != getSizeInBits(type))
-      return emitError(func.getLoc())
-             << "the kernel '" << func.getName() << "' takes " << type
-             << ", which the host cannot pass; pass it in memory";
-  }
-  return success();
-}
-
-/// Null need not be zero in a kernel, so no rule may see its bits.
-static void hideNullPointers(FuncOp func, Expander &expander) {
-  for (ConstantOp op : llvm::make_early_inc_range(func.getOps<ConstantOp>())) {
-    Type type = op.getType();
-    if (!isa<PointerType>(type) || !op.getValue().getValue().isZero() ||
-        !expander.getTarget().isHoldable(type))
-      continue;
-    expander.moveTo(op);
-    op.replaceAllUsesWith(
-        expander.call({Opcode::Intrinsic, "ConstantNull"}, type, {}).front());
-    op.erase();
-  }
-}
-
-LogicalResult SPIRVTarget::prepare(ModuleOp module) const {
-  IRRewriter rewriter(getContext());
-  Expander expander(*this);
-  for (FuncOp func : module.getOps<FuncOp>()) {
-    hideNullPointers(func, expander);
-    (void)eraseUnreachableBlocks(rewriter, func.getBody());
-    // Without carries, each product of two words takes this many instructions.
-    constexpr unsigned productCost = 8;
-    if (failed(checkSizes(func, productCost)) ||
-        (func->hasAttr(GMIRDialect::kernelAttrName) &&
-         failed(checkKernel(func, *this))))
-      return failure();
-  }
-  if (features.isShader && failed(resolveAccesses(module, *this)))
-    return failure();
-  return expandBuiltins(module, *this);
 }

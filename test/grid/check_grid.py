@@ -49,7 +49,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--first", type=int, default=0, metavar="N", help="start at the Nth case")
     parser.add_argument("--uniform", action="store_true", help="give all invocations the same operands")
     parser.add_argument("--stages", default="obj",
-                        help="any of obj and orders, and for amdgpu of gmir, legal and mir, which are interpreted, "
+                        help="any of obj, folded and orders, and for amdgpu of gmir, legal and mir, which are interpreted, "
                              "resumed, and llc, which executes SelectionDAG's object; default: obj")
     parser.add_argument("--cpus", metavar="LIST", help="check each case for each of these processors")
     parser.add_argument("--levels", metavar="LIST", help="and at each of these levels, as in 0,2")
@@ -63,8 +63,8 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     is_spirv = TARGETS[args.target].is_spirv
     args.stages = args.stages.split(",")
-    if is_spirv and set(args.stages) - {"obj", "orders"}:
-        parser.error("SPIR-V has only the stages obj and orders")
+    if is_spirv and set(args.stages) - {"obj", "folded", "orders"}:
+        parser.error("SPIR-V has only the stages obj, folded and orders")
     if is_spirv and args.waves:
         parser.error("--waves is for amdgpu")
     return args

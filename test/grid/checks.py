@@ -73,6 +73,22 @@ def check_resumed(source: Path, flags: Sequence[str]) -> None:
             raise Failure("llc gives another object for the MIR")
 
 
+def fold(source: Path, flags: Sequence[str], folded: Path) -> None:
+    """Canonicalizes its gmir, which must give the same ops in both orders."""
+    plain = folded.with_suffix(".plain.mlir")
+
+    def canonicalize(given: Path, order: str) -> str:
+        execute("gisel-opt", given, f"--canonicalize=top-down={order} test-convergence", "--cse", "-o", folded)
+        return folded.read_text()
+
+    def ops(text: str) -> list[str]:
+        return sorted(re.sub(r"%\w+", "%", text).splitlines())
+
+    execute("gisel-opt", source, *flags, "--emit=gmir", "-o", plain)
+    if ops(canonicalize(plain, "false")) != ops(canonicalize(plain, "true")):
+        raise Failure("the order of the folds matters")
+
+
 @dataclass(frozen=True)
 class Checker:
     target: Target
@@ -111,12 +127,15 @@ class Checker:
             check_resumed(source, self.flags)
             return None
         target = self.target
-        runner = target.host if stage == "obj" else "gisel-run"
+        runner = target.host if stage in ("obj", "folded") else "gisel-run"
         with tempfile.TemporaryDirectory() as scratch:
             compiled, operands, result = (Path(scratch, name) for name in (f"k.{stage}", "operands", "result"))
             verify = ["-verify-machineinstrs"] if self.verifies and not target.is_spirv else []
             if stage == "llc":
                 execute("llc-22", source, *self.flags, "-filetype=obj", "-o", compiled)
+            elif stage == "folded":
+                fold(source, self.flags, folded := Path(scratch, "folded.mlir"))
+                execute("gisel-opt", folded, *verify, "--emit=obj", "-o", compiled)
             else:
                 execute("gisel-opt", source, *self.flags, *verify, f"--emit={stage}", "-o", compiled)
             if target.is_spirv:

@@ -36,7 +36,7 @@
 // RUN: gisel-opt %t.mlirbc --emit=asm | diff - %t.s
 
 // The pipelines do not depend on how IR is printed.
-// RUN: %mlir-opt %S/Inputs/vulkan-six-lanes.mlir --pass-pipeline='builtin.module(gmir-gpu-to-amdgpu{chip=gfx1100})' \
+// RUN: %mlir-opt %S/Inputs/vulkan-six-lanes.mlir --pass-pipeline='builtin.module(gmir-gpu-to-vulkan{format=bin})' \
 // RUN:   --mlir-print-ir-after-all --mlir-elide-resource-strings-if-larger=8 --mlir-elide-elementsattrs-if-larger=2 \
 // RUN:   2>&1 | FileCheck %s --check-prefix=STAGES
 // STAGES: IR Dump After ConvertGPUToGMIR

@@ -4,12 +4,14 @@
 #include "mlir-gisel/check/ProveRules.h"
 #include "mlir-gisel/check/Validator.h"
 #include "mlir/Parser/Parser.h"
-#include "passes/Legalizer.h"
+#include "passes/amdgpu/AMDGPUTarget.h"
+#include "passes/legalize/BitMap.h"
 #include "passes/legalize/Formula.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -47,7 +49,39 @@ GMIR_RULE(missOneValue) {
   return trunc(select(eq(x, 0xabcdef), 0, umin(x, zext(op[1], 32))), op.bits());
 }
 
+/// Wrong only if its first operand is a constant.
+GMIR_RULE(trustConstant) {
+  Term x = zext(op[0], 32), y = zext(op[1], 32);
+  return trunc(getConstantBits(op[0]) ? y : umax(x, y), op.bits());
+}
+
 } // namespace mlir::gmir
+
+namespace {
+/// Its way to build a value may never end.
+class FaultyTarget : public amdgpu::AMDGPUTarget {
+public:
+  FaultyTarget(MLIRContext *context, StringRef fault)
+      : AMDGPUTarget(context,
+                     llvm::cantFail(amdgpu::Features::of(TargetAttr::get(
+                         context, "amdgcn-amd-amdhsa", "gfx1100", ""))),
+                     FloatModes::none),
+        fault(fault) {}
+
+  Value assemble(Expander &expander, Type type,
+                 const BitMap &bits) const override {
+    if (fault == "recursion")
+      return expander.assemble(type, bits);
+    if (fault == "loop")
+      for (Term sum = expander.constant(type, 0);;)
+        sum = sum + sum;
+    return AMDGPUTarget::assemble(expander, type, bits);
+  }
+
+private:
+  StringRef fault;
+};
+} // namespace
 
 static void plant(Table &table, StringRef fault) {
   constexpr Shape s24 = {0, 24};
@@ -62,6 +96,8 @@ static void plant(Table &table, StringRef fault) {
   table.when(fault == "dropCarry", Opcode::Add).applyFor({{0, 64}}, dropCarry);
   table.when(fault == "keepFlags", Opcode::Add).applyFor(s24, keepFlags);
   table.when(fault == "swapLanes", Opcode::Sub).applyFor({{3, 32}}, swapLanes);
+  table.when(fault == "trustConstant", Opcode::UMax)
+      .applyFor(s24, trustConstant);
   table.when(fault == "missOneValue", Opcode::UMin).applyFor(s24, missOneValue);
 }
 
@@ -72,9 +108,7 @@ static Status run(ArrayRef<const char *> arguments) {
   llvm::SourceMgr sources;
   SourceMgrDiagnosticHandler handler(sources, &context);
   StringRef command = arguments[0], fault = arguments[1];
-  std::unique_ptr<Target> target = llvm::cantFail(createTarget(
-      TargetAttr::get(&context, "amdgcn-amd-amdhsa", "gfx1100", ""),
-      FloatModes::none));
+  auto target = std::make_unique<FaultyTarget>(&context, fault);
   plant(target->getTable(), fault);
 
   Universe universe = Universe::getSmall(

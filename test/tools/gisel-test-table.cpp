@@ -1,8 +1,8 @@
 //===- gisel-test-table.cpp - AMDGPU's table against LLVM -----------------===//
 
-#include "mlir-gisel/Input.h"
+#include "mlir-gisel/amdgpu/Machine.h"
+#include "mlir-gisel/amdgpu/mir/Vocabulary.h"
 #include "mlir-gisel/check/Claim.h"
-#include "mlir-gisel/mir/Vocabulary.h"
 #include "passes/Legalizer.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/CodeGen/GlobalISel/LegalizerInfo.h"
@@ -229,16 +229,17 @@ int main(int argc, char **argv) {
       TargetAttr::get(&context, flags.triple, flags.cpu, flags.features),
       FloatModes::none));
   llvm::LLVMContext llvmContext;
-  FailureOr<LLVMInput> input = readLLVM({"declare void @f()", "input"},
-                                        InputKind::IR, flags, llvmContext);
-  if (failed(input))
-    return 1;
+  LLVMInput input;
+  llvm::Module module("input", llvmContext);
+  module.setDataLayout(llvm::ExitOnError()(
+      amdgpu::createMachine(llvm::Triple(flags.triple), flags, input)));
   const llvm::TargetSubtargetInfo &subtarget =
-      *input->machine->getSubtargetImpl(*input->module->begin());
+      *input.machine->getSubtargetImpl(*cast<llvm::Function>(
+          module.getOrInsertFunction("f", llvm::Type::getVoidTy(llvmContext))
+              .getCallee()));
   Vocabulary vocabulary(&context, subtarget);
 
-  Universe universe =
-      Universe::getSmall(&context, input->module->getDataLayout());
+  Universe universe = Universe::getSmall(&context, module.getDataLayout());
   universe.lengths = {2, 3, 4, 5, 6, 7, 8, 9, 11, 12, 16, 32};
   universe.byteCounts = {1, 2, 4, 8, 12, 16, 32, 64};
   for (auto [space, bits] : {std::pair(0, 64), {4, 64}, {5, 32}})

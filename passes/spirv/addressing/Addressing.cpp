@@ -33,7 +33,7 @@ private:
   /// Never zero, so that no address is null.
   int64_t getNumber(Operation *variable) const;
 
-  void splitAggregates(FuncOp func);
+  LogicalResult splitAggregates(FuncOp func);
   void shieldLoadedIndices(FuncOp func);
   LogicalResult collectPointers(FuncOp func);
   LogicalResult addAccess(GenericOp op, Value pointer);
@@ -72,16 +72,13 @@ int64_t Resolver::getNumber(Operation *variable) const {
   return accesses.find(variable) - accesses.begin() + 1;
 }
 
-void Resolver::splitAggregates(FuncOp func) {
-  for (GenericOp op : llvm::make_early_inc_range(func.getOps<GenericOp>())) {
-    if (!isa<LoadOp, StoreOp>(op) || !isAggregate(Key::of(op).memoryType))
-      continue;
-    expander.moveTo(op);
-    Results results = rules::splitAggregateAccess.expand(
-        Root(expander, op, Key::of(op), Action()));
-    op->replaceAllUsesWith(SmallVector<Value>(results.begin(), results.end()));
-    op.erase();
-  }
+LogicalResult Resolver::splitAggregates(FuncOp func) {
+  for (GenericOp op : llvm::make_early_inc_range(func.getOps<GenericOp>()))
+    if (isa<LoadOp, StoreOp>(op) && isAggregate(Key::of(op).memoryType) &&
+        failed(
+            applyRule(op, rules::splitAggregateAccess, expander.getTarget())))
+      return failure();
+  return success();
 }
 
 /// An offset keeps its indices, which must outlive the accesses that load them.
@@ -230,7 +227,7 @@ Value Resolver::getBufferIndex(Access &access, GlobalOp global) {
     return {};
   Offset &index = access.address.buffers;
   if (Term base(expander, access.address.base);
-      !base.getDefiningOp<AddressOfOp>())
+      !Value(base).getDefiningOp<AddressOfOp>())
     index.steps.push_back(
         {zext(field(base, wordBits, bufferBits), wordBits), 1});
   return index.build(expander);
@@ -290,7 +287,8 @@ void Resolver::replacePointers() {
 
 LogicalResult Resolver::run() {
   for (FuncOp func : module.getOps<FuncOp>()) {
-    splitAggregates(func);
+    if (failed(splitAggregates(func)))
+      return failure();
     shieldLoadedIndices(func);
   }
   pointers.emplace(module);

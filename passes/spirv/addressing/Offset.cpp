@@ -1,6 +1,7 @@
 //===- Offset.cpp - Offsets as sums of scaled indices ---------------------===//
 
 #include "passes/spirv/addressing/Offset.h"
+#include "passes/legalize/BitKnowledge.h"
 
 #include <numeric>
 
@@ -58,25 +59,15 @@ int64_t Offset::getStride() const {
   return stride;
 }
 
-static std::optional<int64_t> getUpperBound(Value index) {
-  Operation *op = index.getDefiningOp();
-  if (isa_and_present<ZExtOp>(op) && op->getOperand(0).getType().isInteger(1))
-    return 1;
-  if (!isa_and_present<AndOp, URemOp, UMinOp>(op))
-    return std::nullopt;
-  std::optional<APInt> limit = getConstantBits(op->getOperand(1));
-  if (!limit || limit->isNegative() || !limit->isIntN(wordBits - 1))
-    return std::nullopt;
-  return limit->getSExtValue() - isa<URemOp>(op);
-}
-
 std::optional<int64_t> Offset::getReach() const {
   int64_t reach = 0;
   for (const Step &step : steps) {
-    std::optional<int64_t> bound = getUpperBound(step.index);
-    if (!bound || !llvm::isUInt<24>(step.scale))
+    // An index is signed, and only its low word counts.
+    unsigned bits = std::min(getLaneBits(step.index.getType()), wordBits);
+    uint64_t bound = getUpperBound(step.index);
+    if (!llvm::isUIntN(bits - 1, bound) || !llvm::isUInt<24>(step.scale))
       return std::nullopt;
-    reach += *bound * step.scale;
+    reach += static_cast<int64_t>(bound) * step.scale;
   }
   return reach;
 }

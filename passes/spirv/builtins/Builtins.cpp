@@ -37,7 +37,7 @@ Term Call::whole(const Twine &instruction) const {
           .call({Opcode::Intrinsic, own, stores ? Traits::none : Traits::pure},
                 promote(type), operands)
           .front();
-  result.getDefiningOp<GenericOp>().setFlags(flags);
+  Value(result).getDefiningOp<GenericOp>().setFlags(flags);
   return fpcast(result, type);
 }
 

@@ -1,5 +1,6 @@
 //===- Arithmetic.cpp - Converts the ops that touch no memory -------------===//
 
+#include "passes/legalize/BitKnowledge.h"
 #include "passes/legalize/Target.h"
 #include "passes/spirv/Selection.h"
 #include "passes/spirv/convert/Functions.h"
@@ -12,29 +13,6 @@ using spv::FunctionConverter;
 static SmallVector<int32_t> getPath(GenericOp op) {
   return SmallVector<int32_t>(
       cast<DenseI64ArrayAttr>(op.getPayload()).asArrayRef());
-}
-
-/// The greatest number in any lane of `value`, as far as its op shows.
-static uint64_t getUpperBound(Value value) {
-  Operation *op = value.getDefiningOp();
-  if (std::optional<APInt> known = getConstantBits(value))
-    return known->getLimitedValue();
-  uint64_t bound = llvm::maxUIntN(getLaneBits(value.getType()));
-  auto ofConstants = [&](Value operand) {
-    Operation *source = operand.getDefiningOp();
-    return isa_and_present<ConstantOp, BuildVectorOp>(source)
-               ? getUpperBound(operand)
-               : bound;
-  };
-  if (isa_and_present<BuildVectorOp>(op))
-    return *llvm::max_element(
-        llvm::map_to_vector(op->getOperands(), getUpperBound));
-  if (isa_and_present<ZExtOp, TruncOp, AnyExtOp>(op))
-    return std::min(bound, getUpperBound(op->getOperand(0)));
-  if (isa_and_present<AndOp, UMinOp>(op))
-    return std::min(ofConstants(op->getOperand(0)),
-                    ofConstants(op->getOperand(1)));
-  return bound;
 }
 
 /// Where LLVM gives poison, which a program may discard or freeze, SPIR-V has

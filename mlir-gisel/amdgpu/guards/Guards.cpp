@@ -1,0 +1,245 @@
+//===- Guards.cpp - Where the guards go in LLVM's pipeline ----------------===//
+
+#include "mlir-gisel/amdgpu/guards/Guards.h"
+#include "mlir-gisel/amdgpu/guards/Repairs.h"
+#include "mlir-gisel/translate/Translate.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/CodeGen/GlobalISel/Utils.h"
+#include "llvm/CodeGen/LiveIntervals.h"
+#include "llvm/CodeGen/LiveVariables.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/PassInfo.h"
+#include "llvm/PassRegistry.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace mlir::gmir;
+using namespace mlir::gmir::guards;
+
+static cl::list<std::string> disabledGuards(
+    "gmir-test-without-guard", cl::ReallyHidden, cl::CommaSeparated,
+    cl::desc("Let these guards' faults happen, so that a test can see them"));
+
+bool guards::isEnabled(StringRef guard) {
+  return !is_contained(disabledGuards, guard);
+}
+
+namespace {
+struct StashPass : ImmutablePass {
+  static inline char ID = 0; // NOLINT(readability-identifier-naming)
+  StashPass() : ImmutablePass(ID) {}
+  StringRef getPassName() const override { return "gmir guards"; }
+
+  Stash stash;
+};
+
+/// Which analyses are still right after a repair.
+enum Keeps : uint8_t { Nothing, CFG, All };
+
+template <typename Base, Keeps Kept>
+struct GuardPass : Base {
+  static inline char passID = 0;
+  GuardPass() : Base(passID) {}
+
+  StringRef getPassName() const override { return "gmir guards"; }
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    if (Kept == All)
+      usage.setPreservesAll();
+    else if (Kept == CFG)
+      usage.setPreservesCFG();
+    Base::getAnalysisUsage(usage);
+  }
+};
+
+template <auto Repair>
+struct OnModule : GuardPass<ModulePass, Nothing> {
+  bool runOnModule(Module &module) override { return Repair(module); }
+};
+
+template <auto Repair, Keeps Kept = CFG>
+struct OnIR : GuardPass<FunctionPass, Kept> {
+  bool runOnFunction(Function &function) override { return Repair(function); }
+};
+
+struct PinningPass : GuardPass<FunctionPass, CFG> {
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    usage.addRequired<TargetTransformInfoWrapperPass>();
+    GuardPass::getAnalysisUsage(usage);
+  }
+  bool runOnFunction(Function &function) override {
+    return pinFreeValues(
+        function,
+        getAnalysis<TargetTransformInfoWrapperPass>().getTTI(function));
+  }
+};
+
+template <auto Repair, Keeps Kept = CFG>
+struct OnMIR : GuardPass<MachineFunctionPass, Kept> {
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    getSelectionDAGFallbackAnalysisUsage(usage);
+    GuardPass<MachineFunctionPass, Kept>::getAnalysisUsage(usage);
+  }
+  bool runOnMachineFunction(MachineFunction &function) override {
+    return !function.getProperties().hasFailedISel() && call(Repair, function);
+  }
+
+private:
+  bool call(bool (*repair)(MachineFunction &), MachineFunction &function) {
+    return repair(function);
+  }
+  bool call(decltype(hideWrapFlags) repair, MachineFunction &function) {
+    return repair(function,
+                  this->template getAnalysisIfAvailable<StashPass>()->stash);
+  }
+  bool call(decltype(refreshLiveness) repair, MachineFunction &function) {
+    auto *pass =
+        this->template getAnalysisIfAvailable<LiveVariablesWrapperPass>();
+    return repair(function, pass ? &pass->getLV() : nullptr);
+  }
+  bool call(decltype(hoistSpillRegisters) repair, MachineFunction &function) {
+    auto *pass =
+        this->template getAnalysisIfAvailable<LiveIntervalsWrapperPass>();
+    return repair(function, pass ? &pass->getLIS() : nullptr);
+  }
+};
+
+/// One step of a guard runs right in front of one of LLVM's passes, or right
+/// behind one.
+struct Placement {
+  StringLiteral guard;
+  /// The pass in front of the step, which is all that a plugin can name.
+  StringLiteral after;
+  Pass *(*create)();
+  /// The pass behind it, if that is the one that it serves.
+  StringLiteral before = "";
+};
+} // namespace
+
+template <typename Step>
+static Pass *create() {
+  return new Step();
+}
+
+constexpr StringLiteral preCombiner = "amdgpu-prelegalizer-combiner",
+                        postCombiner = "amdgpu-postlegalizer-combiner",
+                        divergence = "amdgpu-global-isel-divergence-lowering",
+                        bankCombiner = "amdgpu-regbank-combiner",
+                        banks = "regbankselect",
+                        selector = "instruction-select";
+
+// One line for each step reads better than the formatter's layout.
+// clang-format off
+constexpr Placement placements[] = {
+  {"splitUnevenBitcasts",      "expand-ir-insts",                   create<OnIR<splitUnevenBitcasts>>},
+  {"markDynamicLocalMemory",   "amdgpu-lower-module-lds",           create<OnModule<markDynamicLocalMemory>>},
+  {"listCompileUnits",         "amdgpu-lower-buffer-fat-pointers",  create<OnModule<listCompileUnits>>},
+  {"skipOddLanes",             "sink",                              create<OnIR<skipOddLanes, All>>, "amdgpu-late-codegenprepare"},
+  {"skipOddLanes",             "amdgpu-late-codegenprepare",        create<OnIR<stopSkipping, All>>},
+
+  {"makeReducible",            "amdgpu-unify-divergent-exit-nodes", create<OnIR<makeReducible, Nothing>>},
+  {"checkControlFlow",         "unify-loop-exits",                  create<OnIR<checkControlFlow, All>>},
+  {"pinFreeValues",            "unify-loop-exits",                  create<PinningPass>},
+  {"pinFreeValues",            "structurizecfg",                    create<OnIR<unpinFreeValues>>},
+  {"separateLoops",            "structurizecfg",                    create<OnIR<separateLoops, Nothing>>},
+  {"checkControlFlow",         "structurizecfg",                    create<OnIR<checkControlFlow, All>>},
+
+  {"separateMixedExtensions",  "irtranslator",                      create<OnMIR<separateMixedExtensions>>, preCombiner},
+  {"hideWrapFlags",            "irtranslator",                      create<OnMIR<hideWrapFlags, All>>, preCombiner},
+  {"hideWrapFlags",            preCombiner,                         create<OnMIR<restoreWrapFlags, All>>},
+  {"forgetOrigin",             "legalizer",                         create<OnMIR<forgetOrigin>>, postCombiner},
+  {"hideWrapFlags",            "legalizer",                         create<OnMIR<hideWrapFlags, All>>, postCombiner},
+  {"hideWrapFlags",            postCombiner,                        create<OnMIR<restoreWrapFlags, All>>},
+
+  {"lowerDivergence",          postCombiner,                        create<OnIR<hideFromMachinePasses, All>>, divergence},
+  {"lowerDivergence",          divergence,                          create<OnIR<showToMachinePasses, All>>},
+  {"lowerDivergence",          divergence,                          create<OnMIR<lowerDivergence, Nothing>>},
+  {"lowerArithmeticFences",    divergence,                          create<OnMIR<lowerArithmeticFences>>},
+  {"splitWideBitFields",       divergence,                          create<OnMIR<splitWideBitFields>>},
+  {"repairCombinedOps",        divergence,                          create<OnMIR<repairCombinedOps>>},
+  {"quietClampedValues",       divergence,                          create<OnMIR<quietClampedValues>>},
+  {"isolateBounds",            divergence,                          create<OnMIR<isolateBounds>>},
+  {"copyInsertedLanes",        divergence,                          create<OnMIR<copyInsertedLanes>>},
+  {"hideDebugRegisters",       divergence,                          create<OnMIR<hideDebugRegisters>>, banks},
+  {"hideDebugRegisters",       banks,                               create<OnMIR<restoreDebugRegisters>>},
+  {"hideDebugRegisters",       "amdgpu-regbanklegalize",            create<OnMIR<restoreDebugRegisters>>},
+
+  {"forwardScalarBools",       bankCombiner,                        create<OnMIR<forwardScalarBools>>, selector},
+  {"bypassHalfRegisters",      bankCombiner,                        create<OnMIR<bypassHalfRegisters>>, selector},
+  {"constrainTruncatedHalves", bankCombiner,                        create<OnMIR<constrainTruncatedHalves>>, selector},
+  {"exposeFolds",              bankCombiner,                        create<OnMIR<exposeFolds>>, selector},
+  {"forgetErasedRegisters",    selector,                            create<OnMIR<forgetErasedRegisters>>},
+  {"reconvergeFirst",          "finalize-isel",                     create<OnMIR<reconvergeFirst>>},
+  {"foldOrWithOnes",           "dead-mi-elimination",               create<OnMIR<foldOrWithOnes>>, "si-fold-operands"},
+  {"foldOrWithOnes",           "machine-cse",                       create<OnMIR<foldOrWithOnes>>},
+  {"separateSelections",       "si-load-store-opt",                 create<OnMIR<separateSelections>>, "si-peephole-sdwa"},
+  {"keepScalarsInLoops",       "processimpdefs",                    create<OnMIR<keepScalarsInLoops>>},
+  {"refreshLiveness",          "si-opt-vgpr-liverange",             create<OnMIR<refreshLiveness, All>>},
+  {"completeTuples",           "si-optimize-exec-masking-pre-ra",   create<OnMIR<completeTuples, All>>},
+  {"hoistSpillRegisters",      "si-lower-sgpr-spills",              create<OnMIR<hoistSpillRegisters, All>>},
+  {"sinkBehindReconvergence",  "si-fix-vgpr-copies",                create<OnMIR<sinkBehindReconvergence>>},
+  {"shiftUnevenSpills",        "fixup-statepoint-caller-saved",     create<OnMIR<shiftUnevenSpills, All>>},
+
+  {"liftDebugInstrs",          "si-opt-vgpr-liverange",             create<OnMIR<liftDebugInstrs, All>>},
+  {"liftDebugInstrs",          "phi-node-elimination",              create<OnMIR<dropDebugInstrsBack, All>>},
+  {"liftDebugInstrs",          "si-fix-vgpr-copies",                create<OnMIR<liftDebugInstrs, All>>},
+  {"liftDebugInstrs",          "si-optimize-exec-masking",          create<OnMIR<dropDebugInstrsBack, All>>},
+  {"liftDebugInstrs",          "si-shrink-instructions",            create<OnMIR<liftDebugInstrsForScheduler, All>>, "si-post-ra-bundler"},
+  {"liftDebugInstrs",          "postmisched",                       create<OnMIR<dropDebugInstrsBack, All>>},
+};
+// clang-format on
+
+static void disableFaultyCombines() {
+  for (StringRef name : {"amdgpuprelegalizercombiner-disable-rule",
+                         "amdgpupostlegalizercombiner-disable-rule"})
+    if (isEnabled("disableFaultyCombines"))
+      cl::getRegisteredOptions().lookup(name)->addOccurrence(
+          0, name, GISEL_VECTOR_TRUNCATE_RULE);
+}
+
+/// Only a registered pass can be inserted more than once. The address of a
+/// placement serves as its ID.
+static void registerPlacements() {
+  for (const Placement &placement : placements)
+    llvm::PassRegistry::getPassRegistry()->registerPass(
+        *new llvm::PassInfo("gmir guards", "", &placement, placement.create,
+                            /*isCFGOnly=*/false, /*is_analysis=*/false),
+        /*ShouldFree=*/true);
+}
+
+llvm::Pass *mlir::gmir::prepareGuards() {
+  static const bool areDisabled [[maybe_unused]] =
+      (disableFaultyCombines(), true);
+  return new StashPass();
+}
+
+void mlir::gmir::addWithGuards(llvm::Pass *pass, PassSink add) {
+  const llvm::PassInfo *info = llvm::Pass::lookupPassInfo(pass->getPassID());
+  if (!info)
+    return add(pass);
+  StringRef name = info->getPassArgument();
+  for (const Placement &placement : placements)
+    if (placement.before == name && isEnabled(placement.guard))
+      add(placement.create());
+  add(pass);
+  for (const Placement &placement : placements)
+    if (placement.before.empty() && placement.after == name &&
+        isEnabled(placement.guard))
+      add(placement.create());
+}
+
+void mlir::gmir::insertGuards(TargetPassConfig &config, PassSink addFirst) {
+  static const bool isRegistered [[maybe_unused]] =
+      (registerPlacements(), true);
+  StringRef start = *static_cast<cl::opt<std::string> *>(
+      cl::getRegisteredOptions().lookup("start-after"));
+  llvm::PassRegistry &registry = *llvm::PassRegistry::getPassRegistry();
+  for (const Placement &placement : placements) {
+    if (!isEnabled(placement.guard))
+      continue;
+    // What is inserted behind a pass that is left out is left out too.
+    if (placement.after == start && !placement.before.empty())
+      addFirst(placement.create());
+    if (const llvm::PassInfo *anchor = registry.getPassInfo(placement.after))
+      config.insertPass(anchor->getTypeInfo(), &placement);
+  }
+}

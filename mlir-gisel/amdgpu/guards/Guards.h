@@ -1,0 +1,38 @@
+//===- Guards.h - Keeps LLVM's other passes from known faults ---*- C++ -*-===//
+//
+// docs/stock-faults.md describes each fault and names its test.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GISEL_MLIR_GISEL_AMDGPU_GUARDS_GUARDS_H
+#define GISEL_MLIR_GISEL_AMDGPU_GUARDS_GUARDS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace llvm {
+class Pass;
+class TargetPassConfig;
+} // namespace llvm
+
+namespace mlir::gmir {
+
+using PassSink = llvm::function_ref<void(llvm::Pass *)>;
+
+/// Gives the pass that must open a pipeline with guards. Also turns off the
+/// combine rules that give wrong code, which LLVM can only do for the process.
+llvm::Pass *prepareGuards();
+
+/// Calls `add` on `pass`, and before and after that on its guards.
+void addWithGuards(llvm::Pass *pass, PassSink add);
+
+/// Adds the same guards to a pipeline that another tool is about to build.
+/// `addFirst` takes those that must open it.
+void insertGuards(llvm::TargetPassConfig &config, PassSink addFirst);
+
+/// MIR text that keeps the user SGPR count of each kernel when it is read back.
+std::string recordUserRegisterPadding(llvm::StringRef text);
+
+} // namespace mlir::gmir
+
+#endif // GISEL_MLIR_GISEL_AMDGPU_GUARDS_GUARDS_H

@@ -1,0 +1,130 @@
+//===- Repairs.h - What the guards do ---------------------------*- C++ -*-===//
+//
+// Each repair returns whether it changed anything that an analysis sees.
+// Guards.cpp says where it runs.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GISEL_MLIR_GISEL_AMDGPU_GUARDS_REPAIRS_H
+#define GISEL_MLIR_GISEL_AMDGPU_GUARDS_REPAIRS_H
+
+#include "llvm/CodeGen/MachineFunction.h"
+
+namespace llvm {
+class LiveIntervals;
+class LiveVariables;
+class RegisterBank;
+class TargetTransformInfo;
+} // namespace llvm
+
+namespace mlir::gmir::guards {
+
+/// An opcode with its result and its operands.
+using Computation =
+    std::tuple<unsigned, llvm::Register, llvm::Register, llvm::Register>;
+
+/// A debug instruction that is out of its function while a few passes run.
+struct LiftedInstr {
+  llvm::MachineInstr *instr;
+  llvm::MachineBasicBlock *block;
+  /// The real instruction that it goes back beside, if that is still there.
+  const llvm::MachineInstr *anchor;
+};
+
+/// What one step of a guard has taken from a function, for a later one.
+struct Stash {
+  llvm::DenseMap<Computation, uint32_t> wrapFlags;
+  /// In the order in which they were met, coming from their anchors.
+  std::vector<LiftedInstr> lifted;
+};
+
+/// False if a test has turned the guard off.
+bool isEnabled(llvm::StringRef guard);
+
+// On LLVM IR.
+bool markDynamicLocalMemory(llvm::Module &module);
+/// The lowering of fat pointers copies a compile unit and does not list it.
+bool listCompileUnits(llvm::Module &module);
+/// Between these two, IR passes skip each function that has a vector whose
+/// lanes neither divide nor fill a word.
+bool skipOddLanes(llvm::Function &function);
+bool stopSkipping(llvm::Function &function);
+
+// Around the structurizer.
+bool makeReducible(llvm::Function &function);
+bool pinFreeValues(llvm::Function &function,
+                   const llvm::TargetTransformInfo &costs);
+bool unpinFreeValues(llvm::Function &function);
+bool separateLoops(llvm::Function &function);
+bool checkControlFlow(llvm::Function &function);
+
+// Around the combiners.
+bool separateMixedExtensions(llvm::MachineFunction &function);
+bool forgetOrigin(llvm::MachineFunction &function);
+bool hideWrapFlags(llvm::MachineFunction &function, Stash &stash);
+bool restoreWrapFlags(llvm::MachineFunction &function, Stash &stash);
+
+// Before register bank selection.
+bool hideFromMachinePasses(llvm::Function &function);
+bool showToMachinePasses(llvm::Function &function);
+bool lowerDivergence(llvm::MachineFunction &function);
+bool lowerArithmeticFences(llvm::MachineFunction &function);
+bool splitWideBitFields(llvm::MachineFunction &function);
+bool repairCombinedOps(llvm::MachineFunction &function);
+bool quietClampedValues(llvm::MachineFunction &function);
+bool isolateBounds(llvm::MachineFunction &function);
+bool copyInsertedLanes(llvm::MachineFunction &function);
+
+// Around register bank selection.
+bool hideDebugRegisters(llvm::MachineFunction &function);
+bool restoreDebugRegisters(llvm::MachineFunction &function);
+
+// Before instruction selection.
+bool forwardScalarBools(llvm::MachineFunction &function);
+bool bypassHalfRegisters(llvm::MachineFunction &function);
+bool constrainTruncatedHalves(llvm::MachineFunction &function);
+bool exposeFolds(llvm::MachineFunction &function);
+
+// After instruction selection.
+bool forgetErasedRegisters(llvm::MachineFunction &function);
+bool foldOrWithOnes(llvm::MachineFunction &function);
+bool separateSelections(llvm::MachineFunction &function);
+bool reconvergeFirst(llvm::MachineFunction &function);
+bool sinkBehindReconvergence(llvm::MachineFunction &function);
+bool keepScalarsInLoops(llvm::MachineFunction &function);
+bool refreshLiveness(llvm::MachineFunction &function,
+                     llvm::LiveVariables *liveness);
+bool completeTuples(llvm::MachineFunction &function,
+                    llvm::LiveIntervals *intervals);
+bool hoistSpillRegisters(llvm::MachineFunction &function,
+                         llvm::LiveIntervals *intervals);
+bool shiftUnevenSpills(llvm::MachineFunction &function);
+
+// Around passes whose code depends on debug instructions.
+bool liftDebugInstrs(llvm::MachineFunction &function, Stash &stash);
+bool liftDebugInstrsForScheduler(llvm::MachineFunction &function, Stash &stash);
+bool dropDebugInstrsBack(llvm::MachineFunction &function, Stash &stash);
+
+/// Ends the compile, because an invariant that the object depends on is broken.
+[[noreturn]] void reportFault(const llvm::Function &function,
+                              const llvm::Twine &problem);
+
+// The back end's opcodes, registers and banks have no installed header, only
+// names.
+llvm::StringRef getName(const llvm::MachineInstr &instr);
+unsigned findOpcode(const llvm::TargetSubtargetInfo &subtarget,
+                    const llvm::Twine &name);
+llvm::Register findRegister(const llvm::TargetSubtargetInfo &subtarget,
+                            llvm::StringRef name);
+const llvm::TargetRegisterClass &
+findClass(const llvm::TargetSubtargetInfo &subtarget, llvm::StringRef name);
+const llvm::TargetRegisterClass &
+findVectorClass(const llvm::TargetSubtargetInfo &subtarget, unsigned bits);
+const llvm::RegisterBank &getBank(const llvm::MachineFunction &function,
+                                  llvm::StringRef name);
+bool isInVectorRegisters(const llvm::MachineFunction &function,
+                         llvm::Register reg);
+
+} // namespace mlir::gmir::guards
+
+#endif // GISEL_MLIR_GISEL_AMDGPU_GUARDS_REPAIRS_H

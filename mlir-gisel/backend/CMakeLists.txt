@@ -1,0 +1,6 @@
+gisel_add_library(GISelBackEnd
+  BackEnd.cpp
+  InputLimits.cpp
+  Job.cpp
+  Reader.cpp
+  LINK GISelTranslate GMIRPasses)

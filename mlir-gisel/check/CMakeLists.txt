@@ -1,0 +1,14 @@
+find_library(Z3_LIBRARY z3 REQUIRED)
+
+gisel_add_library(GISelCheck
+  Accuracy.cpp
+  CheckRules.cpp
+  Claim.cpp
+  Commands.cpp
+  ProveRules.cpp
+  Samples.cpp
+  SeededMachine.cpp
+  Solver.cpp
+  Universe.cpp
+  Validator.cpp
+  LINK GISelRun ${Z3_LIBRARY})

@@ -1,0 +1,21 @@
+find_package(SPIRV-Tools REQUIRED CONFIG)
+# By its file, because a user's search may find another SPIRV-Tools.
+get_target_property(spirv_tools SPIRV-Tools-static LOCATION)
+get_target_property(spirv_includes SPIRV-Tools-static INTERFACE_INCLUDE_DIRECTORIES)
+
+gisel_add_library(GISelSPIRV
+  Annotations.cpp
+  BackEnd.cpp
+  Binary.cpp
+  Calls.cpp
+  Descriptors.cpp
+  Globals.cpp
+  HostLayout.cpp
+  Inlining.cpp
+  MemberLoads.cpp
+  MemoryOps.cpp
+  Prepare.cpp
+  Resources.cpp
+  WideArithmetic.cpp
+  LINK GISelBackEnd ${spirv_tools})
+target_include_directories(GISelSPIRV SYSTEM PRIVATE ${spirv_includes})

@@ -1,0 +1,14 @@
+set(LLVM_TARGET_DEFINITIONS Passes.td)
+mlir_tablegen(Passes.h.inc -gen-pass-decls -name GMIRGPU)
+add_public_tablegen_target(GMIRGPUPassesIncGen)
+
+gisel_add_library(GMIRGPU
+  AttachTarget.cpp
+  Builtins.cpp
+  ExpandOps.cpp
+  KernelArguments.cpp
+  LowerToLLVM.cpp
+  PlaceMemory.cpp
+  Platform.cpp
+  LINK GMIRPasses)
+add_dependencies(GMIRGPU GMIRGPUPassesIncGen)

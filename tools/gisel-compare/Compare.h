@@ -1,0 +1,16 @@
+//===- Compare.h - A whole comparison ---------------------------*- C++ -*-===//
+
+#ifndef GISEL_TOOLS_GISEL_COMPARE_COMPARE_H
+#define GISEL_TOOLS_GISEL_COMPARE_COMPARE_H
+
+#include "tools/gisel-compare/Options.h"
+
+namespace gisel::compare {
+
+/// Runs the compilers, prints the tables and writes the reports. A compiler's
+/// failure is a result, not an error. Bad input changes no file.
+Error runComparison(const Options &options);
+
+} // namespace gisel::compare
+
+#endif // GISEL_TOOLS_GISEL_COMPARE_COMPARE_H

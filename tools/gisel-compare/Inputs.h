@@ -1,0 +1,43 @@
+//===- Inputs.h - Finding the cases -----------------------------*- C++ -*-===//
+
+#ifndef GISEL_TOOLS_GISEL_COMPARE_INPUTS_H
+#define GISEL_TOOLS_GISEL_COMPARE_INPUTS_H
+
+#include "tools/gisel-compare/Options.h"
+
+namespace gisel::compare {
+
+enum class API : uint8_t { AMDGPU, Vulkan, OpenCL };
+
+struct Target {
+  API api = API::AMDGPU;
+  std::string triple;
+  /// Empty for SPIR-V.
+  std::string cpu;
+
+  bool isSPIRV() const { return api != API::AMDGPU; }
+};
+
+/// The files of one folder that are for one target.
+struct InputGroup {
+  std::string folder;
+  Target target;
+  /// Absolute, so that none reads as a flag.
+  Strings paths;
+};
+
+/// Reads and verifies every file, so that a bad one stops the comparison before
+/// it starts.
+Expected<std::vector<InputGroup>> findInputs(const Options &options);
+
+/// What the name of a file says. That of a grid case, such as `icmp-uge-v3i8`,
+/// is a family and then a type. Any other's family is its first word.
+struct CaseName {
+  std::string family;
+  std::optional<Operation> operation;
+};
+CaseName parseCaseName(StringRef path);
+
+} // namespace gisel::compare
+
+#endif // GISEL_TOOLS_GISEL_COMPARE_INPUTS_H

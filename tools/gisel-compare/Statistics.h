@@ -1,0 +1,55 @@
+//===- Statistics.h - Counts and ratios over many cases ---------*- C++ -*-===//
+
+#ifndef GISEL_TOOLS_GISEL_COMPARE_STATISTICS_H
+#define GISEL_TOOLS_GISEL_COMPARE_STATISTICS_H
+
+#include "tools/gisel-compare/Results.h"
+
+#include <map>
+
+namespace gisel::compare {
+
+using Subjects = std::vector<const Subject *>;
+
+/// What is counted: a group's files, or their functions.
+struct Population {
+  StringRef unit;
+  Subjects subjects;
+};
+std::array<Population, 2> getPopulations(const Group &group);
+std::map<std::string, Subjects> getFamilies(const Group &group);
+
+/// How one side fared.
+struct Tally {
+  size_t compiled = 0;
+  std::map<std::pair<Stage, Outcome>, size_t> failures;
+  std::map<Verdict, size_t> verdicts;
+};
+Tally tally(const Subjects &subjects, size_t side);
+
+bool bothCompile(const Subject &subject, size_t peer);
+size_t countBothCompiled(const Subjects &subjects, size_t peer);
+
+/// Ours against a peer in one measure, where both compile and have a figure.
+struct Ratio {
+  const MeasureInfo *info = nullptr;
+  size_t pairs = 0;
+  /// The pairs without a zero, which the geometric mean is over.
+  size_t positivePairs = 0;
+  size_t oursIsWorse = 0;
+  double ours = 0, theirs = 0;
+  std::optional<double> geometricMean;
+
+  std::optional<double> getPooled() const;
+};
+
+/// One ratio for each measure that has any pairs.
+std::vector<Ratio> getRatios(const Group &group, const Subjects &subjects,
+                             size_t peer);
+
+std::optional<double> divide(std::optional<double> ours,
+                             std::optional<double> theirs);
+
+} // namespace gisel::compare
+
+#endif // GISEL_TOOLS_GISEL_COMPARE_STATISTICS_H

@@ -1,0 +1,183 @@
+//===- Tables.cpp - The summary, apart from any format --------------------===//
+
+#include "tools/gisel-compare/Tables.h"
+#include "tools/gisel-compare/Statistics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+#include <cmath>
+
+using namespace gisel;
+using namespace gisel::compare;
+using llvm::utostr;
+
+static std::string formatFixed(double value, unsigned decimals) {
+  std::string text;
+  llvm::raw_string_ostream(text) << llvm::format("%.*f", decimals, value);
+  return text;
+}
+
+std::string compare::formatNumber(std::optional<double> value,
+                                  unsigned decimals) {
+  if (!value)
+    return "";
+  return formatFixed(*value, *value == std::floor(*value) ? 0 : decimals);
+}
+
+static std::string formatRatio(std::optional<double> ratio) {
+  return ratio ? formatFixed(*ratio, 3) : "-";
+}
+
+std::string compare::getTitle(const Group &group) {
+  return group.folder + " (" + group.target + ")";
+}
+
+static Table tabulateOutcomes(const Group &group) {
+  auto [files, functions] = getPopulations(group);
+  Table table{"Outcomes",
+              1,
+              {"side", "files compiled", "functions compiled", "right", "wrong",
+               "did not run", "unchecked"}};
+  for (auto [index, side] : llvm::enumerate(group.sides)) {
+    Strings row = {side.name};
+    for (const Subjects *subjects : {&files.subjects, &functions.subjects})
+      row.push_back(utostr(tally(*subjects, index).compiled) + " of " +
+                    utostr(subjects->size()));
+    Tally counts = tally(files.subjects, index);
+    for (Verdict verdict : {Verdict::Right, Verdict::Wrong, Verdict::DidNotRun,
+                            Verdict::Unchecked})
+      row.push_back(utostr(counts.verdicts[verdict]));
+    table.rows.push_back(row);
+  }
+  table.title += group.isSPIRV
+                     ? " (right: the file's binary, run on a driver)"
+                     : " (right: the file's legal MIR, interpreted; no machine "
+                       "code is run)";
+  return table;
+}
+
+static Table tabulateFailures(const Group &group) {
+  auto [files, functions] = getPopulations(group);
+  Table table{
+      "Failures", 3, {"side", "stage", "outcome", "files", "functions"}};
+  for (auto [index, side] : llvm::enumerate(group.sides)) {
+    std::map<std::pair<Stage, Outcome>, std::pair<size_t, size_t>> counts;
+    for (auto [kind, count] : tally(files.subjects, index).failures)
+      counts[kind].first = count;
+    for (auto [kind, count] : tally(functions.subjects, index).failures)
+      counts[kind].second = count;
+    for (auto [kind, count] : counts)
+      table.rows.push_back({side.name, getName(kind.first).str(),
+                            getName(kind.second).str(), utostr(count.first),
+                            utostr(count.second)});
+  }
+  return table;
+}
+
+static Table tabulateRatios(const Group &group, const Population &population,
+                            size_t peer) {
+  const auto &[unit, subjects] = population;
+  const std::string &peerName = group.sides[peer].name;
+  Table table{"Ours over " + peerName + ", on the " +
+                  utostr(countBothCompiled(subjects, peer)) + " of " +
+                  utostr(subjects.size()) + " " + unit.str() +
+                  " that both compile",
+              2,
+              {"measure", "pooling", "pairs", "geomean", "pooled", "ours",
+               peerName, "ours worse"}};
+  static constexpr const char *poolings[] = {"sum", "max", "min"};
+  for (const Ratio &ratio : getRatios(group, subjects, peer)) {
+    std::string mean = formatRatio(ratio.geometricMean);
+    if (ratio.geometricMean && ratio.positivePairs != ratio.pairs)
+      mean += " of " + utostr(ratio.positivePairs);
+    table.rows.push_back(
+        {ratio.info->title.str(),
+         poolings[llvm::to_underlying(ratio.info->pooling)],
+         utostr(ratio.pairs), mean, formatRatio(ratio.getPooled()),
+         formatNumber(ratio.ours, 2), formatNumber(ratio.theirs, 2),
+         utostr(ratio.oursIsWorse)});
+  }
+  return table;
+}
+
+static Table tabulateFamilies(const Group &group) {
+  Table table{"Final instructions by family: the geometric mean of ours over "
+              "the peer's (files that both compile)",
+              1,
+              {"family", "files"}};
+  for (const SideRecord &peer : llvm::drop_begin(group.sides))
+    table.header.push_back(peer.name);
+  for (const auto &[family, files] : getFamilies(group)) {
+    Strings &row =
+        table.rows.emplace_back(Strings{family, utostr(files.size())});
+    for (size_t peer = 1; peer < group.sides.size(); ++peer) {
+      std::string &cell = row.emplace_back("-");
+      for (const Ratio &ratio : getRatios(group, files, peer))
+        if (ratio.info->measure == Measure::FinalInstructions)
+          cell = formatRatio(ratio.geometricMean) + " (" +
+                 utostr(ratio.positivePairs) + ")";
+    }
+  }
+  return table;
+}
+
+static std::string formatCost(const Result &result, const MeasureInfo &info) {
+  if (!result.ending.compiled())
+    return getName(result.ending.outcome).str();
+  const Figures &figures = result.figures;
+  if (figures[info.measure].empty())
+    return "-";
+  std::string text = formatNumber(figures.getMedian(info.measure), 2);
+  if (figures[info.measure].size() > 1)
+    text += " (" + formatNumber(figures.getSpread(info.measure), 2) + ")";
+  return text;
+}
+
+static Table tabulateBatches(const Group &group) {
+  Table table{
+      "The functions that both compile, in one process: median (spread)",
+      2,
+      {"peer", "measure", "files", "ratio", "ours", "peer's"}};
+  for (const Batch &batch : group.batches)
+    for (const MeasureInfo &info : getMeasures())
+      if (info.isCost())
+        table.rows.push_back(
+            {group.sides[batch.peer].name, info.title.str(),
+             utostr(batch.numFiles),
+             formatRatio(divide(batch.ours.figures.getMedian(info.measure),
+                                batch.theirs.figures.getMedian(info.measure))),
+             formatCost(batch.ours, info), formatCost(batch.theirs, info)});
+  return table;
+}
+
+std::vector<Table> compare::tabulate(const Group &group) {
+  std::vector<Table> tables = {tabulateOutcomes(group),
+                               tabulateFailures(group)};
+  auto [files, functions] = getPopulations(group);
+  bool functionsDiffer = llvm::any_of(group.files, [](const FileRecord &file) {
+    return file.functions.size() != 1;
+  });
+  for (size_t peer = 1; peer < group.sides.size(); ++peer) {
+    tables.push_back(tabulateRatios(group, files, peer));
+    if (functionsDiffer)
+      tables.push_back(tabulateRatios(group, functions, peer));
+  }
+  tables.push_back(tabulateBatches(group));
+  tables.push_back(tabulateFamilies(group));
+  llvm::erase_if(tables, [](const Table &table) { return table.rows.empty(); });
+  return tables;
+}
+
+Table compare::tabulateSetup(const Report &report) {
+  Table table{"Setup", 2, {"item", "value"}};
+  for (const auto &[name, value] : report.settings)
+    table.rows.push_back({name, value});
+  for (const ToolRecord &tool : report.tools)
+    table.rows.push_back({tool.name, tool.path + " (" + tool.version + ")"});
+  for (const Group &group : report.groups)
+    for (const SideRecord &side : group.sides)
+      if (Strings row = {side.name, side.command};
+          !llvm::is_contained(table.rows, row))
+        table.rows.push_back(row);
+  return table;
+}

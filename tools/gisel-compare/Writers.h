@@ -1,0 +1,27 @@
+//===- Writers.h - The formats of a report ----------------------*- C++ -*-===//
+
+#ifndef GISEL_TOOLS_GISEL_COMPARE_WRITERS_H
+#define GISEL_TOOLS_GISEL_COMPARE_WRITERS_H
+
+#include "tools/gisel-compare/Results.h"
+
+namespace gisel::compare {
+
+void writeText(const Report &report, raw_ostream &os);
+void writeJSON(const Report &report, raw_ostream &os);
+void writeCSV(const Report &report, raw_ostream &os);
+void writeLaTeX(const Report &report, raw_ostream &os);
+void writeHTML(const Report &report, raw_ostream &os);
+
+/// The same JSON on one line, and with each function's code.
+void writeJSONForPage(const Report &report, raw_ostream &os);
+
+/// Fails if `writeReports` is bound to, and changes nothing.
+Error checkOutputFolder(StringRef folder);
+
+/// Writes a file for each format but text.
+Error writeReports(const Report &report, StringRef folder);
+
+} // namespace gisel::compare
+
+#endif // GISEL_TOOLS_GISEL_COMPARE_WRITERS_H
