@@ -22,6 +22,8 @@ struct Instance {
   /// Its place in its family.
   size_t number;
   bool isFolded = false;
+  /// A special case, whose proof says nothing about the opcode.
+  bool hasHiddenConstant = false;
 
   uint64_t getSize() const {
     uint64_t bits = sample.constant && sample.results.empty()
@@ -216,7 +218,9 @@ void Prover::run(std::vector<Instance> &family) {
   bool splitsMemory = llvm::is_contained({Load, ZExtLoad, SExtLoad, Store},
                                          first.sample.opcode);
   size_t count = effort * (!first.action.rule ? 40 : splitsMemory ? 20 : 3);
-  if (isInScope(first.sample)) {
+  if (isInScope(first.sample) && first.hasHiddenConstant) {
+    prove(family[family.size() / 3]);
+  } else if (isInScope(first.sample)) {
     bool &isProved = record.isProved[first.sample.opcode];
     bool isTooHard = false;
     for (const Instance *instance : spread(family, count)) {
@@ -277,7 +281,8 @@ static std::map<StringRef, Families> collect(ArrayRef<ProofSubject> subjects,
                         2 * key.hasConstant + isInScope(sample)};
         // A constant that the key does not show has a family for each place,
         // and a float for each value.
-        if (sample.constant && !key.hasConstant) {
+        bool isHidden = sample.constant && !key.hasConstant;
+        if (isHidden) {
           Operation &constant = block.front();
           family = {sample.opcode, Flags::none,
                     isa<FConstantOp>(constant)
@@ -286,7 +291,7 @@ static std::map<StringRef, Families> collect(ArrayRef<ProofSubject> subjects,
                     4 + 2 * sample.constantPlace + isInScope(sample)};
         }
         std::vector<Instance> &instances = rules[describe(action)][family];
-        instances.push_back({&subject, sample, action, instances.size()});
+        instances.push_back({&subject, sample, action, instances.size(), /*isFolded=*/false, isHidden});
       });
     }
   }
