@@ -57,6 +57,16 @@ function(gisel_add_library name)
   target_precompile_headers(${name} REUSE_FROM GISelPrecompiled)
 endfunction()
 
+function(gisel_add_plugin name source library)
+  add_library(${name} MODULE ${source})
+  target_link_libraries(${name} PRIVATE ${library})
+  target_precompile_headers(${name} REUSE_FROM GISelPrecompiled)
+  set_target_properties(${name} PROPERTIES DEFINE_SYMBOL ""
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY})
+  set_source_files_properties(${source} PROPERTIES
+    COMPILE_DEFINITIONS GISEL_VERSION="${PROJECT_VERSION}")
+endfunction()
+
 # gisel_add_tool(NAME SOURCE... [LINK LIBRARY...])
 function(gisel_add_tool name)
   cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})

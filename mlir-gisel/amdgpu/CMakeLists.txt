@@ -11,6 +11,7 @@ set_source_files_properties(guards/Guards.cpp PROPERTIES
 gisel_add_library(GISelAMDGPU
   BackEnd.cpp
   CodeGen.cpp
+  HostPipeline.cpp
   Machine.cpp
   MachineLegalizer.cpp
   Passes.cpp
@@ -51,9 +52,3 @@ gisel_add_library(GISelAMDGPU
   LINK GISelBackEnd)
 set_source_files_properties(rocdl/Toolkit.cpp PROPERTIES COMPILE_DEFINITIONS
   "GISEL_LLVM_TOOLS_DIR=\"${LLVM_TOOLS_BINARY_DIR}\";GISEL_SYSTEM_LIBRARY_DIR=\"/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}\"")
-
-add_library(GISelLLVM MODULE Plugin.cpp)
-target_link_libraries(GISelLLVM PRIVATE GISelAMDGPU)
-target_precompile_headers(GISelLLVM REUSE_FROM GISelPrecompiled)
-set_target_properties(GISelLLVM PROPERTIES DEFINE_SYMBOL ""
-  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY})

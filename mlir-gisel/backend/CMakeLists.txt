@@ -1,5 +1,6 @@
 gisel_add_library(GISelBackEnd
   BackEnd.cpp
+  HostErrors.cpp
   InputLimits.cpp
   Job.cpp
   Reader.cpp

@@ -15,12 +15,4 @@ gisel_add_library(GISelGPU
   LINK MLIRGISel GMIRGPU)
 add_dependencies(GISelGPU GISelGPUPassesIncGen)
 
-add_library(GISelMLIR MODULE Plugin.cpp ../amdgpu/Plugin.cpp)
-target_link_libraries(GISelMLIR PRIVATE GISelGPU)
-target_precompile_headers(GISelMLIR REUSE_FROM GISelPrecompiled)
-set_target_properties(GISelMLIR PROPERTIES DEFINE_SYMBOL ""
-  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY})
-set_source_files_properties(Plugin.cpp PROPERTIES
-  COMPILE_DEFINITIONS GISEL_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(../amdgpu/Plugin.cpp PROPERTIES
-  COMPILE_DEFINITIONS GISEL_SELECTS_GLOBAL_ISEL)
+gisel_add_plugin(GISelMLIR Plugin.cpp GISelGPU)

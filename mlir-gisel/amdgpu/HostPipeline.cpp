@@ -1,16 +1,16 @@
-//===- Plugin.cpp - The legalizer inside stock llc and clang --------------===//
+//===- HostPipeline.cpp - Our passes in a stock tool's pipeline -----------===//
 //
 // A plugin can add passes but not remove one. So ours runs in front of LLVM's
 // Legalizer and marks the function as failed, which makes that pass skip it. A
 // second pass then takes the mark away.
 //
-// The plugin for mlir-opt holds this file too, and needs no -global-isel.
-//
 //===----------------------------------------------------------------------===//
 
+#include "mlir-gisel/amdgpu/HostPipeline.h"
 #include "mlir-gisel/amdgpu/MachineLegalizer.h"
 #include "mlir-gisel/amdgpu/Passes.h"
 #include "mlir-gisel/amdgpu/guards/Guards.h"
+#include "mlir-gisel/backend/HostErrors.h"
 #include "mlir-gisel/translate/SourceMap.h"
 #include "llvm/CodeGen/GlobalISel/IRTranslator.h"
 #include "llvm/CodeGen/GlobalISel/Legalizer.h"
@@ -32,6 +32,15 @@ static cl::opt<gmir::TranslatorChoice> translatorChoice(
     cl::values(clEnumValN(gmir::TranslatorChoice::GMIR, "gmir", "Ours"),
                clEnumValN(gmir::TranslatorChoice::LLVM, "llvm", "LLVM's own")));
 
+static std::atomic<bool> takesEveryPipeline = false;
+
+void gmir::amdgpu::takeEveryPipeline() { takesEveryPipeline = true; }
+
+cl::opt<cl::boolOrDefault> &gmir::amdgpu::getGlobalISelOption() {
+  return *static_cast<cl::opt<cl::boolOrDefault> *>(
+      cl::getRegisteredOptions().lookup("global-isel"));
+}
+
 namespace {
 /// What the passes of one pipeline share.
 class Session {
@@ -39,15 +48,14 @@ public:
   Session() : legalizer(&context) { context.loadDialect<gmir::GMIRDialect>(); }
 
   void translate(MachineFunction &function) {
-    gmir::SourceMap sources(mlir::UnknownLoc::get(&context));
+    gmir::SourceMap sources(locate(function));
     attempt(function, "gisel-irtranslator", "translate",
             [&] { return legalizer.translate(function, sources); });
   }
   bool legalize(MachineFunction &function) {
     return !function.getProperties().hasFailedISel() &&
            attempt(function, "gisel-legalize", "legalize", [&] {
-             return legalizer.legalize(function,
-                                       mlir::UnknownLoc::get(&context));
+             return legalizer.legalize(function, locate(function));
            });
   }
 
@@ -55,7 +63,10 @@ public:
   bool isHiding = false;
 
 private:
-  /// Reports a failure of `step` as GlobalISel's own passes do.
+  mlir::Location locate(MachineFunction &function) {
+    return gmir::locateInHost(function.getFunction(), &context);
+  }
+  /// Returns whether `function` can go on to selection.
   bool attempt(MachineFunction &function, const char *pass, StringRef verb,
                function_ref<gmir::Status()> step);
 
@@ -75,20 +86,35 @@ struct StandalonePass : gmir::StepPass {
 };
 } // namespace
 
+/// Leaves nothing that later passes could stumble over, so that the host tool
+/// ends in its usual way after an error.
+static void empty(MachineFunction &function) {
+  for (MachineBasicBlock &block : function) {
+    block.clear();
+    while (!block.succ_empty())
+      block.removeSuccessor(block.succ_begin());
+  }
+  function.getProperties().setLegalized();
+}
+
 bool Session::attempt(MachineFunction &function, const char *pass,
                       StringRef verb, function_ref<gmir::Status()> step) {
+  bool mayFallBack = function.getTarget().Options.GlobalISelAbort !=
+                     GlobalISelAbortMode::Enable;
   std::string reason;
   mlir::ScopedDiagnosticHandler handler(&context, [&](mlir::Diagnostic &error) {
-    raw_string_ostream os(reason);
-    if (auto place =
-            error.getLocation()->findInstanceOf<mlir::FileLineColLoc>();
-        place && place.getLine())
-      os << place.getFilename().getValue() << ':' << place.getLine() << ':'
-         << place.getColumn() << ": ";
-    os << error;
+    if (mayFallBack)
+      reason += error.str();
+    else
+      gmir::reportToHost(error, *function.getFunction().getParent(),
+                         &function.getFunction());
   });
   if (step() == gmir::Status::Success)
     return true;
+  if (!mayFallBack) {
+    empty(function);
+    return true;
+  }
   MachineOptimizationRemarkEmitter remarks(function, /*MBFI=*/nullptr);
   MachineOptimizationRemarkMissed remark(pass, "GISelFailure",
                                          function.getFunction().getSubprogram(),
@@ -98,21 +124,28 @@ bool Session::attempt(MachineFunction &function, const char *pass,
   return false;
 }
 
+/// Whether the pipeline is to be ours. It has not yet copied -global-isel into
+/// the options of `machine`.
+static bool claim(TargetMachine &machine) {
+  cl::opt<cl::boolOrDefault> &option = gmir::amdgpu::getGlobalISelOption();
+  if (machine.getTargetTriple().isAMDGCN()) {
+    if (takesEveryPipeline)
+      machine.setGlobalISel(true);
+    return option == cl::BOU_UNSET ? machine.Options.EnableGlobalISel
+                                   : option == cl::BOU_TRUE;
+  }
+  // llc has one target, but clang hands the flag to the host's compile too.
+  if (option == cl::BOU_TRUE && !cl::getRegisteredOptions().count("mtriple")) {
+    takesEveryPipeline = true;
+    option.setValue(cl::BOU_UNSET);
+  }
+  return false;
+}
+
 static void editPipeline(TargetMachine &machine,
                          legacy::PassManagerBase &passes,
                          TargetPassConfig *config) {
-  if (!machine.getTargetTriple().isAMDGCN())
-    return;
-#ifdef GISEL_SELECTS_GLOBAL_ISEL
-  machine.setGlobalISel(true);
-#endif
-  // The pipeline has not yet copied this option into the target's.
-  auto *option = static_cast<cl::opt<cl::boolOrDefault> *>(
-      cl::getRegisteredOptions().lookup("global-isel"));
-  bool usesGlobalISel = *option == cl::BOU_UNSET
-                            ? machine.Options.EnableGlobalISel
-                            : *option == cl::BOU_TRUE;
-  if (!usesGlobalISel)
+  if (!claim(machine))
     return;
   auto session = std::make_shared<Session>();
   auto insert = [&](char &anchor, Pass *pass) {
