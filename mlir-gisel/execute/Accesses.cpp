@@ -21,16 +21,6 @@ struct Transfer {
   Part part = Whole;
   bool isSigned = false;
 };
-
-/// An atomic, as the new value in terms of the old one and the operands.
-struct Update {
-  template <typename Function>
-  Update(StringLiteral suffixes, Function function)
-      : suffixes(suffixes), meaning(+function) {}
-
-  StringLiteral suffixes;
-  Meaning meaning;
-};
 } // namespace
 
 constexpr Transfer transfers[] = {
@@ -157,62 +147,6 @@ static void addPairs(InstructionSet &set, const Transfer &transfer,
 // Atomics
 //===----------------------------------------------------------------------===//
 
-static u32 addHalves(u32 old, u32 a) {
-  auto sum = [&](unsigned shift) -> u32 {
-    return Half(Half::fromBits(old >> shift) + Half::fromBits(a >> shift))
-        .toBits();
-  };
-  return sum(0) | sum(16) << 16;
-}
-
-// One line for each instruction reads better than the formatter's layout.
-// clang-format off
-
-static ArrayRef<Update> getUpdates() {
-  static const Update updates[] = {
-    {"swap swap_b32 wrxchg_b32 storexchg_b32",     [](u32 old, u32 a) { return a; }},
-    {"swap_x2 swap_b64 wrxchg_b64 storexchg_b64",  [](u64 old, u64 a) { return a; }},
-    {"cmpswap cmpswap_b32 cmpstore_b32",           [](u32 old, u32 a, u32 key) { return old == key ? a : old; }},
-    {"cmpswap_x2 cmpswap_b64 cmpstore_b64",        [](u64 old, u64 a, u64 key) { return old == key ? a : old; }},
-    {"cmpst_b32",                                  [](u32 old, u32 key, u32 a) { return old == key ? a : old; }},
-    {"cmpst_b64",                                  [](u64 old, u64 key, u64 a) { return old == key ? a : old; }},
-    {"add add_u32",                                [](u32 old, u32 a) { return old + a; }},
-    {"add_x2 add_u64",                             [](u64 old, u64 a) { return old + a; }},
-    {"sub sub_u32",                                [](u32 old, u32 a) { return old - a; }},
-    {"sub_x2 sub_u64",                             [](u64 old, u64 a) { return old - a; }},
-    {"smin min_i32",                               [](i32 old, i32 a) { return std::min(old, a); }},
-    {"smin_x2 min_i64",                            [](i64 old, i64 a) { return std::min(old, a); }},
-    {"smax max_i32",                               [](i32 old, i32 a) { return std::max(old, a); }},
-    {"smax_x2 max_i64",                            [](i64 old, i64 a) { return std::max(old, a); }},
-    {"umin min_u32",                               [](u32 old, u32 a) { return std::min(old, a); }},
-    {"umin_x2 min_u64",                            [](u64 old, u64 a) { return std::min(old, a); }},
-    {"umax max_u32",                               [](u32 old, u32 a) { return std::max(old, a); }},
-    {"umax_x2 max_u64",                            [](u64 old, u64 a) { return std::max(old, a); }},
-    {"and and_b32",                                [](u32 old, u32 a) { return old & a; }},
-    {"and_x2 and_b64",                             [](u64 old, u64 a) { return old & a; }},
-    {"or or_b32",                                  [](u32 old, u32 a) { return old | a; }},
-    {"or_x2 or_b64",                               [](u64 old, u64 a) { return old | a; }},
-    {"xor xor_b32",                                [](u32 old, u32 a) { return old ^ a; }},
-    {"xor_x2 xor_b64",                             [](u64 old, u64 a) { return old ^ a; }},
-    {"inc inc_u32",                                [](u32 old, u32 a) { return old >= a ? 0 : old + 1; }},
-    {"inc_x2 inc_u64",                             [](u64 old, u64 a) { return old >= a ? 0 : old + 1; }},
-    {"dec dec_u32",                                [](u32 old, u32 a) { return old == 0 || old > a ? a : old - 1; }},
-    {"dec_x2 dec_u64",                             [](u64 old, u64 a) { return old == 0 || old > a ? a : old - 1; }},
-    {"csub csub_u32 sub_clamp_u32",                [](u32 old, u32 a) { return old < a ? 0 : old - a; }},
-    {"cond_sub_u32",                               [](u32 old, u32 a) { return old < a ? old : old - a; }},
-    {"add_f32",                                    [](f32 old, f32 a) { return old + a; }},
-    {"add_f64",                                    [](f64 old, f64 a) { return old + a; }},
-    {"pk_add_f16",                                 addHalves},
-    {"fmin min_f32 min_num_f32",                   [](f32 old, f32 a) { return std::fmin(old, a); }},
-    {"fmin_x2 min_f64 min_num_f64",                [](f64 old, f64 a) { return std::fmin(old, a); }},
-    {"fmax max_f32 max_num_f32",                   [](f32 old, f32 a) { return std::fmax(old, a); }},
-    {"fmax_x2 max_f64 max_num_f64",                [](f64 old, f64 a) { return std::fmax(old, a); }},
-  };
-  return updates;
-}
-
-// clang-format on
-
 /// `operands` are the data, `first` is the address and `target` gets the old
 /// value. Lanes take their turns in order.
 static void runUpdate(Wave &wave, const Instruction &instr,
@@ -237,32 +171,75 @@ static void runUpdate(Wave &wave, const Instruction &instr,
   }
 }
 
-static void addAtomic(InstructionSet &set, const Segment &segment,
-                      const Update &update) {
-  set.addAction(
-      combine(segment, "atomic_", update.suffixes),
-      [&](Wave &wave, const Instruction &instr) {
-        unsigned first = segment.hasDataFirst || instr.returnsValue;
-        // The key of a comparison follows the data in one tuple.
-        Operand data = instr[segment.hasDataFirst ? 0 : first + 1], key = data;
-        key.index += update.meaning.result.bits / 32;
-        runUpdate(wave, instr, segment, update.meaning, first, {data, key},
-                  instr.returnsValue ? instr[0] : Operand());
-      });
-}
-
-static void addLocalAtomic(InstructionSet &set, const Update &update) {
-  for (StringRef suffix : split(update.suffixes, ' ')) {
+/// `meaning` gives the new value in terms of the old one and the operands.
+static void addAtomic(InstructionSet &set, StringRef suffixes,
+                      const Meaning &meaning) {
+  for (const Segment *segment : {&globalSegment, &flatSegment, &bufferSegment})
+    set.addAction(
+        combine(*segment, "atomic_", suffixes),
+        [=](Wave &wave, const Instruction &instr) {
+          unsigned first = segment->hasDataFirst || instr.returnsValue;
+          // The key of a comparison follows the data in one tuple.
+          Operand data = instr[segment->hasDataFirst ? 0 : first + 1],
+                  key = data;
+          key.index += meaning.result.bits / 32;
+          runUpdate(wave, instr, *segment, meaning, first, {data, key},
+                    instr.returnsValue ? instr[0] : Operand());
+        });
+  for (StringRef suffix : split(suffixes, ' ')) {
     auto [verb, type] = suffix.rsplit('_');
     for (unsigned first : {0, 1})
       set.addAction("ds_" + verb + (first ? "_rtn_" : "_") + type,
-                    [&update, first](Wave &wave, const Instruction &instr) {
-                      runUpdate(wave, instr, localSegment, update.meaning,
-                                first, {instr[first + 1], instr[first + 2]},
+                    [=](Wave &wave, const Instruction &instr) {
+                      runUpdate(wave, instr, localSegment, meaning, first,
+                                {instr[first + 1], instr[first + 2]},
                                 first ? instr[0] : Operand());
                     });
   }
 }
+
+static u32 addHalves(u32 old, u32 a) {
+  auto sum = [&](unsigned shift) -> u32 {
+    return Half(Half::fromBits(old >> shift) + Half::fromBits(a >> shift))
+        .toBits();
+  };
+  return sum(0) | sum(16) << 16;
+}
+
+// One line for each instruction reads better than the formatter's layout.
+// clang-format off
+
+/// The older names have `size` in place of '@'.
+template <typename U, typename F>
+static void addAtomics(InstructionSet &set, StringRef width, StringRef size) {
+  using S = std::make_signed_t<U>;
+  auto add = [&](StringRef names, auto function) { addAtomic(set, join(split(spell(names, width), '@'), size), Meaning(+function)); };
+  add("swap@ swap_b# wrxchg_b# storexchg_b#",      [](U old, U a) { return a; });
+  add("cmpswap@ cmpswap_b# cmpstore_b#",           [](U old, U a, U key) { return old == key ? a : old; });
+  add("cmpst_b#",                                  [](U old, U key, U a) { return old == key ? a : old; });
+  add("add@ add_u#",                               [](U old, U a) { return old + a; });
+  add("sub@ sub_u#",                               [](U old, U a) { return old - a; });
+  add("smin@ min_i#",                              [](S old, S a) { return std::min(old, a); });
+  add("smax@ max_i#",                              [](S old, S a) { return std::max(old, a); });
+  add("umin@ min_u#",                              [](U old, U a) { return std::min(old, a); });
+  add("umax@ max_u#",                              [](U old, U a) { return std::max(old, a); });
+  add("and@ and_b#",                               [](U old, U a) { return old & a; });
+  add("or@ or_b#",                                 [](U old, U a) { return old | a; });
+  add("xor@ xor_b#",                               [](U old, U a) { return old ^ a; });
+  add("inc@ inc_u#",                               [](U old, U a) { return old >= a ? 0 : old + 1; });
+  add("dec@ dec_u#",                               [](U old, U a) { return old == 0 || old > a ? a : old - 1; });
+  add("add_f#",                                    [](F old, F a) { return old + a; });
+  add("fmin@ min_f# min_num_f#",                   [](F old, F a) { return std::fmin(old, a); });
+  add("fmax@ max_f# max_num_f#",                   [](F old, F a) { return std::fmax(old, a); });
+}
+
+static void addWordAtomics(InstructionSet &set) {
+  addAtomic(set, "csub csub_u32 sub_clamp_u32",    Meaning(+[](u32 old, u32 a) { return old < a ? 0 : old - a; }));
+  addAtomic(set, "cond_sub_u32",                   Meaning(+[](u32 old, u32 a) { return old < a ? old : old - a; }));
+  addAtomic(set, "pk_add_f16",                     Meaning(addHalves));
+}
+
+// clang-format on
 
 void gisel::execute::addAccesses(InstructionSet &set) {
   for (const Transfer &transfer : transfers) {
@@ -278,10 +255,7 @@ void gisel::execute::addAccesses(InstructionSet &set) {
       addPairs(set, transfer, "_stride64", 64);
     }
   }
-  for (const Update &update : getUpdates()) {
-    for (const Segment *segment :
-         {&globalSegment, &flatSegment, &bufferSegment})
-      addAtomic(set, *segment, update);
-    addLocalAtomic(set, update);
-  }
+  addAtomics<u32, f32>(set, "32", "");
+  addAtomics<u64, f64>(set, "64", "_x2");
+  addWordAtomics(set);
 }
