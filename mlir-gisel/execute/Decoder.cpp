@@ -2,7 +2,6 @@
 
 #include "mlir-gisel/execute/Decoder.h"
 #include "mlir-gisel/execute/InstructionSet.h"
-#include "mlir-gisel/execute/Syntax.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"

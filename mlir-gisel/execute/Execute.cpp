@@ -11,23 +11,15 @@ using namespace gisel::execute;
 
 namespace {
 /// Runs the groups of one dispatch, one after another.
-class Scheduler {
-public:
-  Scheduler(const CodeObject &object, Decoder &decoder, Garbage &garbage,
-            u64 maxSteps, Counts &counts)
-      : object(object), decoder(decoder), garbage(garbage), maxSteps(maxSteps),
-        counts(counts) {}
-
+struct Scheduler {
   Error runGroup(MutableArrayRef<Wave> waves);
-
-private:
   Error step(Wave &wave);
 
   const CodeObject &object;
   Decoder &decoder;
   Garbage &garbage;
-  u64 steps = 0, maxSteps;
   Counts &counts;
+  u64 maxSteps, steps = 0;
 };
 } // namespace
 
@@ -106,7 +98,7 @@ gisel::execute::executeKernels(StringRef file, ArrayRef<std::string> kernels,
                            .try_emplace(dispatch.waveSize, object->processor,
                                         dispatch.waveSize, memory)
                            .first->second;
-    Scheduler scheduler(*object, decoder, garbage, launch.maxSteps, counts);
+    Scheduler scheduler = {*object, decoder, garbage, counts, launch.maxSteps};
     for (u32 z : seq(dispatch.getGroupCount(2)))
       for (u32 y : seq(dispatch.getGroupCount(1)))
         for (u32 x : seq(dispatch.getGroupCount(0))) {

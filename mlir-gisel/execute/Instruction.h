@@ -102,6 +102,9 @@ struct Instruction {
   std::unique_ptr<Instruction> partner;
 };
 
+/// Fills in `instr`, which has its name, from what follows the mnemonic.
+llvm::Error parseArguments(llvm::StringRef text, Instruction &instr);
+
 } // namespace gisel::execute
 
 #endif // GISEL_MLIR_GISEL_EXECUTE_INSTRUCTION_H

@@ -46,7 +46,6 @@ public:
   /// Writes the operand's own width.
   void write(const Operand &operand, u64 value, unsigned lane = 0);
 
-  u64 getAllLanes() const { return ~u64(0) >> (64 - size); }
   Operand getMaskRegister(ScalarRegister index) const {
     return Operand::makeScalar(index, size / 32);
   }
