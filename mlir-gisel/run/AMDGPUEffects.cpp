@@ -24,11 +24,6 @@ BitsList gmir::getInputs(InstrAttr instr, ArrayRef<Bits> operands,
   return inputs;
 }
 
-bool gmir::isCall(InstrAttr instr) {
-  StringRef name = instr.getName();
-  return name == "G_SI_CALL" || name.starts_with("SI_TCRETURN");
-}
-
 /// A lane mask is 1 where this lane is in it.
 static MaybeEffect runControlFlow(Operation *op, InstrAttr instr,
                                   ArrayRef<Bits> inputs) {

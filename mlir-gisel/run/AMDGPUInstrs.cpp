@@ -2,17 +2,34 @@
 
 #include "mlir-gisel/run/AMDGPUMachine.h"
 #include "mlir-gisel/run/AMDGPUOps.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/Support/Endian.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 
-static bool isOneOf(StringRef name, std::initializer_list<StringRef> names) {
-  return llvm::is_contained(names, name);
+/// The initial bytes of a variable; none if they are not plain numbers.
+static std::optional<std::vector<uint8_t>>
+getInitializer(llvm::GlobalVariable &variable) {
+  if (!variable.hasInitializer())
+    return std::nullopt;
+  const llvm::DataLayout &layout = variable.getDataLayout();
+  llvm::Type *byteType = llvm::Type::getInt8Ty(variable.getContext());
+  std::vector<uint8_t> bytes(layout.getTypeAllocSize(variable.getValueType()));
+  for (auto [offset, byte] : llvm::enumerate(bytes)) {
+    llvm::Constant *loaded = ConstantFoldLoadFromConst(
+        variable.getInitializer(), byteType, APInt(64, offset), layout);
+    if (const auto *number = dyn_cast_if_present<llvm::ConstantInt>(loaded))
+      byte = number->getZExtValue();
+    else if (!isa_and_present<llvm::UndefValue>(loaded))
+      return std::nullopt;
+  }
+  return bytes;
 }
 
 /// Whether a global operand stands for its slot in the global offset table.
@@ -45,10 +62,9 @@ FailureOr<Bits> AMDGPUMachine::getAddress(Operation *op, OperandAttr operand) {
   StringRef name = operand.getName();
   uint64_t &address = globalAddresses[name];
   if (llvm::GlobalVariable *variable =
-          state->getModule().getGlobalVariable(name, true);
+          state.getModule().getGlobalVariable(name, true);
       variable && !address) {
-    std::optional<std::vector<uint8_t>> bytes =
-        state->getInitializer(*variable);
+    std::optional<std::vector<uint8_t>> bytes = getInitializer(*variable);
     if (!bytes)
       return op->emitError("'")
              << name << "' has no initializer of plain numbers";
@@ -91,28 +107,28 @@ std::optional<Effect> AMDGPUMachine::runStateful(Operation *op, InstrAttr instr,
   name.consume_front("llvm.amdgcn.");
   auto give = [](const Bits &bits) { return Effect{{bits}}; };
 
-  if (isOneOf(name, {"ADJCALLSTACKUP", "ADJCALLSTACKDOWN", "LIFETIME_START",
-                     "LIFETIME_END", "end.cf", "wave.barrier"}) ||
+  if (llvm::is_contained({"ADJCALLSTACKUP", "ADJCALLSTACKDOWN",
+                          "LIFETIME_START", "LIFETIME_END", "end.cf",
+                          "wave.barrier"},
+                         name) ||
       (name == "s.barrier" && groupSize == 1))
     return Effect();
   if (name == "workitem.id.x" || name == "workgroup.id.x")
     return give(APInt(32, name == "workitem.id.x" ? localID : groupID));
   if (name.starts_with("workitem.id.") || name.starts_with("workgroup.id."))
     return give(APInt(32, 0));
-  if (inputs.empty())
-    return std::nullopt;
 
-  if (isOneOf(name,
-              {"COPY", "S_MOV_B32", "S_MOV_B64", "G_AMDGPU_WAVE_ADDRESS"})) {
-    if (op->getNumResults() == 0) {
-      StringAttr dest = instr.getOperands().front().getName();
-      writeRegister(dest ? dest.getValue() : "", inputs[0]);
-      return Effect();
-    }
-    unsigned bits = getSizeInBits(op->getResult(0).getType());
-    return give(bits ? resize(inputs[0], bits) : inputs[0]);
+  if (inputs.empty() ||
+      !llvm::is_contained(
+          {"COPY", "S_MOV_B32", "S_MOV_B64", "G_AMDGPU_WAVE_ADDRESS"}, name))
+    return std::nullopt;
+  if (op->getNumResults() == 0) {
+    StringAttr dest = instr.getOperands().front().getName();
+    writeRegister(dest ? dest.getValue() : "", inputs[0]);
+    return Effect();
   }
-  return std::nullopt;
+  unsigned bits = getSizeInBits(op->getResult(0).getType());
+  return give(bits ? resize(inputs[0], bits) : inputs[0]);
 }
 
 auto AMDGPUMachine::execute(Operation *op, Opcode opcode, InstrAttr instr,
@@ -131,7 +147,8 @@ auto AMDGPUMachine::execute(Operation *op, Opcode opcode, InstrAttr instr,
   BitsList inputs = getInputs(
       instr, operands, [this](StringRef reg) { return readRegister(reg); });
   if (instr.getName()) {
-    if (!inputs.empty() && isCall(instr))
+    bool isCall = name == "G_SI_CALL" || name.starts_with("SI_TCRETURN");
+    if (isCall && !inputs.empty())
       return runCall(op, inputs[0]);
     if (std::optional<Effect> effect = runStateful(op, instr, inputs))
       return *effect;

@@ -101,7 +101,7 @@ static uint64_t getOutgoingSize(FuncOp func) {
 }
 
 void AMDGPUMachine::enter(FuncOp func) {
-  StackFrame frame = {state ? state->findFunction(func.getName()) : nullptr,
+  StackFrame frame = {state.findFunction(func.getName()),
                       readRegister(stackPointer).value->getZExtValue(),
                       allocate(getOutgoingSize(func), 256),
                       {},
@@ -219,8 +219,7 @@ static bool takesBuffers(FuncOp kernel, const MachineState::Function *info,
 
 LogicalResult AMDGPUMachine::dispatch(FuncOp kernel, ArrayRef<uint64_t> buffers,
                                       uint32_t invocations, uint32_t size) {
-  const MachineState::Function *info =
-      state ? state->findFunction(kernel.getName()) : nullptr;
+  const MachineState::Function *info = state.findFunction(kernel.getName());
   if (!takesBuffers(kernel, info, buffers.size()))
     return emitError(kernel.getLoc())
            << "'" << kernel.getName() << "' is not an amdhsa kernel that takes "

@@ -12,8 +12,7 @@ namespace mlir::gmir {
 /// Address spaces, physical registers and the calling convention.
 class AMDGPUMachine final : public Interpreter {
 public:
-  /// `state` is null for a module that was written by hand.
-  AMDGPUMachine(ModuleOp module, MachineState *state, uint64_t seed,
+  AMDGPUMachine(ModuleOp module, const MachineState &state, uint64_t seed,
                 uint64_t maxSteps)
       : Interpreter(seed, maxSteps), symbols(module), state(state) {}
 
@@ -64,7 +63,7 @@ private:
                                     ArrayRef<Bits> inputs);
 
   SymbolTable symbols;
-  MachineState *state;
+  const MachineState &state;
   Memory global{uint64_t{1} << 32}, local{0}, scratch{4096};
   llvm::StringMap<Bits> registers;
   SmallVector<StackFrame> stack;

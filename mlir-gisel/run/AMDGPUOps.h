@@ -11,9 +11,6 @@ namespace mlir::gmir {
 BitsList getInputs(InstrAttr instr, ArrayRef<Bits> operands,
                    function_ref<Bits(StringRef)> readRegister);
 
-/// Whether `instr` calls the address in its first input.
-bool isCall(InstrAttr instr);
-
 /// Runs the named `instr`, if it needs no registers and no machine state:
 /// arithmetic, atomics, the denormal mode, and the control-flow pseudos as one
 /// lane sees them.

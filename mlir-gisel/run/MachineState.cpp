@@ -1,10 +1,8 @@
 //===- MachineState.cpp - What the interpreter needs from LLVM ------------===//
 
 #include "mlir-gisel/run/MachineState.h"
-#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/CodeGen/MIRYamlMapping.h"
 #include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/IR/Constants.h"
 
 using namespace llvm;
 using mlir::gmir::MachineState;
@@ -49,51 +47,30 @@ static void readFunctionInfo(const TargetMachine &target,
   input >> function;
 }
 
-std::unique_ptr<MachineState> MachineState::parse(MemoryBufferRef text,
-                                                  const TargetFlags &flags,
-                                                  LLVMContext &context) {
-  FailureOr<LLVMInput> input = amdgpu::readMIR(text, flags, context);
-  if (failed(input))
-    return nullptr;
-  auto state = std::make_unique<MachineState>();
+LogicalResult MachineState::parse(MemoryBufferRef text,
+                                  const TargetFlags &flags,
+                                  LLVMContext &context) {
+  FailureOr<LLVMInput> read = amdgpu::readMIR(text, flags, context);
+  if (failed(read))
+    return failure();
+  input = std::move(*read);
+  machineInfo = std::make_unique<MachineModuleInfo>(input.machine.get());
+  if (input.mirParser->parseMachineFunctions(*input.module, *machineInfo))
+    return failure();
 
-  state->input = std::move(*input);
-  auto &[target, module, parser, positions] = state->input;
-  state->machineInfo = std::make_unique<MachineModuleInfo>(target.get());
-  if (parser->parseMachineFunctions(*module, *state->machineInfo))
-    return nullptr;
-
-  for (llvm::Function &each : *module) {
-    MachineFunction *machine = state->machineInfo->getMachineFunction(each);
+  for (llvm::Function &each : *input.module) {
+    MachineFunction *machine = machineInfo->getMachineFunction(each);
     if (!machine)
       continue;
-    Function &function = state->functions[each.getName()];
+    Function &function = functions[each.getName()];
     function.machine = machine;
     function.refs = MachineRefs::takeFrom(*machine);
-    readFunctionInfo(*target, function);
+    readFunctionInfo(*input.machine, function);
   }
-  return state;
+  return success();
 }
 
 const MachineState::Function *MachineState::findFunction(StringRef name) const {
   auto found = functions.find(name);
   return found == functions.end() ? nullptr : &found->second;
-}
-
-std::optional<std::vector<uint8_t>>
-MachineState::getInitializer(GlobalVariable &variable) const {
-  if (!variable.hasInitializer())
-    return std::nullopt;
-  const llvm::DataLayout &layout = getModule().getDataLayout();
-  llvm::Type *byteType = llvm::Type::getInt8Ty(variable.getContext());
-  std::vector<uint8_t> bytes(layout.getTypeAllocSize(variable.getValueType()));
-  for (auto [offset, byte] : enumerate(bytes)) {
-    Constant *loaded = ConstantFoldLoadFromConst(
-        variable.getInitializer(), byteType, APInt(64, offset), layout);
-    if (const auto *number = dyn_cast_if_present<ConstantInt>(loaded))
-      byte = number->getZExtValue();
-    else if (!isa_and_present<UndefValue>(loaded))
-      return std::nullopt;
-  }
-  return bytes;
 }

@@ -9,7 +9,7 @@
 
 namespace mlir::gmir {
 
-/// A module's `gmir.machine_state`, parsed.
+/// A module's `gmir.machine_state`, parsed. Empty if it has none.
 class MachineState {
 public:
   struct Function {
@@ -22,16 +22,12 @@ public:
   };
 
   /// Errors go to `context`'s diagnostic handler.
-  static std::unique_ptr<MachineState> parse(llvm::MemoryBufferRef text,
-                                             const TargetFlags &flags,
-                                             llvm::LLVMContext &context);
+  LogicalResult parse(llvm::MemoryBufferRef text, const TargetFlags &flags,
+                      llvm::LLVMContext &context);
 
   const llvm::Module &getModule() const { return *input.module; }
   /// Null if there is none.
   const Function *findFunction(StringRef name) const;
-  /// The initial bytes of a variable; none if they are not plain numbers.
-  std::optional<std::vector<uint8_t>>
-  getInitializer(llvm::GlobalVariable &variable) const;
 
 private:
   LLVMInput input;

@@ -23,16 +23,13 @@ static Status runGMIR(FileJob &job, const RunOptions &options,
   for (const std::string &entry : options.entries)
     if (!kernels.emplace_back(module->lookupSymbol<FuncOp>(entry)))
       return job.refuse("there is no function '" + entry + "'");
-  std::unique_ptr<MachineState> state;
-  if (std::unique_ptr<llvm::MemoryBuffer> text =
-          amdgpu::getMachineState(*module)) {
-    state =
-        MachineState::parse(*text, getTargetFlags(*module), job.llvmContext);
-    if (!state)
-      return Status::BadInput;
-  }
+  MachineState state;
+  std::unique_ptr<llvm::MemoryBuffer> text = amdgpu::getMachineState(*module);
+  if (text &&
+      failed(state.parse(*text, getTargetFlags(*module), job.llvmContext)))
+    return Status::BadInput;
 
-  AMDGPUMachine machine(*module, state.get(), options.seed, options.maxSteps);
+  AMDGPUMachine machine(*module, state, options.seed, options.maxSteps);
   Memory &memory = machine.getGlobalMemory();
   SmallVector<uint64_t> addresses;
   for (auto [index, bytes] : llvm::enumerate(buffers))
