@@ -2,7 +2,6 @@
 
 #include "mlir-gisel/mlir/CompileInPass.h"
 #include "mlir-gisel/Routing.h"
-#include "mlir-gisel/mlir/Locations.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"

@@ -11,6 +11,10 @@ namespace mlir::gmir {
 
 using Bytes = SmallVector<char, 0>;
 
+/// A copy of `module` whose locations survive the translation to LLVM IR. They
+/// become debug locations for which no debug info is emitted.
+OwningOpRef<gpu::GPUModuleOp> cloneWithDebugScopes(gpu::GPUModuleOp module);
+
 /// Makes LLVM IR of a copy of the gpu.module. Null, with a diagnostic, on
 /// failure.
 using Translation = function_ref<std::unique_ptr<llvm::Module>(
