@@ -1,7 +1,6 @@
 //===- Accuracy.cpp - Operands to try, and results to accept --------------===//
 
 #include "mlir-gisel/check/Accuracy.h"
-#include "mlir-gisel/check/Samples.h"
 
 using namespace mlir;
 using namespace mlir::gmir;

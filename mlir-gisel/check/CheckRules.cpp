@@ -5,7 +5,6 @@
 #include "passes/legalize/Explain.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DataLayout.h"
-#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;

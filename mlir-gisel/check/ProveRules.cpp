@@ -291,7 +291,8 @@ static std::map<StringRef, Families> collect(ArrayRef<ProofSubject> subjects,
                     4 + 2 * sample.constantPlace + isInScope(sample)};
         }
         std::vector<Instance> &instances = rules[describe(action)][family];
-        instances.push_back({&subject, sample, action, instances.size(), /*isFolded=*/false, isHidden});
+        instances.push_back({&subject, sample, action, instances.size(),
+                             /*isFolded=*/false, isHidden});
       });
     }
   }
