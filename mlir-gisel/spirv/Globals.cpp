@@ -8,8 +8,8 @@
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/ReplaceConstant.h"
 
-using namespace mlir;
-using namespace mlir::gmir;
+using namespace llvm;
+namespace spv = mlir::gmir::spv;
 using spv::AddressUse;
 
 namespace {
@@ -22,45 +22,43 @@ struct Travels {
 };
 } // namespace
 
-static bool isInFrame(llvm::Value *pointer) {
-  return isa<llvm::AllocaInst>(llvm::getUnderlyingObject(pointer));
+static bool isInFrame(Value *pointer) {
+  return isa<AllocaInst>(getUnderlyingObject(pointer));
 }
 
 /// Follows the operands `uses` of `owner`, and the variables that hold them.
-static Travels traceAddress(llvm::Function &owner, ArrayRef<llvm::Use *> uses) {
+static Travels traceAddress(Function &owner, ArrayRef<Use *> uses) {
   Travels travels;
   bool isStored = false;
-  SetVector<llvm::Use *> pending(uses.begin(), uses.end());
-  auto follow = [&](llvm::Value *value) {
-    pending.insert_range(llvm::make_pointer_range(value->uses()));
+  SetVector<Use *> pending(uses.begin(), uses.end());
+  auto follow = [&](Value *value) {
+    pending.insert_range(make_pointer_range(value->uses()));
   };
-  auto putInto = [&](llvm::Value *place) {
+  auto putInto = [&](Value *place) {
     isStored = true;
     if (isInFrame(place))
-      follow(llvm::getUnderlyingObject(place));
+      follow(getUnderlyingObject(place));
     else
       travels.outlivesFrame = true;
   };
   for (size_t i = 0; i < pending.size(); ++i) {
-    llvm::Use &use = *pending[i];
-    auto *user = cast<llvm::Instruction>(use.getUser());
-    auto *call = dyn_cast<llvm::CallInst>(user);
-    llvm::Function *callee = call ? call->getCalledFunction() : nullptr;
+    Use &use = *pending[i];
+    auto *user = cast<Instruction>(use.getUser());
+    auto *call = dyn_cast<CallInst>(user);
+    Function *callee = call ? call->getCalledFunction() : nullptr;
     bool mayBeAddress =
         user->getType()->isPointerTy() || user->getType()->isAggregateType();
-    if (auto *store = dyn_cast<llvm::StoreInst>(user)) {
+    if (auto *store = dyn_cast<StoreInst>(user)) {
       if (use.getOperandNo() == 0)
         putInto(store->getPointerOperand());
-    } else if (auto *copy = dyn_cast<llvm::MemTransferInst>(user)) {
+    } else if (auto *copy = dyn_cast<MemTransferInst>(user)) {
       if (isStored && use == copy->getRawSource() && isInFrame(use))
         putInto(copy->getRawDest());
-    } else if (isa<llvm::ICmpInst, llvm::PtrToIntInst, llvm::PtrToAddrInst>(
-                   user)) {
+    } else if (isa<ICmpInst, PtrToIntInst, PtrToAddrInst>(user)) {
       travels.isCompared = true;
       travels.isShown |=
-          !isa<llvm::ICmpInst>(user) &&
-          !llvm::all_of(user->users(), llvm::IsaPred<llvm::SubOperator>);
-    } else if (isa<llvm::ReturnInst>(user)) {
+          !isa<ICmpInst>(user) && !all_of(user->users(), IsaPred<SubOperator>);
+    } else if (isa<ReturnInst>(user)) {
       travels.outlivesFrame |= user->getFunction() == &owner;
     } else if (callee && !callee->isDeclaration() &&
                use.getOperandNo() < callee->arg_size()) {
@@ -73,16 +71,15 @@ static Travels traceAddress(llvm::Function &owner, ArrayRef<llvm::Use *> uses) {
   return travels;
 }
 
-DenseMap<llvm::Function *, AddressUse>
-spv::findAddressUses(llvm::Module &module) {
+DenseMap<llvm::Function *, AddressUse> spv::findAddressUses(Module &module) {
   DenseMap<llvm::Function *, AddressUse> all;
-  for (llvm::GlobalVariable &variable : module.globals()) {
+  for (GlobalVariable &variable : module.globals()) {
     if (variable.getAddressSpace() != Function || !variable.isConstant())
       continue;
-    llvm::convertUsersOfConstantsToInstructions(&variable);
-    DenseMap<llvm::Function *, SmallVector<llvm::Use *>> uses;
-    for (llvm::Use &use : variable.uses())
-      if (auto *user = dyn_cast<llvm::Instruction>(use.getUser()))
+    convertUsersOfConstantsToInstructions(&variable);
+    DenseMap<llvm::Function *, SmallVector<Use *>> uses;
+    for (Use &use : variable.uses())
+      if (auto *user = dyn_cast<Instruction>(use.getUser()))
         uses[user->getFunction()].push_back(&use);
     SmallVector<std::pair<llvm::Function *, Travels>> users;
     bool isShown = false, isCompared = false;
@@ -102,18 +99,17 @@ spv::findAddressUses(llvm::Module &module) {
   return all;
 }
 
-void spv::localize(llvm::GlobalVariable &variable,
-                   llvm::GlobalVariable *source) {
-  llvm::convertUsersOfConstantsToInstructions(&variable);
-  llvm::SmallDenseMap<llvm::Function *, llvm::Value *> copies;
-  for (llvm::Use &use : llvm::make_early_inc_range(variable.uses())) {
-    auto *user = dyn_cast<llvm::Instruction>(use.getUser());
+void spv::localize(GlobalVariable &variable, GlobalVariable *source) {
+  convertUsersOfConstantsToInstructions(&variable);
+  SmallDenseMap<llvm::Function *, llvm::Value *> copies;
+  for (Use &use : make_early_inc_range(variable.uses())) {
+    auto *user = dyn_cast<Instruction>(use.getUser());
     if (!user)
       continue;
     llvm::Value *&copy = copies[user->getFunction()];
     if (!copy) {
-      llvm::IRBuilder<> builder(&user->getFunction()->front().front());
-      llvm::AllocaInst *alloca = builder.CreateAlloca(variable.getValueType());
+      IRBuilder<> builder(&user->getFunction()->front().front());
+      AllocaInst *alloca = builder.CreateAlloca(variable.getValueType());
       alloca->setAlignment(
           std::max(alloca->getAlign(), variable.getAlign().valueOrOne()));
       if (source)
@@ -126,25 +122,22 @@ void spv::localize(llvm::GlobalVariable &variable,
   }
 }
 
-void spv::moveGlobals(llvm::Module &module) {
+void spv::moveGlobals(Module &module) {
   bool isShader = module.getTargetTriple().isSPIRVLogical();
-  for (llvm::GlobalVariable &variable :
-       llvm::make_early_inc_range(module.globals())) {
-    if (variable.getAddressSpace() != spv::Function ||
-        variable.isDeclaration() || variable.use_empty() ||
-        !(isShader || variable.isConstant()))
+  for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
+    if (variable.getAddressSpace() != Function || variable.isDeclaration() ||
+        variable.use_empty() || !(isShader || variable.isConstant()))
       continue;
-    auto *moved = new llvm::GlobalVariable(
+    auto *moved = new GlobalVariable(
         module, variable.getValueType(), variable.isConstant(),
         variable.getLinkage(), variable.getInitializer(), "", &variable,
-        llvm::GlobalValue::NotThreadLocal,
-        isShader ? spv::Private : spv::UniformConstant);
+        GlobalValue::NotThreadLocal, isShader ? Private : UniformConstant);
     moved->setAlignment(module.getDataLayout().getPreferredAlign(&variable));
     moved->takeName(&variable);
     if (!isShader)
       localize(variable, moved);
     variable.replaceAllUsesWith(
-        llvm::ConstantExpr::getAddrSpaceCast(moved, variable.getType()));
+        ConstantExpr::getAddrSpaceCast(moved, variable.getType()));
     variable.eraseFromParent();
   }
 }

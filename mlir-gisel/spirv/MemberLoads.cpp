@@ -107,8 +107,7 @@ LogicalResult spv::mendMemberLoads(GlobalVariable &member,
         return sources.emitError(*instruction)
                << "cannot tell which member of '" << member.getName()
                << "' this reads, since clang 22 misnumbers the members behind "
-                  "a "
-                  "gap in a constant buffer's struct; fill the gap with a "
+                  "a gap in a constant buffer's struct; fill the gap with a "
                   "member";
       IRBuilder<> builder(load);
       load->setOperand(

@@ -15,102 +15,96 @@
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/Local.h"
 
-using namespace mlir;
-using namespace mlir::gmir;
+using namespace llvm;
+using mlir::gmir::SourceMap;
+namespace spv = mlir::gmir::spv;
 
 bool spv::holdsReference(llvm::Type *type) {
   if (type->isPointerTy())
-    return type->getPointerAddressSpace() != spv::CrossWorkgroup;
-  if (auto *handle = dyn_cast<llvm::TargetExtType>(type))
-    return handle->getName() != "spirv.Padding";
-  return llvm::any_of(type->subtypes(), holdsReference);
+    return type->getPointerAddressSpace() != CrossWorkgroup;
+  if (type->isTargetExtTy())
+    return !isPadding(type);
+  return any_of(type->subtypes(), holdsReference);
 }
 
-void spv::promoteVariables(llvm::Module &module,
-                           llvm::FunctionAnalysisManager &analyses) {
+void spv::promoteVariables(Module &module, FunctionAnalysisManager &analyses) {
   for (llvm::Function &function : module) {
     if (function.isDeclaration())
       continue;
-    llvm::removeUnreachableBlocks(function);
+    removeUnreachableBlocks(function);
     analyses.clear();
-    llvm::SROAPass(llvm::SROAOptions::PreserveCFG).run(function, analyses);
-    for (llvm::Instruction &instruction : llvm::instructions(function))
-      if (isa<llvm::ExtractValueInst, llvm::PHINode>(instruction) &&
+    SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
+    for (Instruction &instruction : instructions(function))
+      if (isa<ExtractValueInst, PHINode>(instruction) &&
           holdsReference(instruction.getType()))
         if (llvm::Value *simpler =
-                llvm::simplifyInstruction(&instruction, module.getDataLayout()))
+                simplifyInstruction(&instruction, module.getDataLayout()))
           instruction.replaceAllUsesWith(simpler);
   }
 }
 
 /// Says in LLVM's own terms what HLSL's attributes say.
-static LogicalResult markEntryPoint(llvm::Function &function,
+static LogicalResult markEntryPoint(Function &function,
                                     const SourceMap &sources) {
   StringRef stage = function.getFnAttribute("hlsl.shader").getValueAsString();
   if (stage.empty())
     return success();
   if (stage != "compute")
-    return emitError(sources.locate(function),
-                     "in function '" + function.getName() + "': the " + stage +
-                         " stage is not supported; compute is");
-  SmallVector<llvm::Metadata *, 3> sizes;
-  llvm::IRBuilder<> builder(function.getContext());
-  for (StringRef text : llvm::split(
+    return mlir::emitError(sources.locate(function),
+                           "in function '" + function.getName() + "': the " +
+                               stage + " stage is not supported; compute is");
+  SmallVector<Metadata *, 3> sizes;
+  IRBuilder<> builder(function.getContext());
+  for (StringRef text : split(
            function.getFnAttribute("hlsl.numthreads").getValueAsString(), ','))
-    if (int32_t size = 0; llvm::to_integer(text.trim(), size) && size > 0)
-      sizes.push_back(llvm::ConstantAsMetadata::get(builder.getInt32(size)));
+    if (int32_t size = 0; to_integer(text.trim(), size) && size > 0)
+      sizes.push_back(ConstantAsMetadata::get(builder.getInt32(size)));
   if (sizes.size() != 3)
-    return emitError(sources.locate(function),
-                     "in function '" + function.getName() +
-                         "': hlsl.numthreads must be three positive numbers");
-  function.setCallingConv(llvm::CallingConv::SPIR_KERNEL);
+    return mlir::emitError(
+        sources.locate(function),
+        "in function '" + function.getName() +
+            "': hlsl.numthreads must be three positive numbers");
+  function.setCallingConv(CallingConv::SPIR_KERNEL);
   function.setMetadata("reqd_work_group_size",
-                       llvm::MDNode::get(function.getContext(), sizes));
+                       MDNode::get(function.getContext(), sizes));
   return success();
-}
-
-static bool hasKernels(llvm::Module &module) {
-  return llvm::any_of(module, [](llvm::Function &function) {
-    return function.hasKernelCallingConv();
-  });
 }
 
 /// clang keeps the helpers that it has inlined, which may use buffers in ways
 /// that only their callers could resolve.
-static void eraseUncalledHelpers(llvm::Module &module) {
-  if (!hasKernels(module))
+static void eraseUncalledHelpers(Module &module) {
+  if (none_of(module, std::mem_fn(&Function::hasKernelCallingConv)))
     return;
-  SetVector<llvm::Function *> pending(llvm::from_range,
-                                      llvm::make_pointer_range(module));
+  SetVector<Function *> pending(from_range, make_pointer_range(module));
   while (!pending.empty()) {
-    llvm::Function *function = pending.pop_back_val();
+    Function *function = pending.pop_back_val();
     bool isExported = function->hasExternalLinkage() &&
                       function->hasDefaultVisibility() &&
                       !spv::holdsReference(function->getFunctionType());
     if (!function->use_empty() || function->hasKernelCallingConv() ||
         isExported)
       continue;
-    for (llvm::Instruction &instruction : llvm::instructions(function))
-      for (llvm::Value *operand : instruction.operand_values())
-        if (auto *callee = dyn_cast<llvm::Function>(operand))
+    for (Instruction &instruction : instructions(function))
+      for (Value *operand : instruction.operand_values())
+        if (auto *callee = dyn_cast<Function>(operand))
           pending.insert(callee);
     function->eraseFromParent();
   }
 }
 
 /// clang guards a static local as if for threads, but it is one invocation's.
-static void lowerStaticGuards(llvm::Module &module) {
+static void lowerStaticGuards(Module &module) {
   for (StringRef name : {"__cxa_guard_acquire", "__cxa_guard_release"}) {
-    llvm::Function *guard = module.getFunction(name);
+    Function *guard = module.getFunction(name);
     if (!guard || !guard->isDeclaration())
       continue;
-    for (llvm::User *user : llvm::make_early_inc_range(guard->users())) {
-      auto *call = dyn_cast<llvm::CallInst>(user);
+    for (User *user : make_early_inc_range(guard->users())) {
+      auto *call = dyn_cast<CallInst>(user);
       if (!call || call->arg_size() != 1 ||
           !call->getArgOperand(0)->getType()->isPointerTy())
         continue;
-      llvm::IRBuilder<> builder(call);
-      llvm::Value *isDone = call->getArgOperand(0);
+      IRBuilder<> builder(call);
+      Value *isDone = call->getArgOperand(0);
       if (call->getType()->isIntegerTy())
         call->replaceAllUsesWith(
             builder.CreateZExt(builder.CreateIsNull(builder.CreateLoad(
@@ -125,34 +119,32 @@ static void lowerStaticGuards(llvm::Module &module) {
 }
 
 /// A shader must know what each pointer and handle refers to.
-static LogicalResult prepareShader(llvm::Module &module,
-                                   const SourceMap &sources,
-                                   llvm::FunctionAnalysisManager &analyses) {
+static LogicalResult prepareShader(Module &module, const SourceMap &sources,
+                                   FunctionAnalysisManager &analyses) {
   eraseUncalledHelpers(module);
   lowerStaticGuards(module);
   // An entry point fills these in itself. The handle of a constant buffer is
   // listed in metadata, and stays for `lowerResources`.
-  SmallPtrSet<llvm::Value *, 8> holders;
-  for (llvm::GlobalVariable &variable : module.globals()) {
-    llvm::Type *type = variable.getValueType();
+  SmallPtrSet<Value *, 8> holders;
+  for (GlobalVariable &variable : module.globals()) {
+    Type *type = variable.getValueType();
     if (!spv::holdsReference(type) || !variable.hasInitializer() ||
-        !isa<llvm::UndefValue>(variable.getInitializer()) ||
+        !isa<UndefValue>(variable.getInitializer()) ||
         variable.getAddressSpace() == spv::Workgroup ||
         variable.isUsedByMetadata())
       continue;
-    llvm::convertUsersOfConstantsToInstructions(&variable);
+    convertUsersOfConstantsToInstructions(&variable);
     holders.insert(&variable);
   }
   if (failed(spv::inlineForShader(module, holders, sources, analyses)))
     return failure();
-  for (llvm::GlobalVariable &variable : module.globals())
+  for (GlobalVariable &variable : module.globals())
     if (holders.contains(&variable))
       spv::localize(variable, /*source=*/nullptr);
   spv::promoteVariables(module, analyses);
   if (failed(spv::lowerResources(module, sources)))
     return failure();
-  for (llvm::GlobalVariable &variable :
-       llvm::make_early_inc_range(module.globals())) {
+  for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
     variable.removeDeadConstantUsers();
     if (variable.use_empty() && !variable.getName().starts_with("llvm."))
       variable.eraseFromParent();
@@ -160,22 +152,20 @@ static LogicalResult prepareShader(llvm::Module &module,
   return success();
 }
 
-static void expandPredication(llvm::Function &function) {
-  llvm::TargetTransformInfo costs(function.getDataLayout());
-  for (llvm::Instruction &instruction :
-       llvm::make_early_inc_range(llvm::instructions(function)))
-    if (auto *call = dyn_cast<llvm::VPIntrinsic>(&instruction))
-      llvm::expandVectorPredicationIntrinsic(*call, costs);
+static void expandPredication(Function &function) {
+  TargetTransformInfo costs(function.getDataLayout());
+  for (Instruction &instruction : make_early_inc_range(instructions(function)))
+    if (auto *call = dyn_cast<VPIntrinsic>(&instruction))
+      expandVectorPredicationIntrinsic(*call, costs);
 }
 
-LogicalResult spv::prepareModule(llvm::Module &module,
-                                 const SourceMap &sources) {
-  llvm::FunctionAnalysisManager analyses;
-  llvm::PassBuilder passes;
+LogicalResult spv::prepareModule(Module &module, const SourceMap &sources) {
+  FunctionAnalysisManager analyses;
+  PassBuilder passes;
   passes.registerFunctionAnalyses(analyses);
 
   bool isShader = module.getTargetTriple().isSPIRVLogical();
-  llvm::for_each(module, splitUnevenBitcasts);
+  for_each(module, splitUnevenBitcasts);
   for (llvm::Function &function : module)
     if (isShader && failed(markEntryPoint(function, sources)))
       return failure();
