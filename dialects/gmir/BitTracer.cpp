@@ -101,14 +101,6 @@ std::optional<APInt> BitMap::asConstant() const {
   return bits;
 }
 
-/// The index of a lane access, if `op` is one and the index is a constant.
-static std::optional<uint64_t> getKnownLane(Operation *op) {
-  if (!isa<ExtractVectorEltOp, InsertVectorEltOp>(op))
-    return std::nullopt;
-  std::optional<APInt> index = getConstantBits(op->getOperands().back());
-  return index ? std::optional(index->getLimitedValue()) : std::nullopt;
-}
-
 bool BitTracer::isPending(Value value) const {
   auto result = dyn_cast<OpResult>(value);
   return result && movesBits(dyn_cast<GenericOp>(result.getOwner())) &&
@@ -136,7 +128,11 @@ bool BitTracer::isLastReader(Operation *op, Value value) const {
 }
 
 BitMap *BitTracer::compose(GenericOp op, unsigned result) {
-  Runs runs = getRuns(op, result, getKnownLane(op).value_or(0));
+  // A lane access is traced only if its index is a constant.
+  uint64_t lane = 0;
+  if (isa<ExtractVectorEltOp, InsertVectorEltOp>(op))
+    lane = getConstantBits(op->getOperands().back())->getLimitedValue();
+  Runs runs = getRuns(op, result, lane);
 
   // The last reader of a map updates it in place, so that a chain of
   // insertions does not copy it at each step.

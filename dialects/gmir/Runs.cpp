@@ -24,84 +24,23 @@ Runs gmir::decodeRuns(DenseI32ArrayAttr encoded) {
   return runs;
 }
 
-namespace {
-/// The runs of one result, with a method for each way to move bits.
-class RunList {
-public:
-  RunList(Operation *op, Type type)
-      : op(op), size(getSizeInBits(type)), laneBits(getLaneBits(type)) {}
-
-  Runs fill(int32_t source) && {
-    add(source, 0, size);
-    return take();
-  }
-
-  Runs slice(uint64_t offset) && {
-    add(0, offset, size);
-    return take();
-  }
-
-  /// Operand 0, with operand 1 at `offset`.
-  Runs splice(uint64_t offset) && {
+static void appendRuns(Runs &runs, GenericOp op, unsigned result,
+                       uint64_t index) {
+  Type type = op->getResult(result).getType();
+  uint64_t size = getSizeInBits(type), laneBits = getLaneBits(type);
+  auto add = [&](int32_t source, uint64_t offset, uint64_t length) {
+    if (length)
+      runs.push_back({source, static_cast<uint32_t>(offset),
+                      static_cast<uint32_t>(length)});
+  };
+  auto slice = [&](uint64_t offset) { add(0, offset, size); };
+  // Operand 0, with operand 1 at `offset`.
+  auto splice = [&](uint64_t offset) {
     uint64_t end = offset + getSizeInBits(op->getOperand(1).getType());
     add(0, 0, offset);
     add(1, 0, end - offset);
     add(0, end, size - end);
-    return take();
-  }
-
-  /// The low bits of each operand, in equal shares.
-  Runs join() && {
-    for (unsigned i = 0, count = op->getNumOperands(); i < count; ++i)
-      add(i, 0, size / count);
-    return take();
-  }
-
-  /// All the bits of each operand.
-  Runs concatenate() && {
-    for (auto [index, type] : llvm::enumerate(op->getOperandTypes()))
-      add(static_cast<int32_t>(index), 0, getSizeInBits(type));
-    return take();
-  }
-
-  Runs resizeLanes(int32_t filler) && {
-    uint64_t from = getLaneBits(op->getOperand(0).getType());
-    uint64_t kept = std::min(from, laneBits);
-    for (uint64_t lane = 0; lane < size / laneBits; ++lane) {
-      add(0, lane * from, kept);
-      add(filler, 0, laneBits - kept);
-    }
-    return take();
-  }
-
-  Runs shuffle(ArrayRef<int32_t> mask) && {
-    int32_t lanes = getNumLanes(op->getOperand(0).getType());
-    for (int32_t lane : mask)
-      if (lane < 0)
-        add(Run::undef, 0, laneBits);
-      else
-        add(lane / lanes, lane % lanes * laneBits, laneBits);
-    return take();
-  }
-
-private:
-  void add(int32_t source, uint64_t offset, uint64_t length) {
-    if (length)
-      runs.push_back({source, static_cast<uint32_t>(offset),
-                      static_cast<uint32_t>(length)});
-  }
-  Runs take() { return std::move(runs); }
-
-  Operation *op;
-  uint64_t size;
-  uint64_t laneBits;
-  Runs runs;
-};
-} // namespace
-
-Runs gmir::getRuns(GenericOp op, unsigned result, uint64_t index) {
-  Type type = op->getResult(result).getType();
-  auto list = [&] { return RunList(op, type); };
+  };
   auto start = [&] { return cast<IntegerAttr>(op.getPayload()).getInt(); };
   auto memberOffset = [&] {
     auto path = cast<DenseI64ArrayAttr>(op.getPayload());
@@ -109,52 +48,76 @@ Runs gmir::getRuns(GenericOp op, unsigned result, uint64_t index) {
   };
 
   switch (Opcode opcode = op.getOpcode()) {
-  case Opcode::Repack:
-    return decodeRuns(cast<DenseI32ArrayAttr>(op.getPayload()));
   case Opcode::ImplicitDef:
-    return list().fill(Run::undef);
+    return add(Run::undef, 0, size);
   case Opcode::Bitcast:
   case Opcode::Copy:
-    return list().slice(0);
+    return slice(0);
   case Opcode::UnmergeValues:
-    return list().slice(result * getSizeInBits(type));
+    return slice(result * size);
   case Opcode::Extract:
-    return list().slice(start());
+    return slice(start());
   case Opcode::ExtractSubvector:
-    return list().slice(start() * getLaneBits(type));
+    return slice(start() * laneBits);
   case Opcode::ExtractValue:
-    return list().slice(memberOffset());
+    return slice(memberOffset());
   case Opcode::Insert:
-    return list().splice(start());
+    return splice(start());
   case Opcode::InsertSubvector:
-    return list().splice(start() * getLaneBits(type));
+    return splice(start() * laneBits);
   case Opcode::InsertValue:
-    return list().splice(memberOffset());
+    return splice(memberOffset());
   case Opcode::ExtractVectorElt:
   case Opcode::InsertVectorElt:
     if (index >= getNumLanes(op->getOperand(0).getType()))
-      return list().fill(Run::undef);
-    return opcode == Opcode::ExtractVectorElt
-               ? list().slice(index * getLaneBits(type))
-               : list().splice(index * getLaneBits(type));
+      return add(Run::undef, 0, size);
+    return opcode == Opcode::ExtractVectorElt ? slice(index * laneBits)
+                                              : splice(index * laneBits);
   case Opcode::BuildVector:
   case Opcode::BuildVectorTrunc:
   case Opcode::ConcatVectors:
   case Opcode::MergeValues:
-    return list().join();
+    // The low bits of each operand, in equal shares.
+    for (unsigned i = 0, count = op->getNumOperands(); i < count; ++i)
+      add(i, 0, size / count);
+    return;
   case Opcode::BuildAggregate:
-    return list().concatenate();
+    for (auto [i, member] : llvm::enumerate(op->getOperandTypes()))
+      add(static_cast<int32_t>(i), 0, getSizeInBits(member));
+    return;
   case Opcode::AnyExt:
-    return list().resizeLanes(Run::undef);
   case Opcode::IntToPtr:
   case Opcode::PtrToInt:
   case Opcode::Trunc:
-  case Opcode::ZExt:
-    return list().resizeLanes(Run::zero);
-  case Opcode::ShuffleVector:
-    return list().shuffle(cast<DenseI32ArrayAttr>(op.getPayload()));
+  case Opcode::ZExt: {
+    uint64_t from = getLaneBits(op->getOperand(0).getType());
+    uint64_t kept = std::min(from, laneBits);
+    for (uint64_t lane = 0; lane < size / laneBits; ++lane) {
+      add(0, lane * from, kept);
+      add(opcode == Opcode::AnyExt ? Run::undef : Run::zero, 0,
+          laneBits - kept);
+    }
+    return;
+  }
+  case Opcode::ShuffleVector: {
+    int32_t lanes = getNumLanes(op->getOperand(0).getType());
+    for (int32_t lane : cast<ShuffleVectorOp>(op).getMask())
+      if (lane < 0)
+        add(Run::undef, 0, laneBits);
+      else
+        add(lane / lanes, lane % lanes * laneBits, laneBits);
+    return;
+  }
   default:
     llvm::reportFatalInternalError("gmir." + getInfo(opcode).mnemonic +
                                    " does more than move bits");
   }
+}
+
+Runs gmir::getRuns(GenericOp op, unsigned result, uint64_t index) {
+  if (op.getOpcode() == Opcode::Repack)
+    return decodeRuns(cast<DenseI32ArrayAttr>(op.getPayload()));
+  Runs runs;
+  appendRuns(runs, op, result, index);
+  return runs;
 }
