@@ -14,13 +14,11 @@ struct AttachTargetPass : impl::GMIRAttachTargetBase<AttachTargetPass> {
 
   void runOnOperation() override {
     gpu::GPUModuleOp module = getOperation();
-    if (!llvm::Triple(triple).isSPIRV()) {
-      if (failed(attachAMDGPU(module)))
-        return signalPassFailure();
-    } else {
+    if (llvm::Triple(triple).isSPIRV())
       module->setAttr(GMIRDialect::targetAttrName,
                       TargetAttr::get(&getContext(), triple, cpu, features));
-    }
+    else if (failed(attachAMDGPU(module)))
+      return signalPassFailure();
     if (failed(Platform::of(module)))
       signalPassFailure();
   }

@@ -45,15 +45,15 @@ static BaseMemRefType withSpace(BaseMemRefType type, Space space) {
   return withSpace(type, gpu::AddressSpaceAttr::get(type.getContext(), space));
 }
 
-/// Moves the result of `op` to `space`, and casts it back for its users.
-static void moveResult(Operation *op, Space space) {
-  Value result = op->getResult(0);
-  auto type = cast<MemRefType>(result.getType());
-  result.setType(withSpace(type, space));
-  OpBuilder builder(op->getNextNode());
+/// Moves `buffer` to `space`, and casts it back for its users.
+static void moveTo(Value buffer, Space space) {
+  auto type = cast<MemRefType>(buffer.getType());
+  buffer.setType(withSpace(type, space));
+  OpBuilder builder(buffer.getContext());
+  builder.setInsertionPointAfterValue(buffer);
   auto cast =
-      memref::MemorySpaceCastOp::create(builder, op->getLoc(), type, result);
-  result.replaceAllUsesExcept(cast, cast);
+      memref::MemorySpaceCastOp::create(builder, buffer.getLoc(), type, buffer);
+  buffer.replaceAllUsesExcept(cast, cast);
 }
 
 /// An alloca ends with the body of its loop, so all trips can share one.
@@ -81,7 +81,6 @@ private:
   LogicalResult placeAttributions(gpu::GPUFuncOp func);
   /// Replaces `buffer`, which is in workgroup memory, with a new global.
   LogicalResult share(Value buffer, IntegerAttr alignment);
-  LogicalResult checkSpaces(TypeRange types, Location loc) const;
   void respellSpaces();
 
   gpu::GPUModuleOp module;
@@ -130,16 +129,9 @@ LogicalResult Placer::placeAttributions(gpu::GPUFuncOp func) {
   func.removeWorkgroupAttribAttrsAttr();
 
   // MLIR allocates these in private memory, whatever their type says.
-  for (BlockArgument buffer : func.getPrivateAttributions()) {
-    auto type = cast<MemRefType>(buffer.getType());
-    if (getSpace(type) == Space::Private)
-      continue;
-    buffer.setType(withSpace(type, Space::Private));
-    auto builder = OpBuilder::atBlockBegin(&func.front());
-    auto cast = memref::MemorySpaceCastOp::create(builder, buffer.getLoc(),
-                                                  type, buffer);
-    buffer.replaceAllUsesExcept(cast, cast);
-  }
+  for (BlockArgument buffer : func.getPrivateAttributions())
+    if (getSpace(cast<MemRefType>(buffer.getType())) != Space::Private)
+      moveTo(buffer, Space::Private);
   return success();
 }
 
@@ -155,7 +147,7 @@ LogicalResult Placer::placeGlobal(memref::GlobalOp global) {
   global.setType(cast<MemRefType>(withSpace(type, space)));
   module.walk([&](memref::GetGlobalOp use) {
     if (use.getName() == global.getName())
-      moveResult(use, space);
+      moveTo(use, space);
   });
   return success();
 }
@@ -185,16 +177,18 @@ LogicalResult Placer::place(Operation *op) {
   } else {
     hoistFromLoop(cast<memref::AllocaOp>(op));
     if (!type.getMemorySpace())
-      moveResult(op, Space::Private);
+      moveTo(buffer, Space::Private);
   }
   return success();
 }
 
-LogicalResult Placer::checkSpaces(TypeRange types, Location loc) const {
-  for (Type type : types)
+static LogicalResult checkSpaces(Operation *op) {
+  auto func = dyn_cast<FunctionOpInterface>(op);
+  for (Type type : func ? TypeRange(func.getArgumentTypes())
+                        : TypeRange(op->getResultTypes()))
     if (auto memory = dyn_cast<BaseMemRefType>(type);
         memory && memory.getMemorySpace() && !getSpace(memory))
-      return emitError(loc)
+      return emitError(op->getLoc())
              << "SPIR-V has no memory space " << memory.getMemorySpace();
   return success();
 }
@@ -218,16 +212,9 @@ void Placer::respellSpaces() {
 LogicalResult Placer::run() {
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) { ops.push_back(op); });
-  for (Operation *op : ops) {
-    auto func = dyn_cast<FunctionOpInterface>(op);
-    if (!platform.isAMDGPU() &&
-        failed(checkSpaces(func ? TypeRange(func.getArgumentTypes())
-                                : TypeRange(op->getResultTypes()),
-                           op->getLoc())))
+  for (Operation *op : ops)
+    if ((!platform.isAMDGPU() && failed(checkSpaces(op))) || failed(place(op)))
       return failure();
-    if (failed(place(op)))
-      return failure();
-  }
   respellSpaces();
   return success();
 }
