@@ -37,11 +37,11 @@ public:
   uint64_t numRewrites = 0;
 
 private:
-  LogicalResult checkResults(GenericOp op, const Rule &rule,
-                             ArrayRef<Term> results);
-  /// Collects the new ops that need a rule in their turn.
-  LogicalResult checkDescent(GenericOp op, const Key &key, const Rule &rule,
-                             SmallVectorImpl<Operation *> &pending);
+  /// Checks what `rule` has made of `op`, and collects the new ops that need a
+  /// rule in their turn.
+  LogicalResult check(GenericOp op, const Key &key, const Rule &rule,
+                      ArrayRef<Term> results,
+                      SmallVectorImpl<Operation *> &pending);
 
   const Target &target;
   const LegalizeOptions &options;
@@ -72,18 +72,13 @@ void RuleApplier::arrange(MutableArrayRef<Operation *> ops) {
     llvm::shuffle(ops.begin(), ops.end(), random);
 }
 
-LogicalResult RuleApplier::checkResults(GenericOp op, const Rule &rule,
-                                        ArrayRef<Term> results) {
-  if (fitResults(op, results))
-    return success();
-  return emitErrorAbout(op, "rule '" + rule.name +
-                                "' is faulty: its values do not fit the op's "
-                                "results");
-}
-
-LogicalResult RuleApplier::checkDescent(GenericOp op, const Key &key,
-                                        const Rule &rule,
-                                        SmallVectorImpl<Operation *> &pending) {
+LogicalResult RuleApplier::check(GenericOp op, const Key &key, const Rule &rule,
+                                 ArrayRef<Term> results,
+                                 SmallVectorImpl<Operation *> &pending) {
+  if (!fitResults(op, results))
+    return emitErrorAbout(op, "rule '" + rule.name +
+                                  "' is faulty: its values do not fit the op's "
+                                  "results");
   std::optional<Rank> limit;
   for (GenericOp created : expander.getCreated()) {
     if (isa<RepackOp>(created))
@@ -133,8 +128,7 @@ LogicalResult RuleApplier::apply(GenericOp op, const Key &key,
     return failed(observer->notifyRewrite(
         {op, *action.rule, expander.getCreated(), results}));
   };
-  if (failed(checkResults(op, *action.rule, results)) ||
-      failed(checkDescent(op, key, *action.rule, pending)) ||
+  if (failed(check(op, key, *action.rule, results, pending)) ||
       llvm::any_of(options.observers, rejects)) {
     status = Status::FaultyRule;
     for (GenericOp created : llvm::reverse(expander.getCreated()))
