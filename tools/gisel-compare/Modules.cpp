@@ -13,6 +13,7 @@
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/ScopedPrinter.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -21,13 +22,6 @@
 using namespace gisel;
 using namespace gisel::compare;
 using namespace llvm;
-
-template <typename T>
-static std::string printToString(const T &value) {
-  std::string text;
-  raw_string_ostream(text) << value;
-  return text;
-}
 
 /// The readers verify a module that has debug info, and abort if it is broken.
 /// Only this option of LLVM's stops them.
@@ -141,7 +135,7 @@ IsolatedFunction compare::isolate(const Function &function) {
   clone->setLinkage(GlobalValue::ExternalLinkage);
   if (!isPlainName(clone->getName()))
     clone->setName("isolated");
-  return {printToString(*module), clone->getName().str()};
+  return {to_string(*module), clone->getName().str()};
 }
 
 /// An omitted function that is still called becomes a stub, as in isolation.
@@ -187,7 +181,7 @@ Expected<std::string> compare::linkFiles(ArrayRef<BatchMember> members,
     if (linker.linkInModule(std::move(*module)))
       return createStringError("cannot link '" + path + "' with the others");
   }
-  return printToString(linked);
+  return to_string(linked);
 }
 
 /// Spells a scalar type as the names of grid cases do.

@@ -4,6 +4,7 @@
 #include "tools/gisel-compare/Statistics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 #include <cmath>
 
@@ -12,9 +13,7 @@ using namespace gisel::compare;
 using llvm::utostr;
 
 static std::string formatFixed(double value, unsigned decimals) {
-  std::string text;
-  llvm::raw_string_ostream(text) << llvm::format("%.*f", decimals, value);
-  return text;
+  return llvm::to_string(llvm::format("%.*f", decimals, value));
 }
 
 std::string compare::formatNumber(std::optional<double> value,
