@@ -44,17 +44,16 @@ Value FunctionConverter::convertMove(GenericOp op) {
   case ExtractVectorElt:
   case InsertVectorElt: {
     std::optional<APInt> index = getConstantBits(op->getOperands().back());
+    unsigned length = getNumLanes(op->getOperand(0).getType());
     if (!index) {
       SmallVector<Value> operands = get(op->getOperands());
-      operands.back() = keepBelow(op->getOperands().back(),
-                                  getNumLanes(op->getOperand(0).getType()));
+      operands.back() = keepBelow(op->getOperands().back(), length);
       return emitter.emit(opcode == InsertVectorElt ? "VectorInsertDynamic"
                                                     : "VectorExtractDynamic",
                           getResultType(op), operands);
     }
     // Any lane will do for one that is out of range.
-    auto lane = static_cast<int32_t>(
-        index->getLimitedValue(getNumLanes(op->getOperand(0).getType()) - 1));
+    auto lane = static_cast<int32_t>(index->getLimitedValue(length - 1));
     if (opcode == InsertVectorElt)
       return spirv::CompositeInsertOp::create(emitter, operand(1), operand(0),
                                               lane);
@@ -85,7 +84,7 @@ Value FunctionConverter::convertMove(GenericOp op) {
 }
 
 Value FunctionConverter::convertCast(GenericOp op) {
-  static constexpr std::pair<Opcode, StringLiteral> casts[] = {
+  static const llvm::SmallDenseMap<unsigned, StringRef> casts = {
       {Bitcast, "Bitcast"},        {Trunc, "UConvert"},
       {AnyExt, "UConvert"},        {ZExt, "UConvert"},
       {SExt, "SConvert"},          {PtrToInt, "ConvertPtrToU"},
@@ -94,9 +93,7 @@ Value FunctionConverter::convertCast(GenericOp op) {
       {SIToFP, "ConvertSToF"},     {FPToUI, "ConvertFToU"},
       {FPToSI, "ConvertFToS"},     {AddrSpaceCast, ""}};
   Opcode opcode = op.getOpcode();
-  const auto *found = llvm::find_if(
-      casts, [&](const auto &entry) { return entry.first == opcode; });
-  if (found == std::end(casts))
+  if (!casts.contains(opcode))
     return {};
   Value value = get(op->getOperand(0));
   Type type = getResultType(op);
@@ -109,7 +106,7 @@ Value FunctionConverter::convertCast(GenericOp op) {
   if (opcode != Bitcast && isa<FloatType>(getLaneType(type)))
     noteFloatNeeds(op, /*rounds=*/opcode != FPExt);
   if (opcode != AddrSpaceCast)
-    return emitter.emit(found->second, type, value);
+    return emitter.emit(casts.at(opcode), type, value);
 
   unsigned from =
       cast<PointerType>(op->getOperand(0).getType()).getAddressSpace();
@@ -129,22 +126,10 @@ Value FunctionConverter::convertCompare(GenericOp op) {
       "IEqual",    "INotEqual",      "UGreaterThan", "UGreaterThanEqual",
       "ULessThan", "ULessThanEqual", "SGreaterThan", "SGreaterThanEqual",
       "SLessThan", "SLessThanEqual"};
-  static constexpr StringLiteral ofFloats[] = {"",
-                                               "FOrdEqual",
-                                               "FOrdGreaterThan",
-                                               "FOrdGreaterThanEqual",
-                                               "FOrdLessThan",
-                                               "FOrdLessThanEqual",
-                                               "FOrdNotEqual",
-                                               "Ordered",
-                                               "Unordered",
-                                               "FUnordEqual",
-                                               "FUnordGreaterThan",
-                                               "FUnordGreaterThanEqual",
-                                               "FUnordLessThan",
-                                               "FUnordLessThanEqual",
-                                               "FUnordNotEqual",
-                                               ""};
+  // By the low three bits of a predicate. The fourth accepts unordered floats.
+  static constexpr StringLiteral ofFloats[] = {
+      "",         "Equal",         "GreaterThan", "GreaterThanEqual",
+      "LessThan", "LessThanEqual", "NotEqual",    ""};
   if (!isa<ICmpOp, FCmpOp>(op))
     return {};
   Type type = getResultType(op);
@@ -156,19 +141,21 @@ Value FunctionConverter::convertCompare(GenericOp op) {
   noteFloatNeeds(op, /*rounds=*/false);
   FloatPredicate predicate =
       cast<FloatPredicateAttr>(op.getPayload()).getValue();
-  StringRef name = ofFloats[llvm::to_underlying(predicate)];
-  if (name.empty())
+  if (predicate == FloatPredicate::never || predicate == FloatPredicate::always)
     return emitter.constant(type, predicate == FloatPredicate::always);
-  if (!features.isShader || name.starts_with("F"))
-    return emitter.emit(name, type, operands);
+  StringRef relation = ofFloats[llvm::to_underlying(predicate) % 8];
+  bool acceptsNaN = predicate >= FloatPredicate::uno;
+  if (!relation.empty())
+    return emitter.emit(((acceptsNaN ? "FUnord" : "FOrd") + relation).str(),
+                        type, operands);
+  if (!features.isShader)
+    return emitter.emit(acceptsNaN ? "Unordered" : "Ordered", type, operands);
   // Only kernels have Ordered and Unordered.
   Value hasNaN = emitter.emit("IsNan", type, operands[0]);
   if (operands[1] != operands[0])
     hasNaN = emitter.emit("LogicalOr", type,
                           {hasNaN, emitter.emit("IsNan", type, operands[1])});
-  return predicate == FloatPredicate::uno
-             ? hasNaN
-             : emitter.emit("LogicalNot", type, hasNaN);
+  return acceptsNaN ? hasNaN : emitter.emit("LogicalNot", type, hasNaN);
 }
 
 Value FunctionConverter::convertArithmetic(GenericOp op) {

@@ -55,7 +55,7 @@ static MemorySemantics getSemantics(Ordering ordering, bool loads, bool stores,
 
 FailureOr<Value> FunctionConverter::convertAtomic(GenericOp op, Value address) {
   using namespace opcodes;
-  static constexpr std::pair<Opcode, StringLiteral> updates[] = {
+  static const llvm::SmallDenseMap<unsigned, StringRef> updates = {
       {AtomicXchg, "AtomicExchange"}, {AtomicAdd, "AtomicIAdd"},
       {AtomicSub, "AtomicISub"},      {AtomicAnd, "AtomicAnd"},
       {AtomicOr, "AtomicOr"},         {AtomicXor, "AtomicXor"},
@@ -65,8 +65,8 @@ FailureOr<Value> FunctionConverter::convertAtomic(GenericOp op, Value address) {
   Type type = cast<spirv::PointerType>(address.getType()).getPointeeType();
   if (features.isShader &&
       llvm::is_contained({Function, Private}, getAccessedSpace(op)))
-    return LogicalResult(emitErrorAbout(
-        op, "Vulkan has no atomics on an invocation's own memory"));
+    return emitErrorAbout(
+        op, "Vulkan has no atomics on an invocation's own memory");
   if (type.isInteger(64))
     emitter.require(spirv::Capability::Int64Atomics);
   Scope scope = getScope(memory, getAccessedSpace(op), features);
@@ -90,29 +90,22 @@ FailureOr<Value> FunctionConverter::convertAtomic(GenericOp op, Value address) {
       get(op->getOperand(isa<StoreOp>(op) ? 0 : op->getNumOperands() - 1)));
   if (isa<StoreOp>(op))
     return emitter.escape("AtomicStore", {}, operands);
-  if (isa<AtomicCmpXchgOp>(op))
-    return emitter.emit(
-        "AtomicCompareExchange", type,
-        {address, operands.back(), get(op->getOperand(1))},
-        {emitter.getNamedAttr("memory_scope",
-                              emitter.getAttr<spirv::ScopeAttr>(scope)),
-         emitter.getNamedAttr(
-             "equal_semantics",
-             emitter.getAttr<spirv::MemorySemanticsAttr>(semantics)),
-         emitter.getNamedAttr(
-             "unequal_semantics",
-             emitter.getAttr<spirv::MemorySemanticsAttr>(getSemantics(
-                 ordering, /*loads=*/true, /*stores=*/false, features)))});
-  const auto *update = llvm::find_if(updates, [&](const auto &entry) {
-    return entry.first == op.getOpcode();
-  });
-  return emitter.emit(
-      update->second, type, operands,
-      {emitter.getNamedAttr("memory_scope",
-                            emitter.getAttr<spirv::ScopeAttr>(scope)),
-       emitter.getNamedAttr(
-           "semantics",
-           emitter.getAttr<spirv::MemorySemanticsAttr>(semantics))});
+
+  NamedAttribute scoped("memory_scope",
+                        emitter.getAttr<spirv::ScopeAttr>(scope));
+  auto ordered = [&](StringRef name, MemorySemantics value) {
+    return NamedAttribute(name,
+                          emitter.getAttr<spirv::MemorySemanticsAttr>(value));
+  };
+  if (!isa<AtomicCmpXchgOp>(op))
+    return emitter.emit(updates.at(op.getOpcode()), type, operands,
+                        {scoped, ordered("semantics", semantics)});
+  operands.push_back(get(op->getOperand(1)));
+  MemorySemantics ifUnequal =
+      getSemantics(ordering, /*loads=*/true, /*stores=*/false, features);
+  return emitter.emit("AtomicCompareExchange", type, operands,
+                      {scoped, ordered("equal_semantics", semantics),
+                       ordered("unequal_semantics", ifUnequal)});
 }
 
 void FunctionConverter::convertFence(FenceOp op) {

@@ -6,7 +6,6 @@
 #include "passes/legalize/Steps.h"
 #include "passes/spirv/SPIRVTarget.h"
 #include "passes/spirv/convert/Functions.h"
-#include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
 using namespace mlir::gmir;

@@ -5,7 +5,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "passes/legalize/Target.h"
 #include "passes/spirv/convert/Functions.h"
 
 using namespace mlir;
@@ -70,8 +69,7 @@ Value FunctionConverter::emitFloatOp(GenericOp op, StringRef name,
       !bitEnumContainsAll(op.getFlags(), Flags::contract | Flags::reassoc);
   SmallVector<NamedAttribute, 1> decorations;
   if (isPrecise && (isSumOrProduct || opcode == FDiv))
-    decorations.push_back(
-        emitter.getNamedAttr("no_contraction", emitter.getUnitAttr()));
+    decorations.emplace_back("no_contraction", emitter.getUnitAttr());
   Value result = emitter.emit(name, getResultType(op), operands, decorations);
   if (isPrecise && opcode == FMA)
     emitter.decorate(result, spirv::Decoration::NoContraction);

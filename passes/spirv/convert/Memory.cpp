@@ -20,8 +20,7 @@ FailureOr<Value> FunctionConverter::convertAddress(GenericOp op) {
   Value address;
   if (auto object = dyn_cast<ObjectAttr>(op.getPayload())) {
     if (cast<AllocaOp>(op).getType().getAddressSpace() != Function)
-      return LogicalResult(
-          emitErrorAbout(op, "SPIR-V's stack is in address space 0"));
+      return emitErrorAbout(op, "SPIR-V's stack is in address space 0");
     Type type = emitter.convertType(emitter.getObjectType(object.getType()));
     auto atEntry =
         OpBuilder::atBlockBegin(&emitter.getBlock()->getParent()->front());
@@ -50,8 +49,8 @@ FailureOr<Value> FunctionConverter::convertAddress(GenericOp op) {
 FailureOr<Value> FunctionConverter::convertElementPtr(ElementPtrOp op) {
   if (!features.isShader ||
       !isa_and_present<AddressOfOp, AllocaOp>(op.getBase().getDefiningOp()))
-    return LogicalResult(emitErrorAbout(
-        op, "element_ptr needs the address of a shader's variable"));
+    return emitErrorAbout(
+        op, "element_ptr needs the address of a shader's variable");
   Value base = get(op.getBase());
   auto pointer = cast<spirv::PointerType>(base.getType());
   SmallVector<Value> indices;
@@ -70,7 +69,7 @@ FailureOr<Value> FunctionConverter::convertElementPtr(ElementPtrOp op) {
     std::optional<APInt> known = getConstantBits(rest.front());
     if (!isa<spirv::CompositeType>(type) ||
         (structure && !(known && known->ult(structure.getNumElements()))))
-      return LogicalResult(emitErrorAbout(op, "the indices lead to no member"));
+      return emitErrorAbout(op, "the indices lead to no member");
     type = cast<spirv::CompositeType>(type).getElementType(
         known ? known->getZExtValue() : 0);
     indices.push_back(get(rest.front()));
@@ -118,8 +117,8 @@ FailureOr<Value> FunctionConverter::getTypedAddress(GenericOp op,
     chain = *made;
   }
   if (!chain || chain.getType() != type)
-    return LogicalResult(emitErrorAbout(
-        op, "a shader's access needs an element_ptr to its type"));
+    return emitErrorAbout(op,
+                          "a shader's access needs an element_ptr to its type");
   return chain;
 }
 
@@ -133,15 +132,14 @@ Value FunctionConverter::accessPlainly(MemoryAttr memory, Value address,
   SmallVector<NamedAttribute, 2> attributes;
   if (!features.isShader) {
     access |= spirv::MemoryAccess::Aligned;
-    attributes.push_back(emitter.getNamedAttr(
-        "alignment",
-        emitter.getI32IntegerAttr(static_cast<int32_t>(std::min<uint64_t>(
-            memory.getAlign(),
-            llvm::bit_ceil(getStoredBytes(memory.getType())))))));
+    uint64_t align = std::min(memory.getAlign(),
+                              llvm::bit_ceil(getStoredBytes(memory.getType())));
+    attributes.emplace_back(
+        "alignment", emitter.getI32IntegerAttr(static_cast<int32_t>(align)));
   }
   if (access != spirv::MemoryAccess::None)
-    attributes.push_back(emitter.getNamedAttr(
-        "memory_access", emitter.getAttr<spirv::MemoryAccessAttr>(access)));
+    attributes.emplace_back("memory_access",
+                            emitter.getAttr<spirv::MemoryAccessAttr>(access));
   if (stored)
     return emitter.emit("Store", {}, {address, stored}, attributes);
   return emitter.emit(
@@ -178,14 +176,11 @@ Value FunctionConverter::accessLanes(GenericOp op, Value address) {
 
 FailureOr<Value> FunctionConverter::convertAccess(GenericOp op) {
   auto memory = cast<MemoryAttr>(op.getPayload());
-  bool isStore = isa<StoreOp>(op);
-  Type type = emitter.convertType(isStore ? op->getOperand(0).getType()
-                                          : op->getResult(0).getType());
+  Type type = emitter.convertType(Key::of(op).types[0]);
   if (bitEnumContainsAny(memory.getFlags(), MemoryFlags::store) &&
       llvm::is_contained({UniformConstant, Uniform, PushConstant},
                          getAccessedSpace(op)))
-    return LogicalResult(
-        emitErrorAbout(op, "this address space cannot be written"));
+    return emitErrorAbout(op, "this address space cannot be written");
 
   Type pointee = emitter.convertType(getPointee(op));
   FailureOr<Value> typed = getTypedAddress(op, pointee);
@@ -197,7 +192,7 @@ FailureOr<Value> FunctionConverter::convertAccess(GenericOp op) {
   if (pointee != type)
     return accessLanes(op, address);
   return accessPlainly(memory, address,
-                       isStore ? get(op->getOperand(0)) : Value());
+                       isa<StoreOp>(op) ? get(op->getOperand(0)) : Value());
 }
 
 FailureOr<Value> FunctionConverter::convertIntrinsic(IntrinsicOp op) {
@@ -206,8 +201,7 @@ FailureOr<Value> FunctionConverter::convertIntrinsic(IntrinsicOp op) {
   if (llvm::any_of(op.getUses(), [](Value operand) {
         return operand.getDefiningOp<ElementPtrOp>();
       }))
-    return LogicalResult(
-        emitErrorAbout(op, "only an access can take an element_ptr"));
+    return emitErrorAbout(op, "only an access can take an element_ptr");
   SmallVector<Value> operands = get(op.getUses());
   SmallVector<uint32_t> numbers;
   for (OperandAttr operand : op.getInstr().getOperands())
@@ -259,8 +253,8 @@ FailureOr<Value> FunctionConverter::convertIntrinsic(IntrinsicOp op) {
   }
   if (!type || !numbers.empty() ||
       !(name == "Dot" || (name.contains('.') && getInstructionNumber(name))))
-    return LogicalResult(emitErrorAbout(op, "SPIR-V has no instruction '" +
-                                                name + "' of this form"));
+    return emitErrorAbout(op, "SPIR-V has no instruction '" + name +
+                                  "' of this form");
   if (isa<FloatType>(getLaneType(type)))
     noteFloatNeeds(op, /*rounds=*/true);
   // The instructions that are left with a pointer store integers through it.

@@ -32,13 +32,11 @@ Value FunctionConverter::castPointer(Value pointer, Type type) {
 /// fourth lane after three.
 Type FunctionConverter::getPointee(GenericOp access) const {
   auto memory = cast<MemoryAttr>(access.getPayload());
-  bool isStore = isa<StoreOp>(access);
-  Type type =
-      (isStore ? access->getOperand(0) : access->getResult(0)).getType();
+  Type type = Key::of(access).types[0];
   bool goesByLanes =
       !features.isShader && isVector(type) &&
       (memory.getAlign() < llvm::bit_ceil(getStoredBytes(type)) ||
-       (isStore && getNumLanes(type) == 3));
+       (isa<StoreOp>(access) && getNumLanes(type) == 3));
   return goesByLanes ? getLaneType(type) : type;
 }
 
