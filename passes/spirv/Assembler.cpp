@@ -68,11 +68,10 @@ private:
   Value gatherLayer(Type type, ArrayRef<LanePlan> plan, unsigned layer);
   Value moveLayer(Type type, ArrayRef<LanePlan> plan, unsigned layer);
 
-  Value buildAggregate(Type type, const BitMap &bits);
   Value buildFromNarrowLanes(Type type, const BitMap &bits, const Plan &plan);
   Value buildFromWideLanes(Type type, Plan plan);
   Value buildByLayers(Type type, const Plan &plan);
-  Value buildEachLane(Type type, const BitMap &bits);
+  Value buildEachPart(Type type, const BitMap &bits);
 
   Expander &expander;
   const SPIRVTarget &target;
@@ -408,31 +407,26 @@ Value Assembler::buildFromWideLanes(Type type, Plan plan) {
   return gather(type, plan);
 }
 
-Value Assembler::buildEachLane(Type type, const BitMap &bits) {
-  Type lane = getLaneType(type);
-  unsigned each = getSizeInBits(lane);
-  SmallVector<Value> lanes;
-  for (unsigned offset = 0; offset < bits.size(); offset += each)
-    lanes.push_back(expander.assemble(lane, bits.slice(offset, each)));
-  return expander.create(Opcode::BuildVector, type, lanes);
-}
-
-Value Assembler::buildAggregate(Type type, const BitMap &bits) {
-  SmallVector<Value> members;
-  for (unsigned i = 0, offset = 0; i < getNumMembers(type); ++i) {
-    Type member = getMemberType(type, i);
-    unsigned size = getSizeInBits(member);
-    members.push_back(expander.assemble(member, bits.slice(offset, size)));
+/// Builds each lane or member on its own.
+Value Assembler::buildEachPart(Type type, const BitMap &bits) {
+  bool hasLanes = !isAggregate(type);
+  SmallVector<Value> parts;
+  for (unsigned offset = 0; offset < bits.size();) {
+    Type part =
+        hasLanes ? getLaneType(type) : getMemberType(type, parts.size());
+    unsigned size = getSizeInBits(part);
+    parts.push_back(expander.assemble(part, bits.slice(offset, size)));
     offset += size;
   }
-  return expander.create(Opcode::BuildAggregate, type, members);
+  return expander.create(
+      hasLanes ? Opcode::BuildVector : Opcode::BuildAggregate, type, parts);
 }
 
 Value Assembler::build(Type type, const BitMap &bits) {
   if (Value whole = findWhole(type, bits))
     return whole;
   if (isAggregate(type))
-    return buildAggregate(type, bits);
+    return buildEachPart(type, bits);
 
   Plan plan;
   unsigned each = getLaneBits(type);
@@ -461,7 +455,7 @@ Value Assembler::build(Type type, const BitMap &bits) {
                     VectorType::get(2, expander.getIntType(wordBits)), bits),
                 type);
   }
-  return buildEachLane(type, bits);
+  return buildEachPart(type, bits);
 }
 
 Value SPIRVTarget::assemble(Expander &expander, Type type,

@@ -1,7 +1,7 @@
 //===- Legality.cpp - The Vulkan and OpenCL tables ------------------------===//
 //
 // Lists what is legal beyond Selection.cpp, and what SPIR-V expands in a way of
-// its own. All else follows passes/legalize/StandardRules.cpp.
+// its own. All else follows passes/legalize/rules/StandardRules.cpp.
 //
 //===----------------------------------------------------------------------===//
 

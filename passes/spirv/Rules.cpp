@@ -57,15 +57,20 @@ GMIR_RULE(changeBase) {
   return fmul(floatOp(Opcode::FLog2, {op[0]}, op.getFlags()), 1 / log2Of10);
 }
 
+MemoryAttr getAccess(MemoryFlags flags, Type type, uint64_t align,
+                     Ordering ordering, Ordering onFailure) {
+  return MemoryAttr::get(type.getContext(), flags, type, llvm::bit_ceil(align),
+                         ordering, onFailure, /*origin=*/-1, /*offset=*/0);
+}
+
 MemoryAttr getAlignedAccess(MemoryAttr memory, MemoryFlags kind, Type type) {
   MemoryFlags flags =
       bitEnumClear(memory.getFlags(), MemoryFlags::load | MemoryFlags::store);
   Ordering ordering = memory.getOrdering();
   if (kind == (MemoryFlags::load | MemoryFlags::store) && !memory.isAtomic())
     ordering = Ordering::monotonic;
-  return MemoryAttr::get(
-      type.getContext(), flags | kind, type, getLaneBits(type) / 8, ordering,
-      memory.getFailureOrdering(), /*origin=*/-1, /*offset=*/0);
+  return getAccess(flags | kind, type, getLaneBits(type) / 8, ordering,
+                   memory.getFailureOrdering());
 }
 
 void storeIntoWord(Term address, MemoryAttr memory, Term value, Term position) {

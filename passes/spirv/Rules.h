@@ -13,6 +13,10 @@ extern const Rule expandPow, expandATan2, changeBase, accessThroughWord;
 Term callLanewise(StringRef function, ArrayRef<Term> operands,
                   Flags flags = Flags::none);
 
+/// An access that has no origin in a machine state.
+MemoryAttr getAccess(MemoryFlags flags, Type type, uint64_t align,
+                     Ordering ordering = Ordering::not_atomic,
+                     Ordering onFailure = Ordering::not_atomic);
 /// `memory`, as an aligned access of another kind to another type.
 MemoryAttr getAlignedAccess(MemoryAttr memory, MemoryFlags kind, Type type);
 

@@ -8,6 +8,7 @@
 #include "passes/spirv/addressing/HostOffsets.h"
 #include "dialects/gmir/Storage.h"
 #include "passes/spirv/Branches.h"
+#include "passes/spirv/Rules.h"
 #include "passes/spirv/addressing/Accesses.h"
 
 #include <numeric>
@@ -135,22 +136,21 @@ SmallVector<Access> HostOffsets::move(const Access &access) {
   MemoryAttr memory = access.getMemory();
   const Offset &offset = access.address.bytes;
   uint64_t size = getStoredBytes(memory.getType());
-  auto getAccess = [&](GenericOp op, Type type, Offset bytes) {
+  auto retarget = [&](GenericOp op, Type type, Offset bytes) {
     // The old alignment says nothing of the new offset.
     uint64_t align =
         memory.isAtomic()
             ? memory.getAlign()
             : llvm::MinAlign(bytes.getStride(), bytes.constant | wordBits / 8);
-    op.setPayload(MemoryAttr::get(
-        op.getContext(), memory.getFlags(), type, align, memory.getOrdering(),
-        memory.getFailureOrdering(), /*origin=*/-1, /*offset=*/0));
+    op.setPayload(getAccess(memory.getFlags(), type, align,
+                            memory.getOrdering(), memory.getFailureOrdering()));
     return Access{
         op,
         access.source,
         {access.address.base, std::move(bytes), access.address.buffers}};
   };
   if (std::optional<Offset> whole = mapLinearly(own, host, offset, size))
-    return {getAccess(access.op, memory.getType(), *whole)};
+    return {retarget(access.op, memory.getType(), *whole)};
 
   // Pieces of this size cross no edge of a member.
   auto unit = static_cast<int64_t>(
@@ -175,8 +175,7 @@ SmallVector<Access> HostOffsets::move(const Access &access) {
   GenericOp op = access.op;
   expander.moveTo(op);
   if (memory.isAtomic())
-    return {
-        getAccess(op, memory.getType(), locate(0).first.value_or(Offset()))};
+    return {retarget(op, memory.getType(), locate(0).first.value_or(Offset()))};
 
   Type type = expander.getIntType(8 * unit);
   Value pointer = getAddressOperand(op).get();
@@ -204,7 +203,7 @@ SmallVector<Access> HostOffsets::move(const Access &access) {
            {Run::zero, 0, static_cast<unsigned>(8 * unit - length)}});
       piece = expander.createOp(Opcode::Store, {}, {part, pointer}, memory);
     }
-    pieces.push_back(getAccess(piece, type, *bytes));
+    pieces.push_back(retarget(piece, type, *bytes));
     conditions.push_back(isa<LoadOp>(op) ? Term() : exists);
   }
   if (isa<LoadOp>(op))

@@ -2,6 +2,7 @@
 
 #include "passes/spirv/addressing/Relocate.h"
 #include "dialects/gmir/Storage.h"
+#include "passes/spirv/Rules.h"
 #include "passes/spirv/addressing/Accesses.h"
 #include "passes/spirv/addressing/Uniformity.h"
 #include "llvm/ADT/MapVector.h"
@@ -27,6 +28,7 @@ private:
   };
 
   GlobalOp createGlobal(StringRef name, ObjectAttr object, unsigned space);
+  Value advance(Value address, uint64_t bytes);
   void pool(ArrayRef<Operation *> group);
   void copyPushConstants(GlobalOp block, FuncOp func);
   void redirect(FuncOp func);
@@ -48,6 +50,12 @@ GlobalOp Relocator::createGlobal(StringRef name, ObjectAttr object,
       /*binding=*/nullptr);
   symbols.insert(global, module.getBody()->begin());
   return global;
+}
+
+Value Relocator::advance(Value address, uint64_t bytes) {
+  Term step = expander.constant(expander.getIntType(2 * wordBits),
+                                static_cast<int64_t>(bytes));
+  return expander.create(Opcode::PtrAdd, address.getType(), {address, step});
 }
 
 /// Variables that start as undefined or as zeros share one array of words.
@@ -88,25 +96,14 @@ void Relocator::pool(ArrayRef<Operation *> group) {
 
 void Relocator::copyPushConstants(GlobalOp block, FuncOp func) {
   expander.moveTo(&func.front().front());
-  Term from(expander, takeAddress(block, func)),
-      to(expander, takeAddress(homes.at(block).global, func));
+  Value from = takeAddress(block, func);
+  Value to = takeAddress(homes.at(block).global, func);
   for (auto [type, offset] : getStoredLeaves(block.getObject().getType())) {
-    auto access = [&, type = type, offset = offset](MemoryFlags kind) {
-      return MemoryAttr::get(
-          module.getContext(), kind, type,
-          llvm::MinAlign(block.getObject().getAlign(), offset),
-          Ordering::not_atomic, Ordering::not_atomic, /*origin=*/-1,
-          /*offset=*/0);
-    };
-    Term step = expander.constant(expander.getIntType(2 * wordBits),
-                                  static_cast<int64_t>(offset));
-    auto at = [&](Term start) {
-      return expander.create(Opcode::PtrAdd, start.getType(), {start, step});
-    };
-    Term value = expander.create(Opcode::Load, type, at(from),
-                                 access(MemoryFlags::load));
-    expander.createAll(Opcode::Store, {}, {value, at(to)},
-                       access(MemoryFlags::store));
+    uint64_t align = llvm::MinAlign(block.getObject().getAlign(), offset);
+    Term value = expander.create(Opcode::Load, type, advance(from, offset),
+                                 getAccess(MemoryFlags::load, type, align));
+    expander.createAll(Opcode::Store, {}, {value, advance(to, offset)},
+                       getAccess(MemoryFlags::store, type, align));
   }
 }
 
@@ -124,10 +121,7 @@ void Relocator::redirect(FuncOp func) {
     expander.moveTo(&op);
     Value address = takeAddress(global, func);
     if (offset)
-      address = expander.create(
-          Opcode::PtrAdd, address.getType(),
-          {address, expander.constant(expander.getIntType(2 * wordBits),
-                                      static_cast<int64_t>(offset))});
+      address = advance(address, offset);
     if (Type type = op.getResult(0).getType(); type != address.getType())
       address = expander.create(Opcode::AddrSpaceCast, type, address);
     op.getResult(0).replaceAllUsesWith(address);

@@ -41,8 +41,10 @@ Term Call::whole(const Twine &instruction) const {
   return fpcast(result, type);
 }
 
-Term Call::read(StringRef variable, int64_t outOfRange) const {
+Term Call::read(StringRef variable) const {
   constexpr int dimensions = 3;
+  int64_t outOfRange =
+      variable.ends_with("Size") || variable == "NumWorkgroups";
   bool isSize = !features.isShader && !variable.contains("Subgroup") &&
                 variable != "WorkDim";
   Type lane = expander.getIntType(isSize ? features.pointerBits : wordBits);
@@ -166,11 +168,9 @@ LogicalResult BuiltinExpander::run(FuncOp func) {
     if (!isa<CallOp, IntrinsicOp>(op))
       continue;
     expander.moveTo(&op);
-    Call call = {expander,
-                 features,
-                 {},
-                 {},
-                 op.getNumResults() == 1 ? op.getResult(0).getType() : Type()};
+    Call call = {expander, features};
+    if (op.getNumResults() == 1)
+      call.type = op.getResult(0).getType();
     call.conditionalOps = &conditionalOps;
     if (auto generic = dyn_cast<GenericOp>(op))
       call.flags = generic.getFlags();

@@ -12,10 +12,10 @@ struct Call {
   Expander &expander;
   const Features &features;
   /// Without its mangling, or without `llvm.spv.`.
-  StringRef name;
-  Terms arguments;
+  StringRef name = {};
+  Terms arguments = {};
   /// Null if there is no result.
-  Type type;
+  Type type = {};
   /// Whether the first argument is, or points to, signed integers.
   bool isSigned = true;
   /// The fast-math flags of an intrinsic.
@@ -33,7 +33,7 @@ struct Call {
   /// promoted for OpenCL.
   Term whole(const Twine &instruction) const;
   /// The built-in variable `variable`, or its lane that the argument names.
-  Term read(StringRef variable, int64_t outOfRange = 0) const;
+  Term read(StringRef variable) const;
 };
 
 struct Builtin {

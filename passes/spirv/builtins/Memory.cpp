@@ -1,6 +1,7 @@
 //===- Memory.cpp - Built-ins that load, store and synchronize ------------===//
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
+#include "passes/spirv/Rules.h"
 #include "passes/spirv/builtins/Call.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -9,14 +10,7 @@
 using namespace mlir;
 using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
-using spv::Call;
-
-static MemoryAttr getAccess(MemoryFlags flags, Type type, uint64_t align,
-                            Ordering ordering = Ordering::not_atomic) {
-  return MemoryAttr::get(type.getContext(), flags, type, llvm::bit_ceil(align),
-                         ordering, Ordering::not_atomic, /*origin=*/-1,
-                         /*offset=*/0);
-}
+using spv::Call, spv::getAccess;
 
 static Term load(Type type, Term address, uint64_t align) {
   return address.getExpander().create(
@@ -160,9 +154,8 @@ Term spv::exchangeIfEqual(const Call &call) {
   Term expected = load(type, call[1], value.bits() / 8);
   Term old = call.expander.create(
       AtomicCmpXchg, type, {call[0], expected, value},
-      MemoryAttr::get(type.getContext(), update | getScope(call, 5).second,
-                      type, value.bits() / 8, getOrdering(call, 3),
-                      getOrdering(call, 4), /*origin=*/-1, /*offset=*/0));
+      getAccess(update | getScope(call, 5).second, type, value.bits() / 8,
+                getOrdering(call, 3), getOrdering(call, 4)));
   // After a success, other invocations may already own that memory.
   Term hasFailed = ne(old, expected);
   call.conditionalOps->emplace_back(store(old, call[1], value.bits() / 8),

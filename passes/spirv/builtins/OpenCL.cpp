@@ -27,12 +27,15 @@ static Term readVariable(const Call &call) {
           .Case("get_global_linear_id", "GlobalLinearId")
           .Case("get_local_linear_id", "LocalInvocationIndex")
           .Case("get_work_dim", "WorkDim");
-  return call.read(variable,
-                   variable.ends_with("Size") || variable == "NumWorkgroups");
+  return call.read(variable);
 }
 
 static Term callSameName(const Call &call) {
   return call.lanewise("CL." + call.name);
+}
+
+static Term callWhole(const Call &call) {
+  return call.whole("CL." + call.name);
 }
 
 static Term callBySign(const Call &call) {
@@ -139,8 +142,7 @@ static Term readSpecConstant(const Call &call) {
 constexpr Builtin builtins[] = {
     // Work-items
     {"get_global_id get_local_id get_group_id get_global_offset "
-     "get_global_size "
-     "get_local_size get_enqueued_local_size get_num_groups",
+     "get_global_size get_local_size get_enqueued_local_size get_num_groups",
      "i=w", readVariable},
     {"get_work_dim get_global_linear_id get_local_linear_id",
      "i=", readVariable},
@@ -179,18 +181,14 @@ constexpr Builtin builtins[] = {
      }},
     {"fract modf sincos", "f=rR", storeSecondResult},
     {"frexp", "f=rK", storeSecondResult},
-    {"lgamma_r", "f=rK",
-     [](const Call &call) { return call.whole("CL.lgamma_r"); }},
-    {"remquo", "f=rrK",
-     [](const Call &call) { return call.whole("CL.remquo"); }},
+    {"lgamma_r", "f=rK", callWhole},
+    {"remquo", "f=rrK", callWhole},
 
     // Geometry
     {"dot", "f=g0", dotProduct},
-    {"length normalize fast_length fast_normalize", "f=g",
-     [](const Call &call) { return call.whole("CL." + call.name); }},
-    {"cross", "f=cr", [](const Call &call) { return call.whole("CL.cross"); }},
-    {"distance fast_distance", "f=g0",
-     [](const Call &call) { return call.whole("CL." + call.name); }},
+    {"length normalize fast_length fast_normalize", "f=g", callWhole},
+    {"cross", "f=cr", callWhole},
+    {"distance fast_distance", "f=g0", callWhole},
 
     // Integers
     {"abs", "i=r",

@@ -19,10 +19,10 @@ static Term readVariable(const Call &call) {
           .Case("workgroup.size", "WorkgroupSize")
           .Case("global.size", "GlobalSize")
           .Case("global.offset", "GlobalOffset");
-  bool isSize = variable.ends_with("Size");
-  if (call.features.isShader && (isSize || variable == "GlobalOffset"))
+  if (call.features.isShader &&
+      (variable.ends_with("Size") || variable == "GlobalOffset"))
     return {};
-  return call.read(variable, isSize || variable == "NumWorkgroups");
+  return call.read(variable);
 }
 
 /// The extended instruction of the same meaning.
