@@ -180,10 +180,12 @@ Value Expander::assemble(Type type, const BitMap &bits) {
     hasFaultyPart = true;
     return undef(type);
   }
+  // The ops of a part also count against each value around it.
+  size_t budget = std::min(created.size() + opsPerBit * (bits.size() + 1),
+                           assembly ? assembly->budget : SIZE_MAX);
   Value value;
   {
-    llvm::SaveAndRestore inner(
-        assembly, {{own, created.size() + opsPerBit * (bits.size() + 1)}});
+    llvm::SaveAndRestore inner(assembly, {{own, budget}});
     value = target.assemble(*this, type, bits);
   }
   return !assembly && std::exchange(hasFaultyPart, false) ? Value() : value;
