@@ -157,7 +157,8 @@ Value FormBuilder::buildFromPlainParts(Type type, const BitMap &bits) {
     Type part = hasLanes ? getLaneType(type) : getMemberType(type, i);
     BitMap own = bits.slice(offset, getSizeInBits(part));
     offset += own.size();
-    if (!isPlain(part, own))
+    // No value can stand for padding.
+    if (isa<PaddingType>(part) || !isPlain(part, own))
       return {};
     parts.emplace_back(part, std::move(own));
   }
@@ -294,6 +295,13 @@ LogicalResult FoldMoves::matchAndRewrite(Operation *start,
         moved[result] = builder.buildMove(result.getType(), bits);
     }
   }
+  // Checked first, as a lane access turns into a move once its index is folded.
+  auto readsMove = [](Value form) {
+    return llvm::any_of(form.getDefiningOp()->getOperands(), isMoved);
+  };
+  if (llvm::any_of(plain.values(), isMoved) ||
+      llvm::any_of(moved.values(), readsMove))
+    llvm::reportFatalInternalError("a fold leaves a move that reads a move");
 
   for (Operation *op : llvm::reverse(web)) {
     for (Value result : op->getResults())
@@ -302,13 +310,6 @@ LogicalResult FoldMoves::matchAndRewrite(Operation *start,
     if (!kept.contains(op))
       rewriter.eraseOp(op);
   }
-  auto readsMove = [](Operation *op) {
-    return llvm::any_of(op->getOperands(), isMoved);
-  };
-  if (llvm::any_of(kept, readsMove) ||
-      llvm::any_of(moved.values(),
-                   [&](Value form) { return readsMove(form.getDefiningOp()); }))
-    llvm::reportFatalInternalError("a fold leaves a move that reads a move");
   return success();
 }
 

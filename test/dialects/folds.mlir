@@ -50,6 +50,31 @@ gmir.func @members(%x: i7, %y: bf16, %z: bf16) -> (i7, !gmir.struct<i7, bf16>) {
   gmir.return %m, %t : i7, !gmir.struct<i7, bf16>
 }
 
+// CHECK-LABEL: @padding
+// CHECK-NEXT: gmir.repack (%arg0, %arg1)
+// CHECK-NEXT: gmir.return
+!padded = !gmir.struct<i8, !gmir.padding<3>, i32>
+gmir.func @padding(%x: i8, %y: i32) -> !padded {
+  %none = gmir.implicit_def : !padded
+  %a = gmir.insertvalue %x, %none[0] : i8 into !padded
+  %b = gmir.insertvalue %y, %a[2] : i32 into !padded
+  gmir.return %b : !padded
+}
+
+// One fold makes the index a constant, and the next sees through the access.
+// CHECK-LABEL: @folded_index
+// CHECK-NEXT: %[[ONE:.*]] = gmir.constant 1 : i32
+// CHECK-NEXT: gmir.build_vector %arg1, %[[ONE]]
+// CHECK-NEXT: gmir.return
+gmir.func @folded_index(%x: i32, %y: i32) -> vector<2xi32> {
+  %v = gmir.build_vector %x, %y : i32 to vector<2xi32>
+  %wide = gmir.constant 1 : i64
+  %i = gmir.trunc %wide : i64 to i32
+  %lane = gmir.extract_vector_elt %v[%i] : vector<2xi32>, i32
+  %r = gmir.build_vector %lane, %i : i32 to vector<2xi32>
+  gmir.return %r : vector<2xi32>
+}
+
 // Definitions may form a cycle where no path leads.
 // CHECK-LABEL: @cycle
 // CHECK-NEXT: gmir.return %arg0
