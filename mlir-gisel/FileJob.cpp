@@ -90,7 +90,7 @@ Status FileJob::run(llvm::SourceMgr &sources,
       std::min(leastStack + stackPerByte * job->getFile().getBufferSize(),
                mostStack),
       [&] { status = job->Job::run([&] { return work(*job); }); });
-  if (status != Status::Success) {
+  if (job->wasCutShort) {
     llvm::BuryPointer(std::move(job));
     llvm::BuryPointer(std::move(context));
   }

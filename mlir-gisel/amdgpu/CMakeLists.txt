@@ -18,9 +18,12 @@ gisel_add_library(GISelAMDGPU
   guards/Arithmetic.cpp
   guards/Banks.cpp
   guards/ControlFlow.cpp
+  guards/Conventions.cpp
   guards/DebugValues.cpp
   guards/Divergence.cpp
   guards/Guards.cpp
+  guards/InlineAssembly.cpp
+  guards/Intrinsics.cpp
   guards/Liveness.cpp
   guards/LocalMemory.cpp
   guards/MissedFolds.cpp
@@ -39,10 +42,12 @@ gisel_add_library(GISelAMDGPU
   mir/ImportBlocks.cpp
   mir/ImportOperands.cpp
   mir/MachineRefs.cpp
+  mir/OddOperands.cpp
   mir/TypedOps.cpp
   mir/Vocabulary.cpp
   rocdl/Serializer.cpp
   rocdl/Toolkit.cpp
+  typed/BFloatInstrs.cpp
   typed/MachineCalls.cpp
   typed/MachineIntrinsics.cpp
   typed/MachineTranslator.cpp

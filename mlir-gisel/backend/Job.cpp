@@ -5,6 +5,7 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -69,7 +70,10 @@ Status Job::run(function_ref<Status()> work) {
   }();
   llvm::SaveAndRestore scope(running, this);
   llvm::CrashRecoveryContext recovery;
-  if (!recovery.RunSafely([&] { verdict = work(); }) && !verdict)
+  const void *stackTrace = llvm::SavePrettyStackState();
+  wasCutShort = !recovery.RunSafely([&] { verdict = work(); });
+  llvm::RestorePrettyStackState(stackTrace);
+  if (!verdict)
     refuse(onCrash == Status::FaultyRule    ? "the legalizer crashed"
            : onCrash == Status::LLVMFailure ? "one of LLVM's passes crashed"
                                             : "the input crashed its parser");

@@ -9,8 +9,7 @@
 namespace mlir::gmir {
 
 /// One compile, on one thread. Every way in which it can end becomes a
-/// `Status`. A job that has failed may have left LLVM's context in any state,
-/// so it must not be destroyed.
+/// `Status`.
 class Job {
 public:
   explicit Job(MLIRContext &context);
@@ -34,6 +33,8 @@ public:
 
   MLIRContext &context;
   llvm::LLVMContext llvmContext;
+  /// If so, the contexts may be in any state, and must not be destroyed.
+  bool wasCutShort = false;
 
 protected:
   static std::string print(const llvm::DiagnosticInfo &info);

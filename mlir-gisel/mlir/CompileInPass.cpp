@@ -85,7 +85,7 @@ LogicalResult gmir::runBackEnd(
     }
     return work(**backEnd, input, sources);
   });
-  if (status != Status::Success)
+  if (job->wasCutShort)
     llvm::BuryPointer(std::move(job));
   return success(status == Status::Success);
 }

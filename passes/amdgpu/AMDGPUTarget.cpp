@@ -19,8 +19,7 @@ AMDGPUTarget::AMDGPUTarget(MLIRContext *context, const Features &features,
   addMemoryClauses();
 }
 
-/// Whether some register class has this size.
-static bool isRegisterSize(uint64_t bits) {
+bool amdgpu::isRegisterSize(uint64_t bits) {
   uint64_t words = bits / wordBits;
   return bits % wordBits == 0 &&
          ((words >= 1 && words <= 12) || words == 16 || words == 32);
@@ -82,7 +81,9 @@ bool AMDGPUTarget::canAccess(const Key &key, uint64_t bytes,
                              uint64_t align) const {
   if (!llvm::is_contained({1, 2, 4, 8, 12, 16, 32, 64}, bytes))
     return false;
-  if (key.isAtomic && (bytes > 8 || align < bytes))
+  bool isCooperative = features.cooperativeAtomics && bytes == 16 &&
+                       key.getAddressSpace() <= llvm::AMDGPUAS::GLOBAL_ADDRESS;
+  if (key.isAtomic && ((bytes > 8 && !isCooperative) || align < bytes))
     return false;
 
   bool isWordAligned = align >= std::min<uint64_t>(bytes, 4);
@@ -107,7 +108,8 @@ bool AMDGPUTarget::canAccess(const Key &key, uint64_t bytes,
     if (features.misalignedLocalBug && bytes > 4 &&
         align < llvm::bit_ceil(bytes))
       return false;
-    return bytes <= (features.wideFlat ? 16 : 4) &&
+    // An atomic one is never private, where a lane's words lie apart.
+    return bytes <= (features.wideFlat || key.isAtomic ? 16 : 4) &&
            (isWordAligned || features.unalignedScratch);
   default:
     // Register bank selection splits a wide load that turns out divergent.
@@ -137,9 +139,12 @@ bool AMDGPUTarget::isLegalAccess(const Key &key) const {
     return false;
   if (stored != size)
     return type.isInteger(wordBits);
-  if (isPointerLike(type) && isVector(type))
+  // The selector has no pattern for a pointer into an unknown address space.
+  if (auto pointer = dyn_cast<PointerType>(getLaneType(type));
+      pointer && (isVector(type) || pointer.getAddressSpace() >
+                                        llvm::AMDGPUAS::MAX_AMDGPU_ADDRESS))
     return false;
-  if (key.isAtomic && (isPointerLike(type) || isVector(type)))
+  if (key.isAtomic && size <= 64 && (isPointerLike(type) || isVector(type)))
     return false;
   // A load that may turn out scalar cannot fill a 16-bit register.
   if (size == 16)

@@ -77,6 +77,7 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
       has("architected-flat-scratch") ||
       (has("enable-flat-scratch") && has("flat-scratch-insts"));
   features.wideFlat = has("gfx9-insts");
+  features.cooperativeAtomics = has("gfx1250-insts");
   features.wideLocal = has("enable-ds128");
   bool unaligned = has("unaligned-access-mode");
   features.unalignedGlobal = unaligned && has("unaligned-buffer-access");

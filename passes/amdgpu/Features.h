@@ -36,6 +36,8 @@ struct Features {
   bool flatScratch = false;
   bool wideFlat = false;
   bool wideLocal = false;
+  /// Atomic loads and stores of 16 bytes, which lanes do together.
+  bool cooperativeAtomics = false;
   bool unalignedGlobal = false;
   bool unalignedLocal = false;
   bool unalignedScratch = false;

@@ -169,7 +169,15 @@ GMIR_RULE(roundInTwoSteps) {
       op.getPayload());
 }
 
-GMIR_RULE(relaxProduct) { return fmul(op[0], op[1]); }
+/// LLVM's back end for AMDGPU does not keep the flags of exceptions either.
+GMIR_RULE(relaxStrictOp) {
+  if (op.is(Opcode::StrictFSqrt))
+    return floatOp(Opcode::FSqrt, {op[0]}, op.getFlags());
+  return floatOp(op.is(Opcode::StrictFMul)   ? Opcode::FMul
+                 : op.is(Opcode::StrictFDiv) ? Opcode::FDiv
+                                             : Opcode::FRem,
+                 {op[0], op[1]}, op.getFlags());
+}
 
 //===----------------------------------------------------------------------===//
 // Exponents and extremes

@@ -195,7 +195,8 @@ void AMDGPUTarget::addFloatClauses() {
   const Opcode arithmetic[] = {FAdd,       FMul,      FMA,          StrictFAdd,
                                StrictFMul, StrictFMA, FCanonicalize};
   // LLVM has no pattern for the strict product of gfx12's encoding.
-  table.when(features.scalar64, StrictFMul).applyFor(s64, relaxProduct);
+  table.when(features.scalar64, StrictFMul).applyFor(s64, relaxStrictOp);
+  table.on({StrictFDiv, StrictFRem, StrictFSqrt}).apply(relaxStrictOp);
   table.on(arithmetic).legalIf(scalars);
   table.when(features.packed16, arithmetic).legalIf(ieee(v2s16));
   table.when(features.packedF32, arithmetic).legalFor(v2s32);
@@ -244,8 +245,6 @@ void AMDGPUTarget::addFloatClauses() {
          {FExp, FExp2, FExp10, FLog, FLog2, FLog10, FPow, FPowI, FSin, FCos,
           FSinCos},
          [](const Key &key) { return key.getBits(0) == 64; });
-  excuse("its expansion would raise other exceptions",
-         {StrictFDiv, StrictFRem, StrictFSqrt});
   excuse("AMDGPU rounds in a given mode only to a narrower IEEE type",
          FPTruncRound);
 

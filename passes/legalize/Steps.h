@@ -1,4 +1,4 @@
-//===- Steps.h - The four steps of legalization -----------------*- C++ -*-===//
+//===- Steps.h - The steps of legalization ----------------------*- C++ -*-===//
 
 #ifndef GISEL_PASSES_LEGALIZE_STEPS_H
 #define GISEL_PASSES_LEGALIZE_STEPS_H

@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using gisel::test::Types;
@@ -74,7 +75,7 @@ Types Overloads::getTexels() {
 std::vector<Types> Overloads::ofAny(StringRef name, Kinds kinds) {
   SmallVector<Types> slots =
       map_to_vector(kinds, [this](auto kind) { return getCandidates(kind); });
-  if (name.contains("buffer.load"))
+  if (name.contains("buffer.load") && !slots.empty())
     append_range(slots[0], ArrayRef(getTexels()).drop_front(3));
   return varyEach(slots);
 }
@@ -112,15 +113,17 @@ std::vector<Types> Overloads::ofMatrixProduct(StringRef name, Kinds kinds) {
   auto [front, back] = name.split('x');
   llvm::Type *sum =
       getLane(front.rsplit('.').first.rsplit('.').second, kinds[0]);
-  llvm::Type *factor = getLane(back.split('.').second.split('.').first, kinds[1]);
+  llvm::Type *factor =
+      getLane(back.split('.').second.split('.').first, kinds[1]);
   std::vector<Types> overloads;
   for (unsigned sumLength : {4, 8, 16}) {
     for (unsigned length : {1, 2, 4, 8, 16}) {
       Types types = {getVector(sum, sumLength), getVector(factor, length)};
       if (kinds.size() == 3)
-        types.push_back(name.contains("bf16f32")
-                            ? getVector(getFloatTy(), sumLength)
-                            : getVector(factor, name.ends_with(".f4") ? 8 : length));
+        types.push_back(
+            name.contains("bf16f32")
+                ? getVector(getFloatTy(), sumLength)
+                : getVector(factor, name.ends_with(".f4") ? 8 : length));
       if (kinds.size() < 4) {
         overloads.push_back(types);
         continue;
@@ -148,11 +151,39 @@ std::vector<Types> gisel::test::getOverloads(Intrinsic::ID id,
   Overloads overloads(context);
   if (name.contains("mfma.scale"))
     return {Types(2, getVector(llvm::Type::getInt32Ty(context), 8))};
+  if (name.ends_with("bvh.intersect.ray")) {
+    std::vector<Types> rays;
+    for (unsigned bits : {32, 64})
+      for (llvm::Type *lane :
+           {llvm::Type::getFloatTy(context), llvm::Type::getHalfTy(context)})
+        rays.push_back(
+            {llvm::Type::getIntNTy(context, bits), getVector(lane, 3)});
+    return rays;
+  }
   if (name.contains("mma"))
     return overloads.ofMatrixProduct(name, kinds);
   if (name.contains(".image.") && !name.contains("bvh"))
     return overloads.ofImage(name, kinds);
   return overloads.ofAny(name, kinds);
+}
+
+unsigned gisel::test::getNumVariants(Intrinsic::ID id) {
+  // We select these ourselves, and each bit of a constant has its own place.
+  StringRef name = Intrinsic::getBaseName(id);
+  return name.contains("bf16") && !name.contains(".image.") ? 8 : 2;
+}
+
+bool gisel::test::makesSense(StringRef call, const MCSubtargetInfo &subtarget) {
+  static const Regex contradictions(
+      "div\\.scale\\.(v|b?f16)|rsq\\.clamp\\.b?f16|exp\\.compr\\.v3|"
+      "cmp\\.v|s\\.buffer\\.load\\.v8bf16|(if\\.break|load|store)\\.i1 "
+      "|\\.exp(\\.row)?\\.p|"
+      "atomic\\.(add\\.flt|max\\.flt|min\\.flt|fm..)\\..*\\.v2b?f16\\.i|"
+      "swmmac.*x(32|64)\\..*i64|"
+      "atomic\\.fm..\\.num\\..*(p[3-8]|f16|v[0-9]|f32.*f64|f64.*f32)");
+  if (call.contains(".cluster.") || call.contains(".cooperative."))
+    return subtarget.checkFeatures("+clusters");
+  return !contradictions.match(call);
 }
 
 /// Zero suits all but a few of the operands that must be constants.
@@ -182,7 +213,7 @@ static uint64_t getImmediate(StringRef name, FunctionType *type,
 }
 
 bool gisel::test::addCall(Module &module, Intrinsic::ID id,
-                          ArrayRef<llvm::Type *> overload, bool isUniform) {
+                          ArrayRef<llvm::Type *> overload, unsigned variant) {
   Function *callee = Intrinsic::getOrInsertDeclaration(&module, id, overload);
   FunctionType *type = callee->getFunctionType();
   IRBuilder<> builder(module.getContext());
@@ -191,7 +222,7 @@ bool gisel::test::addCall(Module &module, Intrinsic::ID id,
       FunctionType::get(builder.getVoidTy(),
                         {builder.getPtrTy(4), builder.getPtrTy(1)}, false),
       GlobalValue::ExternalLinkage, "call", module);
-  if (isUniform)
+  if (variant % 2)
     caller->addParamAttr(0, llvm::Attribute::InReg);
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", caller));
 
@@ -208,6 +239,10 @@ bool gisel::test::addCall(Module &module, Intrinsic::ID id,
           builder.CreateConstGEP1_64(builder.getInt8Ty(), caller->getArg(0),
                                      256 * index),
           Align(16)));
+    else if (operand->isIntegerTy() && variant >= 2)
+      operands.push_back(
+          builder.getInt(APInt(2, (variant / 2 + index * (variant % 2)) % 4)
+                             .zextOrTrunc(operand->getIntegerBitWidth())));
     else if (operand->isIntegerTy())
       operands.push_back(ConstantInt::get(
           operand, getImmediate(Intrinsic::getBaseName(id), type, index)));

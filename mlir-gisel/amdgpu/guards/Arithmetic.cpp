@@ -84,6 +84,28 @@ bool guards::separateMixedExtensions(MachineFunction &function) {
   return changed;
 }
 
+/// The combiner turns an unmerge whose later parts are dead into a truncation,
+/// which must not read a pointer.
+bool guards::castUnmergedPointers(MachineFunction &function) {
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : block) {
+      if (!isa<GUnmerge>(instr))
+        continue;
+      MachineOperand &source = instr.getOperand(instr.getNumDefs());
+      LLT type = function.getRegInfo().getType(source.getReg());
+      if (!type.isPointer())
+        continue;
+      source.setReg(
+          MachineIRBuilder(instr)
+              .buildPtrToInt(LLT::scalar(type.getSizeInBits()), source)
+              .getReg(0));
+      changed = true;
+    }
+  }
+  return changed;
+}
+
 /// Turns the scaling of a 64-bit index into a shift.
 static bool repairProduct(MachineInstr &instr, MachineIRBuilder &builder) {
   std::optional<APInt> factor =

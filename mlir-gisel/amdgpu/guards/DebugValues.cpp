@@ -16,7 +16,7 @@ constexpr unsigned hiddenRegister = 1;
 
 static bool updateDebugOperands(MachineFunction &function,
                                 function_ref<bool(MachineOperand &)> update) {
-  if (!function.getFunction().getSubprogram())
+  if (!function.getFunction().getParent()->getNamedMetadata("llvm.dbg.cu"))
     return false;
   bool changed = false;
   for (MachineBasicBlock &block : function)

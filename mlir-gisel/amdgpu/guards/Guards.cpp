@@ -11,6 +11,7 @@
 #include "llvm/PassInfo.h"
 #include "llvm/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 using namespace mlir::gmir;
@@ -58,7 +59,20 @@ struct OnModule : GuardPass<ModulePass, Nothing> {
 
 template <auto Repair, Keeps Kept = CFG>
 struct OnIR : GuardPass<FunctionPass, Kept> {
-  bool runOnFunction(Function &function) override { return Repair(function); }
+  bool runOnFunction(Function &function) override {
+    return call(Repair, function);
+  }
+
+private:
+  bool call(bool (*repair)(Function &), Function &function) {
+    return repair(function);
+  }
+  bool call(decltype(adaptIntrinsics) repair, Function &function) {
+    auto *config = this->template getAnalysisIfAvailable<TargetPassConfig>();
+    return repair(
+        function,
+        *config->template getTM<TargetMachine>().getSubtargetImpl(function));
+  }
 };
 
 struct PinningPass : GuardPass<FunctionPass, CFG> {
@@ -70,6 +84,18 @@ struct PinningPass : GuardPass<FunctionPass, CFG> {
     return pinFreeValues(
         function,
         getAnalysis<TargetTransformInfoWrapperPass>().getTTI(function));
+  }
+};
+
+/// It adds only uniform values, which the analysis does not list.
+struct ConstraintPass : GuardPass<FunctionPass, All> {
+  void getAnalysisUsage(AnalysisUsage &usage) const override {
+    usage.addRequired<UniformityInfoWrapperPass>();
+    GuardPass::getAnalysisUsage(usage);
+  }
+  bool runOnFunction(Function &function) override {
+    return meetScalarConstraints(
+        function, getAnalysis<UniformityInfoWrapperPass>().getUniformityInfo());
   }
 };
 
@@ -120,7 +146,8 @@ static Pass *create() {
   return new Step();
 }
 
-constexpr StringLiteral preCombiner = "amdgpu-prelegalizer-combiner",
+constexpr StringLiteral exits = "amdgpu-unify-divergent-exit-nodes",
+                        preCombiner = "amdgpu-prelegalizer-combiner",
                         postCombiner = "amdgpu-postlegalizer-combiner",
                         divergence = "amdgpu-global-isel-divergence-lowering",
                         bankCombiner = "amdgpu-regbank-combiner",
@@ -136,7 +163,17 @@ constexpr Placement placements[] = {
   {"skipOddLanes",             "sink",                              create<OnIR<skipOddLanes, All>>, "amdgpu-late-codegenprepare"},
   {"skipOddLanes",             "amdgpu-late-codegenprepare",        create<OnIR<stopSkipping, All>>},
 
-  {"makeReducible",            "amdgpu-unify-divergent-exit-nodes", create<OnIR<makeReducible, Nothing>>},
+  {"unifyKernels",             "expand-ir-insts",                   create<OnIR<unifyKernels>>},
+  {"lowerAssemblyJumps",       "expand-ir-insts",                   create<OnIR<lowerAssemblyJumps, Nothing>>},
+  {"accessAsGlobal",           exits,                               create<OnIR<accessAsGlobal>>},
+  {"retypeAssemblyOperands",   exits,                               create<OnIR<retypeAssemblyOperands>>},
+  {"adaptIntrinsics",          exits,                               create<OnIR<adaptIntrinsics>>},
+  {"meetScalarConstraints",    "amdgpu-annotate-uniform",           create<ConstraintPass>},
+  {"dropScalarReads",          banks,                               create<OnMIR<dropScalarReads>>},
+  {"moveAsyncOperands",        banks,                               create<OnMIR<moveAsyncOperands>>},
+  {"correctBufferOpcodes",     selector,                            create<OnMIR<correctBufferOpcodes>>},
+
+  {"makeReducible",            exits,                               create<OnIR<makeReducible, Nothing>>},
   {"checkControlFlow",         "unify-loop-exits",                  create<OnIR<checkControlFlow, All>>},
   {"pinFreeValues",            "unify-loop-exits",                  create<PinningPass>},
   {"pinFreeValues",            "structurizecfg",                    create<OnIR<unpinFreeValues>>},
@@ -146,6 +183,7 @@ constexpr Placement placements[] = {
   {"separateMixedExtensions",  "irtranslator",                      create<OnMIR<separateMixedExtensions>>, preCombiner},
   {"hideWrapFlags",            "irtranslator",                      create<OnMIR<hideWrapFlags, All>>, preCombiner},
   {"hideWrapFlags",            preCombiner,                         create<OnMIR<restoreWrapFlags, All>>},
+  {"castUnmergedPointers",     "legalizer",                         create<OnMIR<castUnmergedPointers>>, postCombiner},
   {"forgetOrigin",             "legalizer",                         create<OnMIR<forgetOrigin>>, postCombiner},
   {"hideWrapFlags",            "legalizer",                         create<OnMIR<hideWrapFlags, All>>, postCombiner},
   {"hideWrapFlags",            postCombiner,                        create<OnMIR<restoreWrapFlags, All>>},
@@ -169,6 +207,7 @@ constexpr Placement placements[] = {
   {"exposeFolds",              bankCombiner,                        create<OnMIR<exposeFolds>>, selector},
   {"forgetErasedRegisters",    selector,                            create<OnMIR<forgetErasedRegisters>>},
   {"reconvergeFirst",          "finalize-isel",                     create<OnMIR<reconvergeFirst>>},
+  {"copyScalarPhiInputs",      "finalize-isel",                     create<OnMIR<copyScalarPhiInputs>>},
   {"foldOrWithOnes",           "dead-mi-elimination",               create<OnMIR<foldOrWithOnes>>, "si-fold-operands"},
   {"foldOrWithOnes",           "machine-cse",                       create<OnMIR<foldOrWithOnes>>},
   {"separateSelections",       "si-load-store-opt",                 create<OnMIR<separateSelections>>, "si-peephole-sdwa"},

@@ -120,3 +120,34 @@ bool guards::separateSelections(MachineFunction &function) {
   }
   return changed;
 }
+
+/// On gfx908, the folding of a phi into accumulators writes a scalar input that
+/// has several readers straight to one, which that processor cannot do.
+bool guards::copyScalarPhiInputs(MachineFunction &function) {
+  const TargetSubtargetInfo &subtarget = function.getSubtarget();
+  if (!subtarget.checkFeatures("+mai-insts") ||
+      subtarget.checkFeatures("+gfx90a-insts"))
+    return false;
+  MachineRegisterInfo &registers = function.getRegInfo();
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &phi : block.phis()) {
+      Register result = phi.getOperand(0).getReg();
+      for (unsigned i = 1; i < phi.getNumOperands(); i += 2) {
+        MachineOperand &input = phi.getOperand(i);
+        if (!isInVectorRegisters(function, result) ||
+            isInVectorRegisters(function, input.getReg()))
+          continue;
+        MachineBasicBlock &from = *phi.getOperand(i + 1).getMBB();
+        Register copy = registers.cloneVirtualRegister(result);
+        BuildMI(from, from.getFirstTerminator(), DebugLoc(),
+                subtarget.getInstrInfo()->get(TargetOpcode::COPY), copy)
+            .add(input);
+        input.setReg(copy);
+        input.setSubReg(0);
+        changed = true;
+      }
+    }
+  }
+  return changed;
+}

@@ -8,6 +8,7 @@
 #ifndef GISEL_MLIR_GISEL_AMDGPU_GUARDS_REPAIRS_H
 #define GISEL_MLIR_GISEL_AMDGPU_GUARDS_REPAIRS_H
 
+#include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
 namespace llvm {
@@ -50,6 +51,21 @@ bool listCompileUnits(llvm::Module &module);
 bool skipOddLanes(llvm::Function &function);
 bool stopSkipping(llvm::Function &function);
 
+// For what only SelectionDAG takes.
+bool unifyKernels(llvm::Function &function);
+bool accessAsGlobal(llvm::Function &function);
+bool adaptIntrinsics(llvm::Function &function,
+                     const llvm::TargetSubtargetInfo &subtarget);
+bool moveAsyncOperands(llvm::MachineFunction &function);
+bool correctBufferOpcodes(llvm::MachineFunction &function);
+/// The type by which `correctBufferOpcodes` knows a sum of bfloats.
+constexpr llvm::LLT bfloatPairInMemory = llvm::LLT::fixed_vector(4, 8);
+bool lowerAssemblyJumps(llvm::Function &function);
+bool retypeAssemblyOperands(llvm::Function &function);
+bool meetScalarConstraints(llvm::Function &function, const llvm::UniformityInfo &uniformity);
+/// Removes each read of the first lane from a value that is scalar already.
+bool dropScalarReads(llvm::MachineFunction &function);
+
 // Around the structurizer.
 bool makeReducible(llvm::Function &function);
 bool pinFreeValues(llvm::Function &function,
@@ -60,6 +76,7 @@ bool checkControlFlow(llvm::Function &function);
 
 // Around the combiners.
 bool separateMixedExtensions(llvm::MachineFunction &function);
+bool castUnmergedPointers(llvm::MachineFunction &function);
 bool forgetOrigin(llvm::MachineFunction &function);
 bool hideWrapFlags(llvm::MachineFunction &function, Stash &stash);
 bool restoreWrapFlags(llvm::MachineFunction &function, Stash &stash);
@@ -87,6 +104,7 @@ bool exposeFolds(llvm::MachineFunction &function);
 
 // After instruction selection.
 bool forgetErasedRegisters(llvm::MachineFunction &function);
+bool copyScalarPhiInputs(llvm::MachineFunction &function);
 bool foldOrWithOnes(llvm::MachineFunction &function);
 bool separateSelections(llvm::MachineFunction &function);
 bool reconvergeFirst(llvm::MachineFunction &function);

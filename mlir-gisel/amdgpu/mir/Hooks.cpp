@@ -110,6 +110,9 @@ static void copyStackPointer(MachineInstr &instr, MachineIRBuilder &builder) {
                          ->getStackPointerRegisterToSaveRestore();
   Register value = instr.getOperand(0).getReg();
   builder.setInstrAndDebugLoc(instr);
+  // A kernel reserves the register only after selection.
+  if (!instr.getParent()->isLiveIn(pointer))
+    instr.getParent()->addLiveIn(pointer);
   if (instr.getOpcode() == TargetOpcode::G_STACKSAVE)
     builder.buildCopy(value, pointer);
   else
@@ -191,8 +194,10 @@ static SmallVector<MachineInstr *> collect(MachineFunction &function,
         builder.setInstrAndDebugLoc(instr);
         builder.buildConstant(instr.getOperand(0), *address);
         instr.eraseFromParent();
-      } else if (needsHook(instr)) {
-        pending.push_back(&instr);
+      } else {
+        mlir::gmir::retypeOddOperands(instr, builder);
+        if (needsHook(instr))
+          pending.push_back(&instr);
       }
     }
   }

@@ -24,6 +24,11 @@ namespace mlir::gmir {
 /// intrinsics, global addresses, address space casts and traps.
 Status runTargetHooks(llvm::MachineFunction &function, Location loc);
 
+/// Gives a compare a bool as its result, and an opaque instruction only types
+/// that a register holds.
+void retypeOddOperands(llvm::MachineInstr &instr,
+                       llvm::MachineIRBuilder &builder);
+
 /// Builds `func` from generic MIR in SSA form, and leaves that as it is.
 /// `typed` comes with a function that our translator made.
 Status importFunction(llvm::MachineFunction &function, Location loc,

@@ -1,5 +1,6 @@
 //===- MachineIntrinsics.cpp - Intrinsics that the back end sees ----------===//
 
+#include "mlir-gisel/amdgpu/guards/Repairs.h"
 #include "mlir-gisel/amdgpu/typed/MachineTranslator.h"
 #include "mlir-gisel/amdgpu/typed/Raise.h"
 #include "passes/amdgpu/Intrinsics.h"
@@ -91,11 +92,11 @@ static bool mistakesBFloat(llvm::IntrinsicInst &call) {
   SmallVector<llvm::Type *> overloads;
   ID::getIntrinsicSignature(call.getCalledFunction(), overloads);
   StringRef name = ID::getBaseName(call.getIntrinsicID());
+  // The name of an access to memory says what it does with the bits.
   bool onlyMoves = amdgpu::treatsWordsAlike(name) ||
-                   ((name.contains(".load") || name.contains(".store") ||
-                     name.contains(".read.tr")) &&
-                    !name.contains("format") && !name.contains("tbuffer") &&
-                    !name.contains("image"));
+                   name == "llvm.amdgcn.dead" || name.contains(".load") ||
+                   name.contains(".store") || name.contains(".read.tr") ||
+                   name.contains(".image.") || name.ends_with(".swap");
   return llvm::any_of(overloads, holdsBFloat) && !onlyMoves &&
          !name.contains("bf16");
 }
@@ -103,7 +104,13 @@ static bool mistakesBFloat(llvm::IntrinsicInst &call) {
 Value MachineTranslator::translateTargetIntrinsic(llvm::IntrinsicInst &call,
                                                   Type type) {
   ID::ID intrinsic = call.getIntrinsicID();
-  if (mistakesBFloat(call))
+  if (std::optional<Value> selected = selectOnBFloat(call, type))
+    return *selected;
+  bool addsBFloats =
+      holdsBFloat(call.getType()) &&
+      ID::getBaseName(intrinsic).ends_with("buffer.atomic.fadd") &&
+      machine.getSubtarget().checkFeatures("+atomic-buffer-pk-add-bf16-inst");
+  if (mistakesBFloat(call) && !addsBFloats)
     return refuse(ID::getBaseName(intrinsic) + " on bfloat", type);
 
   SmallVector<llvm::MachineOperand> operands;
@@ -142,7 +149,8 @@ Value MachineTranslator::translateTargetIntrinsic(llvm::IntrinsicInst &call,
             ? llvm::MachinePointerInfo(access.ptrVal, access.offset)
             : llvm::MachinePointerInfo(access.fallbackAddressSpace.value_or(0)),
         access.flags,
-        access.memVT.isSimple()
+        addsBFloats ? guards::bfloatPairInMemory
+        : access.memVT.isSimple()
             ? llvm::getLLTForMVT(access.memVT.getSimpleVT())
             : LLT::scalar(access.memVT.getStoreSizeInBits()),
         access.align ? *access.align : types.layout.getABITypeAlign(stored),

@@ -45,7 +45,9 @@ static bool isOursAlone(const llvm::IntrinsicInst &call) {
          experimental_constrained_fmul, experimental_constrained_fma,
          experimental_constrained_ldexp},
         id);
-  return isRaisedOp(call) || isa<llvm::ConvergenceControlInst>(call) ||
+  // It would take an unknown one for a call through the first argument.
+  return id == not_intrinsic || isRaisedOp(call) ||
+         isa<llvm::ConvergenceControlInst>(call) ||
          llvm::is_contained({arithmetic_fence, clmul, experimental_cttz_elts,
                              get_active_lane_mask, matrix_column_major_load,
                              matrix_column_major_store, matrix_multiply,

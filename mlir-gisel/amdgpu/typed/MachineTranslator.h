@@ -76,6 +76,9 @@ private:
   Value translateTargetIntrinsic(llvm::IntrinsicInst &call, Type type);
   Value restoreOp(llvm::IntrinsicInst &call, Type type);
 
+  // BFloatInstrs.cpp
+  std::optional<Value> selectOnBFloat(llvm::IntrinsicInst &call, Type type);
+
   Vocabulary &vocabulary;
   TypedOps &typed;
   llvm::MachineFunction &machine;

@@ -84,7 +84,11 @@ static bool expand(Operation *op, const Call &call, const Builtin *builtin) {
   Term result = builtin->expand(call);
 
   // A declaration may disagree with the built-in that it names.
-  ScopedDiagnosticHandler silence(op->getContext(), [](Diagnostic &) {});
+  // Other threads share the context, and keep their errors.
+  ScopedDiagnosticHandler silence(
+      op->getContext(), [thread = llvm::get_threadid()](Diagnostic &) {
+        return success(thread == llvm::get_threadid());
+      });
   ArrayRef<GenericOp> created = call.expander.getCreated();
   if ((call.type && (!result || getSizeInBits(result.getType()) !=
                                     getSizeInBits(call.type))) ||

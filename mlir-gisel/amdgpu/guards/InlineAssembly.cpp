@@ -1,0 +1,280 @@
+//===- InlineAssembly.cpp - Assembly that only SelectionDAG takes ---------===//
+
+#include "mlir-gisel/amdgpu/guards/Repairs.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+namespace guards = mlir::gmir::guards;
+using Values = SmallVector<llvm::Value *>;
+
+static InlineAsm *getAssembly(Instruction &instruction) {
+  auto *call = dyn_cast<CallBase>(&instruction);
+  return call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
+}
+
+static SmallVector<llvm::Type *> getOutputTypes(CallBase &call) {
+  llvm::Type *type = call.getType();
+  if (type->isStructTy())
+    return to_vector(type->subtypes());
+  return SmallVector<llvm::Type *>(!type->isVoidTy(), type);
+}
+
+/// Builds a call like `model`, and returns its outputs.
+static Values callAssembly(IRBuilder<> &builder, CallBase &model,
+                           StringRef text, StringRef constraints,
+                           ArrayRef<llvm::Type *> outputs,
+                           ArrayRef<llvm::Value *> inputs) {
+  llvm::Type *result = outputs.empty() ? builder.getVoidTy()
+                       : outputs.size() == 1
+                           ? outputs[0]
+                           : llvm::StructType::get(model.getContext(), outputs);
+  auto *type = FunctionType::get(
+      result, map_to_vector(inputs, [](auto *in) { return in->getType(); }),
+      /*isVarArg=*/false);
+  InlineAsm *own = getAssembly(model);
+  CallInst *call = builder.CreateCall(
+      InlineAsm::get(type, text, constraints,
+                     own->hasSideEffects() || isa<CallBrInst>(model),
+                     own->isAlignStack(), own->getDialect()),
+      inputs);
+  call->copyMetadata(model, model.getContext().getMDKindID("srcloc"));
+  call->setAttributes(model.getAttributes().removeAttributesAtIndex(
+      model.getContext(), AttributeList::ReturnIndex));
+  if (outputs.size() == 1)
+    return {call};
+  return map_to_vector(seq<unsigned>(outputs.size()), [&](unsigned index) {
+    return builder.CreateExtractValue(call, index);
+  });
+}
+
+static void replace(IRBuilder<> &builder, CallBase &call,
+                    ArrayRef<llvm::Value *> outputs) {
+  llvm::Value *result = PoisonValue::get(call.getType());
+  for (auto [index, output] : enumerate(outputs))
+    result = call.getType()->isStructTy()
+                 ? builder.CreateInsertValue(result, output, index)
+                 : output;
+  if (!outputs.empty())
+    call.replaceAllUsesWith(result);
+  call.eraseFromParent();
+}
+
+//===----------------------------------------------------------------------===//
+// Jumps
+//===----------------------------------------------------------------------===//
+
+/// Replaces each `$N`, `${N}` and `${N:m}` in `text` with what `spell` gives
+/// for the number and the `:m`.
+static std::string
+respell(StringRef text, function_ref<std::string(unsigned, StringRef)> spell) {
+  std::string result;
+  while (!text.empty()) {
+    StringRef rest = text.drop_front();
+    bool isBraced = rest.consume_front("{");
+    unsigned number = 0;
+    if (text.front() != '$' || rest.consumeInteger(10, number)) {
+      size_t length = text.starts_with("$$") ? 2 : 1;
+      result += text.take_front(length);
+      text = text.drop_front(length);
+      continue;
+    }
+    StringRef modifier;
+    if (isBraced)
+      std::tie(modifier, rest) = rest.split('}');
+    result += spell(number, modifier);
+    text = rest;
+  }
+  return result;
+}
+
+/// The assembly jumps to labels of its own instead, where it notes the number
+/// of the way in one more output. An ordinary branch then takes that way.
+static void lowerJumps(CallBrInst &call) {
+  InlineAsm *assembly = getAssembly(call);
+  SmallVector<StringRef> constraints;
+  SplitString(assembly->getConstraintString(), constraints, ",");
+  unsigned way =
+      count_if(constraints, [](StringRef own) { return own.starts_with("="); });
+  unsigned firstLabel =
+      find_if(constraints, [](StringRef own) { return own.starts_with("!"); }) -
+      constraints.begin();
+  erase_if(constraints, [](StringRef own) { return own.starts_with("!"); });
+  constraints.insert(constraints.begin() + way, "=s");
+
+  auto getLabel = [](unsigned index) {
+    return formatv(".Lgmir_way${{:uid}_{0}", index).str();
+  };
+  std::string text = respell(
+      assembly->getAsmString(), [&](unsigned number, StringRef modifier) {
+        return number >= firstLabel
+                   ? getLabel(number - firstLabel + 1)
+                   : formatv("${{{0}{1}}", number + (number >= way), modifier)
+                         .str();
+      });
+  unsigned numWays = call.getNumSuccessors();
+  for (unsigned index : seq(numWays))
+    text += formatv("\n{0}:\n\ts_mov_b32 ${1}, {2}\n\ts_branch {3}",
+                    getLabel(index), way, index, getLabel(numWays));
+  text += "\n" + getLabel(numWays) + ":";
+
+  IRBuilder<> builder(&call);
+  SmallVector<llvm::Type *> types = getOutputTypes(call);
+  types.push_back(builder.getInt32Ty());
+  Values outputs = callAssembly(builder, call, text, join(constraints, ","),
+                                types, Values(call.args()));
+  llvm::Value *taken = outputs.pop_back_val();
+  SmallVector<BasicBlock *> ways(successors(&call));
+  BasicBlock *block = call.getParent();
+  replace(builder, call, outputs);
+  builder.SetInsertPoint(block);
+  SwitchInst *branch = builder.CreateSwitch(taken, ways.front());
+  for (unsigned index : seq(1U, numWays))
+    branch->addCase(builder.getInt32(index), ways[index]);
+}
+
+bool guards::lowerAssemblyJumps(Function &function) {
+  bool changed = false;
+  for (BasicBlock &block : function) {
+    auto *call = dyn_cast<CallBrInst>(block.getTerminator());
+    if (call && call->isInlineAsm()) {
+      lowerJumps(*call);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+//===----------------------------------------------------------------------===//
+// Operands
+//===----------------------------------------------------------------------===//
+
+static bool wantsScalarRegister(StringRef constraint) {
+  constraint = constraint.ltrim("=&");
+  return constraint == "s" || constraint == "r" ||
+         (constraint.starts_with("{s") && constraint != "{scc}");
+}
+
+static void refuse(Use &operand) {
+  auto *call = cast<CallBase>(operand.getUser());
+  call->getContext().diagnose(DiagnosticInfoUnsupported(
+      *call->getFunction(),
+      "a value that differs between lanes cannot be put in a scalar register",
+      call->getDebugLoc()));
+  operand = PoisonValue::get(operand->getType());
+}
+
+/// A value that all lanes share may still be in a vector register. One that
+/// they do not share stays in one, as with SelectionDAG, if it has the choice.
+static bool meetConstraints(CallBase &call,
+                                  const UniformityInfo &uniformity) {
+  InlineAsm *assembly = getAssembly(call);
+  SmallVector<StringRef> constraints;
+  SplitString(assembly->getConstraintString(), constraints, ",");
+  IRBuilder<> builder(&call);
+  bool changed = false;
+  Use *next = call.arg_begin();
+  for (auto [info, constraint] :
+       zip_equal(assembly->ParseConstraints(), constraints)) {
+    if (!info.hasArg())
+      continue;
+    Use &operand = *next++;
+    unsigned tied = 0;
+    llvm::Type *type = operand->getType();
+    if (!wantsScalarRegister(to_integer(constraint, tied, 10)
+                                 ? constraints[tied]
+                                 : constraint) ||
+        isa<Constant>(operand) || !type->isSingleValueType() ||
+        type->isIntOrIntVectorTy(1))
+      continue;
+    if (!uniformity.isDivergentUse(operand))
+      operand = builder.CreateIntrinsic(type, Intrinsic::amdgcn_readfirstlane,
+                                        operand.get());
+    else if (constraint == "s" || constraint == "r")
+      constraint = "v";
+    else
+      refuse(operand);
+    changed = true;
+  }
+  if (changed)
+    call.setCalledOperand(
+        InlineAsm::get(call.getFunctionType(), assembly->getAsmString(),
+                       join(constraints, ","), assembly->hasSideEffects(),
+                       assembly->isAlignStack(), assembly->getDialect()));
+  return changed;
+}
+
+/// LLVM's lowering gives no register to a long integer.
+static llvm::Type *getCarrier(llvm::Type *type) {
+  LLVMContext &context = type->getContext();
+  unsigned bits = type->getScalarSizeInBits();
+  if (type->isIntegerTy() && bits > 64 && bits % 32 == 0)
+    return FixedVectorType::get(llvm::Type::getInt32Ty(context), bits / 32);
+  return type;
+}
+
+static bool retypeOperands(CallBase &call) {
+  auto isOdd = [](llvm::Type *type) { return getCarrier(type) != type; };
+  SmallVector<llvm::Type *> types = getOutputTypes(call);
+  if (none_of(types, isOdd) && none_of(call.getFunctionType()->params(), isOdd))
+    return false;
+  IRBuilder<> builder(&call);
+  Values inputs(call.args());
+  for (llvm::Value *&input : inputs)
+    input = builder.CreateBitCast(input, getCarrier(input->getType()));
+  InlineAsm *assembly = getAssembly(call);
+  Values outputs = callAssembly(builder, call, assembly->getAsmString(),
+                                assembly->getConstraintString(),
+                                map_to_vector(types, getCarrier), inputs);
+  for (auto [output, type] : zip_equal(outputs, types))
+    output = builder.CreateBitCast(output, type);
+  replace(builder, call, outputs);
+  return true;
+}
+
+bool guards::retypeAssemblyOperands(Function &function) {
+  bool changed = false;
+  for (Instruction &instruction : make_early_inc_range(instructions(function)))
+    if (getAssembly(instruction))
+      changed |= retypeOperands(cast<CallBase>(instruction));
+  return changed;
+}
+
+bool guards::meetScalarConstraints(Function &function,
+                                   const UniformityInfo &uniformity) {
+  bool changed = false;
+  for (Instruction &instruction : instructions(function))
+    if (getAssembly(instruction))
+      changed |= meetConstraints(cast<CallBase>(instruction), uniformity);
+  return changed;
+}
+
+bool guards::dropScalarReads(MachineFunction &function) {
+  MachineRegisterInfo &registers = function.getRegInfo();
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : block) {
+      auto *call = dyn_cast<GIntrinsic>(&instr);
+      if (!call || !call->is(Intrinsic::amdgcn_readfirstlane))
+        continue;
+      const MachineInstr *copy = registers.getVRegDef(call->getReg(2));
+      Register source =
+          copy->isFullCopy() ? copy->getOperand(1).getReg() : call->getReg(2);
+      if (!source.isVirtual() || isInVectorRegisters(function, source))
+        continue;
+      instr.removeOperand(2);
+      instr.getOperand(1).ChangeToRegister(source, /*isDef=*/false);
+      instr.setDesc(
+          function.getSubtarget().getInstrInfo()->get(TargetOpcode::COPY));
+      changed = true;
+    }
+  }
+  return changed;
+}
