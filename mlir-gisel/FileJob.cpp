@@ -1,6 +1,7 @@
 //===- FileJob.cpp - A job on an input file -------------------------------===//
 
 #include "mlir-gisel/FileJob.h"
+#include "mlir-gisel/translate/SourceMap.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/ProgramStack.h"
@@ -64,9 +65,14 @@ void FileJob::report(const llvm::DiagnosticInfo &info) {
                          {sources, SMLoc(), file, own.getLineNo(),
                           own.getColumnNo(), own.getKind(), own.getMessage(),
                           own.getLineContents(), own.getRanges()});
+  } else if (refusal && !refusal->isLocationAvailable()) {
+    const llvm::Function &function = refusal->getFunction();
+    emitError(SourceMap(&context, getFile()).locate(function))
+        << "in function '" << function.getName()
+        << "': " << refusal->getMessage();
   } else if (!sources.getDiagHandler()) {
     llvm::WithColor::error() << print(info) << '\n';
-  } else if (!refusal || !refusal->isLocationAvailable()) {
+  } else if (!refusal) {
     forward(sources, print(info));
   } else {
     forward(sources, refusal->getMessage().str(), llvm::SourceMgr::DK_Error,

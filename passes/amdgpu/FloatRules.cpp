@@ -169,14 +169,55 @@ GMIR_RULE(roundInTwoSteps) {
       op.getPayload());
 }
 
-/// LLVM's back end for AMDGPU does not keep the flags of exceptions either.
 GMIR_RULE(relaxStrictOp) {
-  if (op.is(Opcode::StrictFSqrt))
-    return floatOp(Opcode::FSqrt, {op[0]}, op.getFlags());
-  return floatOp(op.is(Opcode::StrictFMul)   ? Opcode::FMul
-                 : op.is(Opcode::StrictFDiv) ? Opcode::FDiv
-                                             : Opcode::FRem,
+  return floatOp(op.is(Opcode::StrictFMul) ? Opcode::FMul : Opcode::FRem,
                  {op[0], op[1]}, op.getFlags());
+}
+
+/// The plain op is right when rounding to nearest. Otherwise it may be one unit
+/// off, so the number at or below the true result is found on the fractions,
+/// and one sum rounds from just above that.
+GMIR_RULE(roundInAnyMode) {
+  bool divides = op.is(Opcode::StrictFDiv);
+  auto compute = [&](Term x, Term y) {
+    return divides ? floatOp(Opcode::FDiv, {x, y})
+                   : floatOp(Opcode::FSqrt, {x});
+  };
+  auto decompose = [&](Term number) {
+    Term exponent = op.expander
+                        .call({Opcode::Intrinsic, "llvm.amdgcn.frexp.exp"},
+                              op.expander.getIntType(32), number)
+                        .front();
+    return std::pair(fabs(callIntrinsic("llvm.amdgcn.frexp.mant", number)),
+                     exponent);
+  };
+  Term last = op[divides], plain = compute(op[0], last);
+  auto [x, exponent] = decompose(op[0]);
+  Term y, isOrdinary = isClass(x, llvm::fcPosNormal);
+  if (divides) {
+    Term lower;
+    std::tie(y, lower) = decompose(last);
+    exponent = exponent - lower;
+    isOrdinary = isOrdinary & isClass(y, llvm::fcPosNormal);
+  } else {
+    x = ldexp(x, exponent & 1);
+    exponent = ashr(exponent, 1);
+    isOrdinary = isOrdinary & ogt(op[0], 0.0);
+  }
+
+  auto getExcess = [divides, x = x, y](Term guess) {
+    return fma(guess, divides ? y : guess, fneg(x));
+  };
+  Term guess = compute(x, y), floor = asFloat(asInt(guess) - 1);
+  for (Term higher : {guess, asFloat(asInt(guess) + 1)})
+    floor = asFloat(select(ole(getExcess(higher), 0.0), higher, floor));
+  Term sticky = selectNumber(oeq(getExcess(floor), 0.0), 0.0, 0x1p-100, x);
+  Term sum = floatOp(Opcode::StrictFAdd,
+                     {copysign(floor, plain), copysign(sticky, plain)});
+  Term directed =
+      op.expander.create(Opcode::StrictFLdexp, sum.getType(), {sum, exponent});
+  Term mode = readField(op.expander, getModeField(op.bits() == 32 ? 0 : 2, 2));
+  return select(isOrdinary & ne(mode, 0), directed, plain);
 }
 
 //===----------------------------------------------------------------------===//

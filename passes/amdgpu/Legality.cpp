@@ -196,7 +196,11 @@ void AMDGPUTarget::addFloatClauses() {
                                StrictFMul, StrictFMA, FCanonicalize};
   // LLVM has no pattern for the strict product of gfx12's encoding.
   table.when(features.scalar64, StrictFMul).applyFor(s64, relaxStrictOp);
-  table.on({StrictFDiv, StrictFRem, StrictFSqrt}).apply(relaxStrictOp);
+  // A remainder is exact.
+  table.on(StrictFRem).apply(relaxStrictOp);
+  table.on({StrictFDiv, StrictFSqrt})
+      .applyFor({s32, s64}, roundInAnyMode)
+      .applyFor(s16, rules::promoteFloat);
   table.on(arithmetic).legalIf(scalars);
   table.when(features.packed16, arithmetic).legalIf(ieee(v2s16));
   table.when(features.packedF32, arithmetic).legalFor(v2s32);

@@ -15,7 +15,7 @@ extern const Rule multiplyWithMad, sumPackedBytes, extendToPair,
 // FloatRules.cpp
 extern const Rule expandFDiv, expandFSqrt, expandFrexp, clampHalfExponent,
     expandMinMax, expandLog, expandExp, expandPow, expandSinCos,
-    roundInTwoSteps, relaxStrictOp;
+    roundInTwoSteps, relaxStrictOp, roundInAnyMode;
 
 // BFloatRules.cpp
 extern const Rule roundToPackedBFloats, computePackedBFloats,

@@ -10,5 +10,6 @@ gisel_add_library(GMIRGPU
   LowerToLLVM.cpp
   PlaceMemory.cpp
   Platform.cpp
+  SmallFloats.cpp
   LINK GMIRPasses)
 add_dependencies(GMIRGPU GMIRGPUPassesIncGen)

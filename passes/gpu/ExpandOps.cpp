@@ -20,6 +20,7 @@
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "passes/gpu/Passes.h"
 #include "passes/gpu/Platform.h"
+#include "passes/gpu/SmallFloats.h"
 
 namespace mlir::gmir {
 
@@ -74,6 +75,7 @@ static void addScalarPatterns(RewritePatternSet &patterns,
   arith::populateExpandF4E2M1Patterns(patterns);
   arith::populateExpandF8E8M0Patterns(patterns);
   math::populateExpansionPatterns(patterns, {"clampf"});
+  populateSmallFloatPatterns(patterns);
 
   // The other targets have libraries for these.
   if (platform.isVulkan()) {
@@ -131,18 +133,39 @@ static LogicalResult storeRows(vector::StoreOp store,
   return success();
 }
 
-/// LLVM's intrinsics for these two ops take only address space 0.
+/// A vector packs its lanes, but memory gives each element whole bytes.
+static bool padsElements(Type type) {
+  auto memory = dyn_cast<MemRefType>(type);
+  if (!memory || !memory.getElementType().isIntOrFloat())
+    return false;
+  unsigned bits = memory.getElementTypeBitWidth();
+  return bits < 8 || !llvm::isPowerOf2_32(bits);
+}
+
 template <typename Access>
-static LogicalResult expandPackedAccess(Access op, PatternRewriter &rewriter) {
-  constexpr bool loads = std::is_same_v<Access, vector::ExpandLoadOp>;
-  if (op.getVectorType().getRank() != 1 || op.getVectorType().isScalable() ||
-      op.getIndices().empty())
+static LogicalResult accessEachLane(Access op, PatternRewriter &rewriter) {
+  using namespace vector;
+  constexpr bool isPacked =
+      llvm::is_one_of<Access, ExpandLoadOp, CompressStoreOp>::value;
+  VectorType type = op.getVectorType();
+  // LLVM's intrinsics for the packed ones take only address space 0.
+  if (type.getRank() != 1 || type.isScalable() || op.getIndices().empty() ||
+      !(isPacked || padsElements(op.getMemRefType())))
     return failure();
   ImplicitLocOpBuilder builder(op.getLoc(), rewriter);
   SmallVector<Value> at(op.getIndices());
-  Value lanes = op->getOperands().back();
-  for (int64_t i = 0; i < op.getVectorType().getNumElements(); ++i) {
-    Value isOn = vector::ExtractOp::create(builder, op.getMask(), i);
+  bool loads = op->getNumResults();
+  Value mask, lanes;
+  if constexpr (std::is_same_v<Access, vector::LoadOp>)
+    lanes = ub::PoisonOp::create(builder, type);
+  else if constexpr (std::is_same_v<Access, vector::StoreOp>)
+    lanes = op.getValueToStore();
+  else
+    std::tie(mask, lanes) = std::pair(op.getMask(), op->getOperands().back());
+
+  for (int64_t i = 0; i < type.getNumElements(); ++i) {
+    Value isOn = mask ? Value(vector::ExtractOp::create(builder, mask, i))
+                      : arith::ConstantIntOp::create(builder, 1, /*width=*/1);
     auto access = [&](OpBuilder &inner, Location loc) {
       Value result = lanes;
       if (loads)
@@ -161,15 +184,17 @@ static LogicalResult expandPackedAccess(Access op, PatternRewriter &rewriter) {
     lanes = scf::IfOp::create(builder, isOn, access, skip).getResult(0);
     at.back() = arith::AddIOp::create(
         builder, at.back(),
-        arith::IndexCastUIOp::create(builder, builder.getIndexType(), isOn));
+        isPacked ? Value(arith::IndexCastUIOp::create(
+                       builder, builder.getIndexType(), isOn))
+                 : arith::ConstantIndexOp::create(builder, 1));
   }
   rewriter.replaceOp(op, ValueRange(lanes).take_front(loads));
   return success();
 }
 
 static void addVectorPatterns(RewritePatternSet &patterns) {
-  patterns.add(expandPackedAccess<vector::CompressStoreOp>);
-  patterns.add(expandPackedAccess<vector::ExpandLoadOp>);
+  patterns.add(accessEachLane<vector::CompressStoreOp>);
+  patterns.add(accessEachLane<vector::ExpandLoadOp>);
   patterns.add(loadRows);
   patterns.add(storeRows);
   vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
@@ -183,6 +208,10 @@ static void addVectorPatterns(RewritePatternSet &patterns) {
 static void addRankPatterns(RewritePatternSet &patterns,
                             const Platform &platform) {
   using namespace vector;
+  patterns.add(accessEachLane<vector::LoadOp>);
+  patterns.add(accessEachLane<vector::StoreOp>);
+  patterns.add(accessEachLane<MaskedLoadOp>);
+  patterns.add(accessEachLane<MaskedStoreOp>);
   populateVectorToVectorCanonicalizationPatterns(patterns);
   populateVectorBitCastLoweringPatterns(patterns);
   populateVectorBroadcastLoweringPatterns(patterns);
@@ -212,16 +241,11 @@ static LogicalResult checkOp(Operation *op) {
            vector::MaskedStoreOp, vector::ExpandLoadOp,
            vector::CompressStoreOp>(op))
     return success();
-  for (Type type : op->getOperandTypes()) {
-    auto memory = dyn_cast<MemRefType>(type);
-    if (!memory || !memory.getElementType().isIntOrFloat())
-      continue;
-    if (unsigned bits = memory.getElementTypeBitWidth();
-        bits < 8 || !llvm::isPowerOf2_32(bits))
+  for (Type type : op->getOperandTypes())
+    if (padsElements(type))
       return emitError(op->getLoc())
-             << "a vector packs its lanes, but " << memory
+             << "a vector packs its lanes, but " << type
              << " pads its elements; access bytes, and use vector.bitcast";
-  }
   return success();
 }
 

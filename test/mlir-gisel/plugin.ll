@@ -31,7 +31,7 @@
 
 ; STOCK: unable to legalize
 ; CLANG: odd:
-; ABORT: LLVM ERROR: unable to legalize: 'gmir.fneg' op operand #0 must be float
+; ABORT: error: {{.*}}in function quad {{.*}}: 'gmir.fneg' op operand #0 must be float
 ; FALLBACK: remark: {{.*}}unable to legalize: 'gmir.fneg'
 ; FALLBACK: warning: Instruction selection used fallback path for quad
 ; BOTH: quad:

@@ -41,9 +41,9 @@ gpu.module @assertion {
 
 gpu.module @nibbles {
   gpu.func @k(%out: memref<8xi4>, %i: index) kernel {
-    %ones = arith.constant dense<1> : vector<4xi4>
+    %ones = arith.constant dense<1> : vector<[4]xi4>
     // expected-error @+1 {{a vector packs its lanes, but 'memref<8xi4>' pads its elements}}
-    vector.store %ones, %out[%i] : memref<8xi4>, vector<4xi4>
+    vector.store %ones, %out[%i] : memref<8xi4>, vector<[4]xi4>
     gpu.return
   }
 }

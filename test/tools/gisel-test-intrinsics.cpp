@@ -115,7 +115,7 @@ static bool assembles(StringRef assembly, Module &module,
 static std::set<std::string> getEssence(StringRef assembly) {
   static const Regex essential(
       "^\t(t?buffer_[a-z]+_|image_|[a-z]+_atomic|v_[a-z0-9_]*bf16)");
-  static const Regex encoding("_e32|_e64");
+  static const Regex encoding("_e32|_e64"), accumulating("dot2c");
   std::set<std::string> lines;
   for (StringRef line : getInstructions(assembly)) {
     if (!essential.match(line) || line.ends_with("Spill") ||
@@ -123,7 +123,8 @@ static std::set<std::string> getEssence(StringRef assembly) {
       continue;
     SmallVector<StringRef> words;
     SplitString(line.split(';').first, words);
-    std::string essence = encoding.sub("", words.front());
+    std::string essence =
+        accumulating.sub("dot2", encoding.sub("", words.front()));
     auto last = find_if(reverse(words),
                         [](StringRef word) { return word.ends_with(","); });
     for (StringRef modifier : make_range(last.base() + 1, words.end()))

@@ -18,6 +18,7 @@ add_executable(gisel-compare
   Parse.cpp
   Process.cpp
   Results.cpp
+  RunLines.cpp
   Statistics.cpp
   Tables.cpp
   Toolchain.cpp

@@ -114,8 +114,9 @@ public:
         sides(getSides(tools, inputs.target, options)) {
     const Target &target = inputs.target;
     group.folder = makePrintable(inputs.folder);
-    group.target =
-        makePrintable(StringRef(target.triple + " " + target.cpu).rtrim());
+    group.target = makePrintable(
+        StringRef(target.triple + " " + target.cpu + " " + target.features)
+            .rtrim());
     group.isSPIRV = target.isSPIRV();
     for (const Side &side : sides)
       group.sides.push_back({side.name, quoteCommand(side.command)});

@@ -2,11 +2,14 @@
 
 #include "tools/gisel-compare/Inputs.h"
 #include "tools/gisel-compare/Modules.h"
+#include "tools/gisel-compare/RunLines.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace gisel;
 using namespace gisel::compare;
@@ -47,28 +50,33 @@ static Expected<Strings> listFiles(StringRef input) {
   return files;
 }
 
-static Expected<Target> findTarget(StringRef file, const Options &options) {
+/// Completes `target`, which holds what a RUN line says.
+static Expected<Target> findTarget(StringRef file, Target target,
+                                   const Options &options) {
+  if (!options.triple.empty())
+    target.triple = llvm::Triple::normalize(options.triple);
+  if (!options.cpu.empty())
+    target = {API::AMDGPU, target.triple, options.cpu, /*features=*/""};
   llvm::LLVMContext context;
-  auto module = loadModule(file, options.triple, context);
+  auto module = loadModule(file, target.triple, context);
   if (!module)
     return module.takeError();
-  llvm::Triple triple = (*module)->getTargetTriple();
-  if (!options.triple.empty())
-    triple = llvm::Triple(llvm::Triple::normalize(options.triple));
+  llvm::Triple triple = target.triple.empty() ? (*module)->getTargetTriple()
+                                              : llvm::Triple(target.triple);
   if (triple.isSPIRV())
     return Target{triple.isSPIRVLogical() ? API::Vulkan : API::OpenCL,
-                  triple.str(), ""};
+                  triple.str(), "", ""};
   if (!triple.isAMDGCN())
     return llvm::createStringError("'" + file + "': the triple '" +
                                    triple.str() +
                                    "' is neither AMDGPU nor SPIR-V");
 
-  StringRef cpu = options.cpu;
+  StringRef cpu = target.cpu;
   for (const llvm::Function &function : **module)
     if (cpu.empty())
       cpu = function.getFnAttribute("target-cpu").getValueAsString();
   return Target{API::AMDGPU, triple.str(),
-                (cpu.empty() ? defaultCPU : cpu).str()};
+                (cpu.empty() ? defaultCPU : cpu).str(), target.features};
 }
 
 static void addToGroup(std::vector<InputGroup> &groups, StringRef file,
@@ -78,7 +86,8 @@ static void addToGroup(std::vector<InputGroup> &groups, StringRef file,
   std::string folder = parent.empty() ? "." : parent.str().str();
   auto group = llvm::find_if(groups, [&](const InputGroup &group) {
     return group.folder == folder && group.target.triple == target.triple &&
-           group.target.cpu == target.cpu;
+           group.target.cpu == target.cpu &&
+           group.target.features == target.features;
   });
   if (group == groups.end())
     group = groups.insert(group, {folder, target, {}});
@@ -86,6 +95,24 @@ static void addToGroup(std::vector<InputGroup> &groups, StringRef file,
   // Without a working directory, the path as given is the best there is.
   std::ignore = fs::make_absolute(absolute);
   group->paths.emplace_back(absolute);
+}
+
+static Error addFile(std::vector<InputGroup> &groups, StringRef file,
+                     const Options &options) {
+  auto buffer = llvm::MemoryBuffer::getFile(file);
+  StringRef text;
+  if (buffer && options.runLine != RunLineChoice::None)
+    text = (*buffer)->getBuffer();
+  Expected<Target> target =
+      findTarget(file, findRunLineTarget(text, options.runLine), options);
+  if (target)
+    addToGroup(groups, file, *target);
+  else if (text.contains("RUN:"))
+    llvm::WithColor::warning()
+        << "left out " << llvm::toString(target.takeError()) << '\n';
+  else
+    return target.takeError();
+  return Error::success();
 }
 
 Expected<std::vector<InputGroup>> compare::findInputs(const Options &options) {
@@ -106,14 +133,13 @@ Expected<std::vector<InputGroup>> compare::findInputs(const Options &options) {
       if (!only.match(path::stem(file)) || !seen.insert(id).second ||
           (seen.size() - 1) % options.every != 0)
         continue;
-      Expected<Target> target = findTarget(file, options);
-      if (!target)
-        return target.takeError();
-      addToGroup(groups, file, *target);
+      if (Error error = addFile(groups, file, options))
+        return error;
     }
   }
   if (groups.empty())
-    return llvm::createStringError("no file matches --only");
+    return llvm::createStringError(seen.empty() ? "no file matches --only"
+                                                : "every file was left out");
   return groups;
 }
 

@@ -14,6 +14,7 @@ struct Target {
   std::string triple;
   /// Empty for SPIR-V.
   std::string cpu;
+  std::string features;
 
   bool isSPIRV() const { return api != API::AMDGPU; }
 };
@@ -27,7 +28,7 @@ struct InputGroup {
 };
 
 /// Reads and verifies every file, so that a bad one stops the comparison before
-/// it starts.
+/// it starts. A lit test may be bad on purpose, so it is only left out.
 Expected<std::vector<InputGroup>> findInputs(const Options &options);
 
 /// What the name of a file says. That of a grid case, such as `icmp-uge-v3i8`,

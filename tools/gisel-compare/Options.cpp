@@ -28,6 +28,13 @@ struct Flags {
       "mcpu",
       cl::desc("The AMDGPU processor (default: the file's, else gfx1100)"),
       listed};
+  cl::opt<RunLineChoice> runLine{
+      "run-line", cl::desc("Which RUN line of a lit test gives its target"),
+      cl::values(clEnumValN(RunLineChoice::First, "first", "The default"),
+                 clEnumValN(RunLineChoice::Newest, "newest",
+                            "That with the newest processor"),
+                 clEnumValN(RunLineChoice::None, "none", "None")),
+      listed};
   cl::opt<char> optLevel{"O", cl::desc("-O0, -O1, -O2 (default) or -O3"),
                          cl::Prefix, cl::init('2'), listed};
   cl::list<std::string> flags{"flag", cl::desc("Give this to every compiler"),
@@ -106,6 +113,7 @@ Expected<Options> compare::parseOptions(int argc, char **argv) {
   options.outputFolder = flags.output;
   options.triple = flags.triple;
   options.cpu = flags.cpu;
+  options.runLine = flags.runLine;
   options.flags = {std::string("-O") + flags.optLevel.getValue()};
   llvm::append_range(options.flags, flags.flags);
   options.extraLLCs = flags.llcs;

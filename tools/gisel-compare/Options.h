@@ -7,6 +7,8 @@
 
 namespace gisel::compare {
 
+enum class RunLineChoice : uint8_t { First, Newest, None };
+
 struct Options {
   Strings commandLine;
   Strings inputs;
@@ -16,6 +18,7 @@ struct Options {
 
   std::string triple;
   std::string cpu;
+  RunLineChoice runLine = RunLineChoice::First;
   /// What every compiler is given, besides the triple and the processor.
   Strings flags;
   Strings extraLLCs;

@@ -148,6 +148,8 @@ std::vector<Side> compare::getSides(const Toolchain &tools,
     side.command.push_back("-mtriple=" + target.triple);
     if (!target.cpu.empty())
       side.command.push_back("-mcpu=" + target.cpu);
+    if (!target.features.empty())
+      side.command.push_back("-mattr=" + target.features);
     llvm::append_range(side.command, options.flags);
   }
   return sides;

@@ -171,7 +171,7 @@ constexpr Placement placements[] = {
   {"meetScalarConstraints",    "amdgpu-annotate-uniform",           create<ConstraintPass>},
   {"dropScalarReads",          banks,                               create<OnMIR<dropScalarReads>>},
   {"moveAsyncOperands",        banks,                               create<OnMIR<moveAsyncOperands>>},
-  {"correctBufferOpcodes",     selector,                            create<OnMIR<correctBufferOpcodes>>},
+  {"correctBufferSums",        selector,                            create<OnMIR<correctBufferSums>>},
 
   {"makeReducible",            exits,                               create<OnIR<makeReducible, Nothing>>},
   {"checkControlFlow",         "unify-loop-exits",                  create<OnIR<checkControlFlow, All>>},

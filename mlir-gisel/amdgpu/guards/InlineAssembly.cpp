@@ -173,8 +173,7 @@ static void refuse(Use &operand) {
 
 /// A value that all lanes share may still be in a vector register. One that
 /// they do not share stays in one, as with SelectionDAG, if it has the choice.
-static bool meetConstraints(CallBase &call,
-                                  const UniformityInfo &uniformity) {
+static bool meetConstraints(CallBase &call, const UniformityInfo &uniformity) {
   InlineAsm *assembly = getAssembly(call);
   SmallVector<StringRef> constraints;
   SplitString(assembly->getConstraintString(), constraints, ",");

@@ -212,27 +212,21 @@ bool guards::moveAsyncOperands(MachineFunction &function) {
   return changed;
 }
 
-/// The selector goes by registers, which are the same for three halves and for
-/// four, and for halves and bfloats. The memory operand tells them apart.
-bool guards::correctBufferOpcodes(MachineFunction &function) {
+/// The selector takes a buffer's sum of bfloats for one of halves. The type of
+/// the memory operand tells them apart.
+bool guards::correctBufferSums(MachineFunction &function) {
+  const TargetSubtargetInfo &subtarget = function.getSubtarget();
   bool changed = false;
   for (MachineBasicBlock &block : function) {
     for (MachineInstr &instr : block) {
-      if (!instr.hasOneMemOperand())
+      if (!instr.hasOneMemOperand() ||
+          instr.memoperands().front()->getMemoryType() != bfloatPairInMemory)
         continue;
-      LLT type = instr.memoperands().front()->getMemoryType();
-      auto [wrong, right] = type == bfloatPairInMemory
-                                ? std::pair("_PK_ADD_F16", "_PK_ADD_BF16")
-                                : std::pair("_D16_XYZW", "_D16_XYZ");
-      if (type != bfloatPairInMemory && type != LLT::fixed_vector(3, 16))
+      auto [front, back] = getName(instr).split("_PK_ADD_F16_");
+      if (back.empty())
         continue;
-      StringRef name = getName(instr);
-      if (!name.contains(wrong))
-        continue;
-      auto [front, back] = name.split(wrong);
-      const TargetSubtargetInfo &subtarget = function.getSubtarget();
       instr.setDesc(subtarget.getInstrInfo()->get(
-          findOpcode(subtarget, front + right + back)));
+          findOpcode(subtarget, front + "_PK_ADD_BF16_" + back)));
       changed = true;
     }
   }

@@ -57,12 +57,13 @@ bool accessAsGlobal(llvm::Function &function);
 bool adaptIntrinsics(llvm::Function &function,
                      const llvm::TargetSubtargetInfo &subtarget);
 bool moveAsyncOperands(llvm::MachineFunction &function);
-bool correctBufferOpcodes(llvm::MachineFunction &function);
-/// The type by which `correctBufferOpcodes` knows a sum of bfloats.
+bool correctBufferSums(llvm::MachineFunction &function);
+/// The type by which `correctBufferSums` knows a sum of bfloats.
 constexpr llvm::LLT bfloatPairInMemory = llvm::LLT::fixed_vector(4, 8);
 bool lowerAssemblyJumps(llvm::Function &function);
 bool retypeAssemblyOperands(llvm::Function &function);
-bool meetScalarConstraints(llvm::Function &function, const llvm::UniformityInfo &uniformity);
+bool meetScalarConstraints(llvm::Function &function,
+                           const llvm::UniformityInfo &uniformity);
 /// Removes each read of the first lane from a value that is scalar already.
 bool dropScalarReads(llvm::MachineFunction &function);
 

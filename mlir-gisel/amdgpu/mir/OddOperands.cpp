@@ -77,7 +77,7 @@ void mlir::gmir::retypeOddOperands(MachineInstr &instr,
                          /*IsFP=*/isa<GFCmp>(instr));
   } else if (auto *call = dyn_cast<GIntrinsic>(&instr);
              call && loadsThreeHalves(*call)) {
-    // The memory operand stays, and tells `correctBufferOpcodes` the length.
+    // The memory operand stays, and tells the selector the length.
     MachineOperand &result = instr.getOperand(0);
     Register old = redefine(result, LLT::fixed_vector(4, 16), builder);
     builder.buildDeleteTrailingVectorElements(old, result.getReg());
