@@ -180,6 +180,7 @@ Value InstructionTranslator::translateIntrinsic(llvm::IntrinsicInst &call,
   case ID::lifetime_end:
   case ID::lifetime_start:
   case ID::prefetch:
+  case ID::pseudoprobe:
   case ID::sideeffect:
   case ID::var_annotation:
     return {};

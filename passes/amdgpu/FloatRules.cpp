@@ -171,7 +171,7 @@ GMIR_RULE(roundInTwoSteps) {
 
 GMIR_RULE(relaxStrictOp) {
   return floatOp(op.is(Opcode::StrictFMul) ? Opcode::FMul : Opcode::FRem,
-                 {op[0], op[1]}, op.getFlags());
+                 {op[0], op[1]});
 }
 
 /// The plain op is right when rounding to nearest. Otherwise it may be one unit

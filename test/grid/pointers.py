@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Callable
 
 SPAN = 8  # how many words lie behind each pointer
 SCALARS = ("u8", "u16", "u32", "u64")
@@ -90,7 +91,8 @@ class Program:
         return self.random.choice([
             f"__builtin_memmove({at}, (u8 *){start} + {unit * self.random.randint(0, most - count)}, {length});",
             f"__builtin_memset({at}, {self.word(0)}, {length});",
-            f"__builtin_memcpy({self.span(0)}, {self.random.choice(self.tables)}, {4 * self.random.randint(1, SPAN)});"])
+            f"__builtin_memcpy({self.span(0)}, {self.random.choice(self.tables)}, "
+            f"{4 * self.random.randint(1, SPAN)});"])
 
     def loop(self, depth: int) -> str:
         name, body = self.fresh("i"), self.block(depth - 1)
@@ -128,14 +130,15 @@ class Program:
 
     def add_helper(self) -> None:
         name, kind = self.fresh("f"), self.random.randrange(4)
-        self.spans, self.constants = [([], ["a"]), (["a"], ["b"]), (["a", "b"], []), ([], [])][kind]
-        head, body, family = [
+        self.spans, self.constants = ["a", "b"][:kind % 3], [["a"], ["b"], [], []][kind]
+        kinds: list[tuple[str, Callable[[], str], list[str]]] = [
             ("u32 {}(const u32 *a, u32 x)", lambda: f"return {self.word(3)} + a[x % {SPAN}];", self.readers),
             ("void {}(u32 *a, const u32 *b, u32 x)", lambda: self.block(1), self.writers),
             ("u32 *{}(u32 *a, u32 *b, u32 x)", lambda: f"if {self.condition()} return a; return {self.span()};",
              self.choosers),
             ("const u32 *{}(u32 x)", lambda: f"return {self.random.choice(self.tables)} + x % {SPAN};", self.finders),
-        ][kind]
+        ]
+        head, body, family = kinds[kind]
         inlining = self.random.choice(["", "__attribute__((noinline))"])
         self.declarations.append(f"static {inlining} {head.format(name)} {{ u32 y = x * 7;\n{body()}\n}}")
         family.append(name)
@@ -157,7 +160,8 @@ class Program:
         if kind == 2:
             self.spans += [f"{name}[1].words", f"{name}[y % 3].words"]
             self.elements += [(name + "[{}].tag", 3), (name + "[2].rest[{}]", length)]
-            return f"struct {{ u8 tag; u32 words[{SPAN}]; {scalar} rest[{length}]; }} {name}[3] = {{{{1}}, {{2, {{x}}}}}};"
+            members = f"u8 tag; u32 words[{SPAN}]; {scalar} rest[{length}];"
+            return f"struct {{ {members} }} {name}[3] = {{{{1}}, {{2, {{x}}}}}};"
         self.spans += [name, f"({name} + x % {length})"]
         self.objects.append((name, 4 * (SPAN + length)))
         return f"u32 {name}[{SPAN + length}] = {{x, y, 3}};"

@@ -62,9 +62,9 @@ define void @odd(ptr addrspace(1) %p, i16 %x) {
 ;--- refused.ll
 target triple = "amdgcn-amd-amdhsa"
 
-define fp128 @quad(fp128 %x) {
-  %r = fneg fp128 %x
-  ret fp128 %r
+define ppc_fp128 @quad(ppc_fp128 %x) {
+  %r = fneg ppc_fp128 %x
+  ret ppc_fp128 %r
 }
 
 define i8 @after(i16 %x) {

@@ -48,8 +48,7 @@ static StringRef getReason(StringRef name) {
       {"SelectionDAG cannot compile it either",
        {"G_PTRAUTH_GLOBAL_VALUE", "G_BRINDIRECT", "G_BLOCK_ADDR",
         "G_RESET_FPENV", "G_RESET_FPMODE", "G_FTAN", "G_FASIN", "G_FACOS",
-        "G_FATAN", "G_FATAN2", "G_FSINH", "G_FCOSH", "G_FTANH", "G_STRICT_FDIV",
-        "G_STRICT_FREM", "G_STRICT_FSQRT"}},
+        "G_FATAN", "G_FATAN2", "G_FSINH", "G_FCOSH", "G_FTANH"}},
   };
   for (const auto &[reason, names] : reasons)
     if (llvm::is_contained(names, name))

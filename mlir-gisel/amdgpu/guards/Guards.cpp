@@ -165,6 +165,7 @@ constexpr Placement placements[] = {
 
   {"unifyKernels",             "expand-ir-insts",                   create<OnIR<unifyKernels>>},
   {"lowerAssemblyJumps",       "expand-ir-insts",                   create<OnIR<lowerAssemblyJumps, Nothing>>},
+  {"softenLongFloats",         exits,                               create<OnIR<softenLongFloats>>},
   {"accessAsGlobal",           exits,                               create<OnIR<accessAsGlobal>>},
   {"retypeAssemblyOperands",   exits,                               create<OnIR<retypeAssemblyOperands>>},
   {"adaptIntrinsics",          exits,                               create<OnIR<adaptIntrinsics>>},

@@ -20,6 +20,21 @@ static InlineAsm *getAssembly(Instruction &instruction) {
   return call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
 }
 
+static SmallVector<StringRef> getConstraints(CallBase &call) {
+  SmallVector<StringRef> constraints;
+  SplitString(getAssembly(call)->getConstraintString(), constraints, ",");
+  return constraints;
+}
+
+/// The place of each argument's constraint among all of them.
+static SmallVector<unsigned> findOperandConstraints(CallBase &call) {
+  SmallVector<unsigned> places;
+  for (auto [index, info] : enumerate(getAssembly(call)->ParseConstraints()))
+    if (info.hasArg())
+      places.push_back(index);
+  return places;
+}
+
 static SmallVector<llvm::Type *> getOutputTypes(CallBase &call) {
   llvm::Type *type = call.getType();
   if (type->isStructTy())
@@ -99,8 +114,7 @@ respell(StringRef text, function_ref<std::string(unsigned, StringRef)> spell) {
 /// of the way in one more output. An ordinary branch then takes that way.
 static void lowerJumps(CallBrInst &call) {
   InlineAsm *assembly = getAssembly(call);
-  SmallVector<StringRef> constraints;
-  SplitString(assembly->getConstraintString(), constraints, ",");
+  SmallVector<StringRef> constraints = getConstraints(call);
   unsigned way =
       count_if(constraints, [](StringRef own) { return own.starts_with("="); });
   unsigned firstLabel =
@@ -156,9 +170,14 @@ bool guards::lowerAssemblyJumps(Function &function) {
 // Operands
 //===----------------------------------------------------------------------===//
 
+/// Of several letters, LLVM takes the first.
+static bool namesScalarClass(StringRef constraint) {
+  return constraint.find_first_of("srX") == 0;
+}
+
 static bool wantsScalarRegister(StringRef constraint) {
   constraint = constraint.ltrim("=&");
-  return constraint == "s" || constraint == "r" ||
+  return namesScalarClass(constraint) ||
          (constraint.starts_with("{s") && constraint != "{scc}");
 }
 
@@ -175,16 +194,12 @@ static void refuse(Use &operand) {
 /// they do not share stays in one, as with SelectionDAG, if it has the choice.
 static bool meetConstraints(CallBase &call, const UniformityInfo &uniformity) {
   InlineAsm *assembly = getAssembly(call);
-  SmallVector<StringRef> constraints;
-  SplitString(assembly->getConstraintString(), constraints, ",");
+  SmallVector<StringRef> constraints = getConstraints(call);
   IRBuilder<> builder(&call);
   bool changed = false;
-  Use *next = call.arg_begin();
-  for (auto [info, constraint] :
-       zip_equal(assembly->ParseConstraints(), constraints)) {
-    if (!info.hasArg())
-      continue;
-    Use &operand = *next++;
+  for (auto [operand, index] :
+       zip_equal(call.args(), findOperandConstraints(call))) {
+    StringRef &constraint = constraints[index];
     unsigned tied = 0;
     llvm::Type *type = operand->getType();
     if (!wantsScalarRegister(to_integer(constraint, tied, 10)
@@ -196,7 +211,7 @@ static bool meetConstraints(CallBase &call, const UniformityInfo &uniformity) {
     if (!uniformity.isDivergentUse(operand))
       operand = builder.CreateIntrinsic(type, Intrinsic::amdgcn_readfirstlane,
                                         operand.get());
-    else if (constraint == "s" || constraint == "r")
+    else if (namesScalarClass(constraint))
       constraint = "v";
     else
       refuse(operand);
@@ -210,30 +225,56 @@ static bool meetConstraints(CallBase &call, const UniformityInfo &uniformity) {
   return changed;
 }
 
-/// LLVM's lowering gives no register to a long integer.
-static llvm::Type *getCarrier(llvm::Type *type) {
-  LLVMContext &context = type->getContext();
-  unsigned bits = type->getScalarSizeInBits();
-  if (type->isIntegerTy() && bits > 64 && bits % 32 == 0)
-    return FixedVectorType::get(llvm::Type::getInt32Ty(context), bits / 32);
-  return type;
+/// LLVM's lowering gives no register to a long integer or pointer.
+static llvm::Type *getCarrier(llvm::Type *type,
+                              const llvm::DataLayout &layout) {
+  unsigned bits = type->isIntOrPtrTy() ? layout.getTypeSizeInBits(type) : 0U;
+  if (bits <= 64 || bits % 32)
+    return type;
+  return FixedVectorType::get(llvm::Type::getInt32Ty(type->getContext()),
+                              bits / 32);
+}
+
+/// It knows none of AMDGPU's letters for constants either. Such an operand
+/// becomes the plain number that SelectionDAG would print.
+static Constant *getImmediate(StringRef constraint, llvm::Value *operand) {
+  if (!is_contained({"I", "J", "A", "B", "C", "^DA", "^DB"}, constraint) ||
+      !isa<ConstantInt, ConstantFP>(operand))
+    return nullptr;
+  APInt bits = isa<ConstantInt>(operand)
+                   ? cast<ConstantInt>(operand)->getValue()
+                   : cast<ConstantFP>(operand)->getValue().bitcastToAPInt();
+  constexpr int64_t leastInline = -16;
+  return ConstantInt::get(operand->getContext(), bits.sge(leastInline)
+                                                     ? bits.sextOrTrunc(64)
+                                                     : bits.zextOrTrunc(64));
 }
 
 static bool retypeOperands(CallBase &call) {
-  auto isOdd = [](llvm::Type *type) { return getCarrier(type) != type; };
-  SmallVector<llvm::Type *> types = getOutputTypes(call);
-  if (none_of(types, isOdd) && none_of(call.getFunctionType()->params(), isOdd))
-    return false;
+  const llvm::DataLayout &layout = call.getDataLayout();
   IRBuilder<> builder(&call);
-  Values inputs(call.args());
-  for (llvm::Value *&input : inputs)
-    input = builder.CreateBitCast(input, getCarrier(input->getType()));
   InlineAsm *assembly = getAssembly(call);
-  Values outputs = callAssembly(builder, call, assembly->getAsmString(),
-                                assembly->getConstraintString(),
-                                map_to_vector(types, getCarrier), inputs);
+  SmallVector<StringRef> constraints = getConstraints(call);
+  Values inputs(call.args());
+  for (auto [input, index] : zip_equal(inputs, findOperandConstraints(call))) {
+    if (Constant *number = getImmediate(constraints[index], input))
+      std::tie(input, constraints[index]) = std::pair(number, "i");
+    else
+      input = guards::castBits(builder, input,
+                               getCarrier(input->getType(), layout));
+  }
+  SmallVector<llvm::Type *> types = getOutputTypes(call),
+                            carriers = map_to_vector(types, [&](auto *type) {
+                              return getCarrier(type, layout);
+                            });
+  std::string list = join(constraints, ",");
+  if (carriers == types && equal(inputs, call.args()) &&
+      list == assembly->getConstraintString())
+    return false;
+  Values outputs = callAssembly(builder, call, assembly->getAsmString(), list,
+                                carriers, inputs);
   for (auto [output, type] : zip_equal(outputs, types))
-    output = builder.CreateBitCast(output, type);
+    output = guards::castBits(builder, output, type);
   replace(builder, call, outputs);
   return true;
 }

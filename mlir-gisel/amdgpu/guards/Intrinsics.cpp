@@ -31,7 +31,6 @@ private:
   llvm::Value *ballot(llvm::Value *condition);
   llvm::Value *compare();
   llvm::Type *getCarrier(llvm::Type *data);
-  llvm::Value *convert(llvm::Value *value, llvm::Type *type);
   llvm::Value *retypeData();
 
   IntrinsicInst &call;
@@ -88,22 +87,6 @@ llvm::Type *Adapter::getCarrier(llvm::Type *data) {
              : FixedVectorType::get(getInt32Ty(), bits / 32);
 }
 
-llvm::Value *Adapter::convert(llvm::Value *value, llvm::Type *type) {
-  const llvm::DataLayout &layout = call.getDataLayout();
-  auto getInteger = [&](llvm::Type *own) {
-    return getIntNTy(layout.getTypeSizeInBits(own));
-  };
-  if (value->getType()->isPtrOrPtrVectorTy())
-    value = CreatePtrToInt(value, layout.getIntPtrType(value->getType()));
-  if (layout.getTypeSizeInBits(value->getType()) !=
-      layout.getTypeSizeInBits(type))
-    value = CreateZExtOrTrunc(
-        CreateBitCast(value, getInteger(value->getType())), getInteger(type));
-  if (!type->isPtrOrPtrVectorTy())
-    return CreateBitCast(value, type);
-  return CreateIntToPtr(CreateBitCast(value, layout.getIntPtrType(type)), type);
-}
-
 llvm::Value *Adapter::retypeData() {
   SmallVector<llvm::Type *> overloads;
   Intrinsic::getIntrinsicSignature(call.getCalledFunction(), overloads);
@@ -118,15 +101,13 @@ llvm::Value *Adapter::retypeData() {
   SmallVector<llvm::Value *> operands(call.args());
   for (auto [operand, type] :
        zip_equal(operands, callee->getFunctionType()->params()))
-    if (operand->getType() != type)
-      operand = convert(operand, type);
+    operand = guards::castBits(*this, operand, type);
   SmallVector<OperandBundleDef> bundles;
   call.getOperandBundlesAsDefs(bundles);
   CallInst *result = CreateCall(callee, operands, bundles);
   result->copyMetadata(
       call, {LLVMContext::MD_invariant_load, LLVMContext::MD_nontemporal});
-  return result->getType() == call.getType() ? result
-                                             : convert(result, call.getType());
+  return guards::castBits(*this, result, call.getType());
 }
 
 llvm::Value *Adapter::adapt() {

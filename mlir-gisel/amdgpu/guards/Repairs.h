@@ -12,6 +12,7 @@
 #include "llvm/CodeGen/MachineFunction.h"
 
 namespace llvm {
+class IRBuilderBase;
 class LiveIntervals;
 class LiveVariables;
 class RegisterBank;
@@ -53,6 +54,7 @@ bool stopSkipping(llvm::Function &function);
 
 // For what only SelectionDAG takes.
 bool unifyKernels(llvm::Function &function);
+bool softenLongFloats(llvm::Function &function);
 bool accessAsGlobal(llvm::Function &function);
 bool adaptIntrinsics(llvm::Function &function,
                      const llvm::TargetSubtargetInfo &subtarget);
@@ -123,6 +125,10 @@ bool shiftUnevenSpills(llvm::MachineFunction &function);
 bool liftDebugInstrs(llvm::MachineFunction &function, Stash &stash);
 bool liftDebugInstrsForScheduler(llvm::MachineFunction &function, Stash &stash);
 bool dropDebugInstrsBack(llvm::MachineFunction &function, Stash &stash);
+
+/// The bits of `value` as a `type`, cut or extended with zeros.
+llvm::Value *castBits(llvm::IRBuilderBase &builder, llvm::Value *value,
+                      llvm::Type *type);
 
 /// Ends the compile, because an invariant that the object depends on is broken.
 [[noreturn]] void reportFault(const llvm::Function &function,

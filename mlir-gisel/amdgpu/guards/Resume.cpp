@@ -70,7 +70,7 @@ bool mlir::gmir::guards::forgetOrigin(MachineFunction &function) {
   for (MachineBasicBlock &block : function) {
     SmallVector<std::pair<MachineBasicBlock *, BranchProbability>> edges;
     bool hasProbabilities = block.hasSuccessorProbabilities();
-    for (auto edge = block.succ_begin(); edge != block.succ_end(); ++edge)
+    for (auto *edge = block.succ_begin(); edge != block.succ_end(); ++edge)
       edges.emplace_back(*edge, block.getSuccProbability(edge));
     while (!block.succ_empty())
       block.removeSuccessor(block.succ_begin());

@@ -164,6 +164,12 @@ static void widenConstantAddress(MachineOperand &address,
   address.setReg(pending.back()->getOperand(0).getReg());
 }
 
+/// clang writes these under -Og, and for profiles.
+static bool isUnselectableHint(const MachineInstr &instr) {
+  const auto *call = dyn_cast<GIntrinsic>(&instr);
+  return instr.isFakeUse() || (call && call->is(Intrinsic::pseudoprobe));
+}
+
 /// Erases dead instructions, because the control-flow hooks count the users of
 /// a condition. Returns the instructions for the hooks, last first.
 static SmallVector<MachineInstr *> collect(MachineFunction &function,
@@ -172,7 +178,7 @@ static SmallVector<MachineInstr *> collect(MachineFunction &function,
   SmallVector<MachineInstr *> pending;
   for (MachineBasicBlock *block : post_order(&function)) {
     for (MachineInstr &instr : make_early_inc_range(reverse(*block))) {
-      if (isTriviallyDead(instr, registers)) {
+      if (isTriviallyDead(instr, registers) || isUnselectableHint(instr)) {
         salvageDebugInfo(registers, instr);
         instr.eraseFromParent();
       } else if (MachineOperand *address = getLoadedAddress(instr)) {

@@ -25,7 +25,7 @@ namespace mlir::gmir {
 Status runTargetHooks(llvm::MachineFunction &function, Location loc);
 
 /// Gives a compare a bool as its result, and an opaque instruction only types
-/// that a register holds.
+/// that a register holds. A long float constant becomes an integer.
 void retypeOddOperands(llvm::MachineInstr &instr,
                        llvm::MachineIRBuilder &builder);
 

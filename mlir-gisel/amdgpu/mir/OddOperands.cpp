@@ -4,6 +4,7 @@
 #include "passes/amdgpu/AMDGPUTarget.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
 
@@ -64,6 +65,14 @@ static bool loadsThreeHalves(const GIntrinsic &call) {
          !function.getSubtarget().checkFeatures("+unpacked-d16-vmem");
 }
 
+static bool isOpaque(const MachineInstr &instr) {
+  if (instr.isCopy())
+    return any_of(instr.operands(), [](const MachineOperand &operand) {
+      return operand.getReg().isPhysical();
+    });
+  return isTargetSpecificOpcode(instr.getOpcode()) && !instr.isPreISelOpcode();
+}
+
 void mlir::gmir::retypeOddOperands(MachineInstr &instr,
                                    MachineIRBuilder &builder) {
   MachineRegisterInfo &registers = *builder.getMRI();
@@ -81,11 +90,17 @@ void mlir::gmir::retypeOddOperands(MachineInstr &instr,
     MachineOperand &result = instr.getOperand(0);
     Register old = redefine(result, LLT::fixed_vector(4, 16), builder);
     builder.buildDeleteTrailingVectorElements(old, result.getReg());
-  } else if (isTargetSpecificOpcode(instr.getOpcode())
-                 ? !instr.isPreISelOpcode()
-                 : instr.isCopy() && any_of(instr.operands(), [](auto &own) {
-                     return own.getReg().isPhysical();
-                   })) {
+  } else if (instr.getOpcode() == TargetOpcode::G_FCONSTANT) {
+    // Of the floats beyond 64 bits, gmir knows only the bits.
+    APInt bits = instr.getOperand(1).getFPImm()->getValue().bitcastToAPInt();
+    if (bits.getBitWidth() <= 64)
+      return;
+    builder.setInstrAndDebugLoc(instr);
+    instr.setDesc(builder.getTII().get(TargetOpcode::G_CONSTANT));
+    instr.removeOperand(1);
+    instr.addOperand(MachineOperand::CreateCImm(
+        ConstantInt::get(builder.getContext(), bits)));
+  } else if (isOpaque(instr)) {
     for (MachineOperand &operand : instr.operands())
       if (std::optional<LLT> carrier =
               operand.isReg() ? getCarrier(registers.getType(operand.getReg()))

@@ -53,3 +53,10 @@ define void @scalar(i32 inreg %x) {
   call void asm sideeffect "; reads $0", "s"(i32 %x)
   ret void
 }
+
+; SCALAR-LABEL: {{^}}letters:
+; SCALAR: ; -5 0x3f800000 0xbc00 0xffffff00 s[{{[0-9]+:[0-9]+}}]
+define void @letters(ptr addrspace(8) inreg %buffer) {
+  call void asm sideeffect "; $0 $1 $2 $3 $4", "I,A,A,B,s"(i32 -5, float 1.0, half -1.0, i32 -256, ptr addrspace(8) %buffer)
+  ret void
+}

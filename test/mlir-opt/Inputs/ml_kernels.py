@@ -3,23 +3,15 @@
 import sys
 
 CHIP = sys.argv[1]
-# The op, the type of a factor, and that of the sum.
+# The shape, the lanes of a factor, and those of the sum.
 PRODUCTS = {
-    "gfx90a": [("mfma 32x32x8", "vector<4xf16>", "vector<16xf32>"), ("mfma 16x16x16", "vector<4xbf16>", "vector<4xf32>"),
-               ("mfma 16x16x16", "vector<4xi8>", "vector<4xi32>")],
-    "gfx942": [("mfma 16x16x16", "vector<4xf16>", "vector<4xf32>"), ("mfma 32x32x8", "vector<4xbf16>", "vector<16xf32>"),
-               ("mfma 16x16x32", "vector<8xi8>", "vector<4xi32>"),
-               ("mfma 16x16x32", "vector<8xf8E4M3FNUZ>", "vector<4xf32>")],
-    "gfx950": [("mfma 16x16x32", "vector<8xf16>", "vector<4xf32>"), ("mfma 16x16x32", "vector<8xbf16>", "vector<4xf32>"),
-               ("mfma 32x32x16", "vector<8xbf16>", "vector<16xf32>"), ("mfma 16x16x64", "vector<16xi8>", "vector<4xi32>"),
-               ("mfma 16x16x128", "vector<32xf8E4M3FN>", "vector<4xf32>")],
-    "gfx1100": [("wmma 16x16x16", "vector<16xf16>", "vector<8xf32>"),
-                ("wmma 16x16x16", "vector<16xbf16>", "vector<8xf32>"), ("wmma 16x16x16", "vector<16xi8>", "vector<8xi32>")],
-    "gfx1201": [("wmma 16x16x16", "vector<8xf16>", "vector<8xf32>"), ("wmma 16x16x16", "vector<8xbf16>", "vector<8xbf16>"),
-                ("wmma 16x16x16", "vector<8xi8>", "vector<8xi32>"),
-                ("wmma 16x16x16", "vector<8xf8E4M3FN>", "vector<8xf32>")],
-    "gfx1250": [("wmma 16x16x32", "vector<16xf16>", "vector<8xf32>"), ("wmma 16x16x32", "vector<16xbf16>", "vector<8xf32>"),
-                ("wmma 16x16x64", "vector<32xf8E4M3FN>", "vector<8xf32>")],
+    "gfx90a": ["32x32x8 4xf16 16xf32", "16x16x16 4xbf16 4xf32", "16x16x16 4xi8 4xi32"],
+    "gfx942": ["16x16x16 4xf16 4xf32", "32x32x8 4xbf16 16xf32", "16x16x32 8xi8 4xi32", "16x16x32 8xf8E4M3FNUZ 4xf32"],
+    "gfx950": ["16x16x32 8xf16 4xf32", "16x16x32 8xbf16 4xf32", "32x32x16 8xbf16 16xf32", "16x16x64 16xi8 4xi32",
+               "16x16x128 32xf8E4M3FN 4xf32"],
+    "gfx1100": ["16x16x16 16xf16 8xf32", "16x16x16 16xbf16 8xf32", "16x16x16 16xi8 8xi32"],
+    "gfx1201": ["16x16x16 8xf16 8xf32", "16x16x16 8xbf16 8xbf16", "16x16x16 8xi8 8xi32", "16x16x16 8xf8E4M3FN 8xf32"],
+    "gfx1250": ["16x16x32 16xf16 8xf32", "16x16x32 16xbf16 8xf32", "16x16x64 32xf8E4M3FN 8xf32"],
 }
 
 PRODUCT = """
@@ -63,9 +55,10 @@ ATOMIC = """
   }}"""
 
 print("module attributes {gpu.container_module} { gpu.module @m {")
-for number, (op, factor, total) in enumerate(PRODUCTS[CHIP]):
-    print(PRODUCT.format(number=number, op=op, factor=factor, total=total,
-                         blocks="blgp = none " * op.startswith("mfma")))
+op, blocks = ("mfma", "blgp = none ") if CHIP.startswith("gfx9") else ("wmma", "")
+for number, (shape, factor, total) in enumerate(map(str.split, PRODUCTS[CHIP])):
+    print(PRODUCT.format(number=number, op=f"{op} {shape}", factor=f"vector<{factor}>", total=f"vector<{total}>",
+                         blocks=blocks))
 for lane in ("f32", "f16", "bf16"):
     print(SOFTMAX.format(lane=lane))
 for lane in {"gfx1100": ["f32"], "gfx90a": ["f32", "f16"], "gfx942": ["f32", "f16"]}.get(CHIP, ["f32", "f16", "bf16"]):
