@@ -35,8 +35,10 @@ static bool isBelow(f64 a, f64 b) {
   return a < b || (a == b && std::signbit(a) && !std::signbit(b));
 }
 
+namespace {
 /// What a NaN among two operands does to their minimum or maximum.
 enum NaNRule : u8 { Ignored, IgnoredIfQuiet, Propagated };
+} // namespace
 
 template <NaNRule Rule, bool IsMax, typename F>
 static F pick(F a, F b) {

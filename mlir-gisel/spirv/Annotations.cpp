@@ -87,7 +87,8 @@ static std::optional<uint64_t> getNumber(const Metadata *node, unsigned index) {
 }
 
 static void forbidRearranging(Value *value) {
-  if (auto *op = dyn_cast<Instruction>(value); op && isa<FPMathOperator>(op)) {
+  if (auto *op = dyn_cast<Instruction>(value);
+      isa_and_present<FPMathOperator>(op)) {
     op->setHasAllowContract(false);
     op->setHasAllowReassoc(false);
   }

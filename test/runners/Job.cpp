@@ -129,6 +129,7 @@ Job runner::parseJob(int argc, char **argv, std::initializer_list<Kind> kinds) {
                          " MODULE ENTRY INVOCATIONS LOCAL_SIZE [" +
                          syntaxOf(kinds) + "]...");
   Job job{{}, {}, argv[2], parseSizes(argv[3]), parseSizes(argv[4]), {}};
+  // NOLINTNEXTLINE(llvm-use-ranges): a host must not use LLVM.
   if (!std::equal(job.invocations.begin(), job.invocations.end(),
                   job.localSize.begin(), job.localSize.end(),
                   [](size_t all, size_t group) { return all % group == 0; }))

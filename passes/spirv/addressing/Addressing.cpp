@@ -111,8 +111,8 @@ LogicalResult Resolver::addAccess(GenericOp op, Value pointer) {
   auto variables = llvm::filter_to_vector(all, [&](Operation *variable) {
     auto global = dyn_cast<GlobalOp>(variable);
     return isa<LoadOp>(op) || !global ||
-           !(global.getConstant() || getSpaceOf(global) == Uniform ||
-             getSpaceOf(global) == PushConstant);
+           (!global.getConstant() && getSpaceOf(global) != Uniform &&
+            getSpaceOf(global) != PushConstant);
   });
   if (variables.empty())
     variables.push_back(all.front());

@@ -128,7 +128,8 @@ Value Structurer::orUndefined(Value value, Type type) {
 }
 
 void Structurer::arrive(Scope &scope, const Stop &stop, unsigned numEdges) {
-  if ((scope.arrivals[&stop] += numEdges) == stop.numEdges &&
+  unsigned arrived = scope.arrivals[&stop] += numEdges;
+  if (arrived == stop.numEdges &&
       stop.parent == (openLoops.empty() ? nullptr : openLoops.back()))
     scope.ready.insert(stop.first);
 }
