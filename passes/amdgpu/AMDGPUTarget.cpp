@@ -81,9 +81,11 @@ bool AMDGPUTarget::canAccess(const Key &key, uint64_t bytes,
                              uint64_t align) const {
   if (!llvm::is_contained({1, 2, 4, 8, 12, 16, 32, 64}, bytes))
     return false;
+  // LLVM gives these the alignment of an i128.
   bool isCooperative = features.cooperativeAtomics && bytes == 16 &&
+                       align >= 8 &&
                        key.getAddressSpace() <= llvm::AMDGPUAS::GLOBAL_ADDRESS;
-  if (key.isAtomic && ((bytes > 8 && !isCooperative) || align < bytes))
+  if (key.isAtomic && !isCooperative && (bytes > 8 || align < bytes))
     return false;
 
   bool isWordAligned = align >= std::min<uint64_t>(bytes, 4);

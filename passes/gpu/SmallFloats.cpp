@@ -199,6 +199,20 @@ static LogicalResult expandTruncation(arith::TruncFOp op,
   return success();
 }
 
+/// The sum is exact in f64, and in f32 it would be rounded twice.
+static LogicalResult expandFMA(math::FmaOp op, PatternRewriter &rewriter) {
+  if (!isSmall(op.getType()))
+    return failure();
+  Type wide = withLanes(op.getType(), rewriter.getF64Type());
+  SmallVector<Value> operands;
+  for (Value operand : op->getOperands())
+    operands.push_back(castFloat(rewriter, op.getLoc(), operand, wide));
+  rewriter.replaceOp(op, Converter(rewriter, op.getLoc(), op.getType(), wide)
+                             .truncate(math::FmaOp::create(
+                                 rewriter, op.getLoc(), wide, operands)));
+  return success();
+}
+
 namespace {
 struct ComputeInF32 : RewritePattern {
   explicit ComputeInF32(MLIRContext *context)
@@ -246,5 +260,6 @@ struct ComputeInF32 : RewritePattern {
 void gmir::populateSmallFloatPatterns(RewritePatternSet &patterns) {
   patterns.add(expandExtension, /*benefit=*/0);
   patterns.add(expandTruncation, /*benefit=*/0);
+  patterns.add(expandFMA);
   patterns.add<ComputeInF32>(patterns.getContext());
 }

@@ -176,7 +176,8 @@ unsigned gisel::test::getNumVariants(Intrinsic::ID id) {
 bool gisel::test::makesSense(StringRef call, const MCSubtargetInfo &subtarget) {
   static const Regex contradictions(
       "div\\.scale\\.(v|b?f16)|rsq\\.clamp\\.b?f16|exp\\.compr\\.v3|"
-      "cmp\\.v|s\\.buffer\\.load\\.v8bf16|(if\\.break|load|store|format)\\.i1 "
+      "cmp\\.v|s\\.buffer\\.load\\.v8bf16|(if\\.break|end\\.cf|load|store|"
+      "format)\\.i1 "
       "|\\.exp(\\.row)?\\.p|"
       "atomic\\.(add\\.flt|max\\.flt|min\\.flt|fm..)\\..*\\.v2b?f16\\.i|"
       "swmmac.*x(32|64)\\..*i64|"

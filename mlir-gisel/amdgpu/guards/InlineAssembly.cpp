@@ -170,15 +170,17 @@ bool guards::lowerAssemblyJumps(Function &function) {
 // Operands
 //===----------------------------------------------------------------------===//
 
-/// Of several letters, LLVM takes the first.
+/// Of several letters, LLVM takes the first that allows a register.
 static bool namesScalarClass(StringRef constraint) {
-  return constraint.find_first_of("srX") == 0;
+  return constraint.ltrim("inIJABC").find_first_of("srX") == 0;
 }
 
 static bool wantsScalarRegister(StringRef constraint) {
   constraint = constraint.ltrim("=&");
-  return namesScalarClass(constraint) ||
-         (constraint.starts_with("{s") && constraint != "{scc}");
+  if (!constraint.consume_front("{"))
+    return namesScalarClass(constraint);
+  StringRef bank = constraint.take_while(isAlpha);
+  return !is_contained({"v", "a", "scc"}, bank);
 }
 
 static void refuse(Use &operand) {
@@ -208,7 +210,8 @@ static bool meetConstraints(CallBase &call, const UniformityInfo &uniformity) {
         isa<Constant>(operand) || !type->isSingleValueType() ||
         type->isIntOrIntVectorTy(1))
       continue;
-    if (!uniformity.isDivergentUse(operand))
+    // SelectionDAG, too, gives m0 the first lane's value.
+    if (!uniformity.isDivergentUse(operand) || constraint == "{m0}")
       operand = builder.CreateIntrinsic(type, Intrinsic::amdgcn_readfirstlane,
                                         operand.get());
     else if (namesScalarClass(constraint))
@@ -238,8 +241,10 @@ static llvm::Type *getCarrier(llvm::Type *type,
 /// It knows none of AMDGPU's letters for constants either. Such an operand
 /// becomes the plain number that SelectionDAG would print.
 static Constant *getImmediate(StringRef constraint, llvm::Value *operand) {
+  if (isa<Constant>(operand) && operand->getType()->isVectorTy())
+    operand = cast<Constant>(operand)->getSplatValue();
   if (!is_contained({"I", "J", "A", "B", "C", "^DA", "^DB"}, constraint) ||
-      !isa<ConstantInt, ConstantFP>(operand))
+      !isa_and_present<ConstantInt, ConstantFP>(operand))
     return nullptr;
   APInt bits = isa<ConstantInt>(operand)
                    ? cast<ConstantInt>(operand)->getValue()

@@ -78,9 +78,10 @@ llvm::Type *Adapter::getCarrier(llvm::Type *data) {
   bool movesData = crossesLanes || name.contains("buffer.load") ||
                    name.contains("buffer.store") ||
                    name.contains(".wave.reduce.");
+  bool wantsWords = crossesLanes || name.contains(".image.atomic.swap.");
   if (bits % 32 ||
       !(isOddPointer ? movesData
-                     : crossesLanes && lane->getPrimitiveSizeInBits() == 16))
+                     : wantsWords && lane->getPrimitiveSizeInBits() == 16))
     return data;
   return bits == 32 || (bits == 64 && !data->isVectorTy())
              ? static_cast<llvm::Type *>(getIntNTy(bits))
@@ -90,14 +91,15 @@ llvm::Type *Adapter::getCarrier(llvm::Type *data) {
 llvm::Value *Adapter::retypeData() {
   SmallVector<llvm::Type *> overloads;
   Intrinsic::getIntrinsicSignature(call.getCalledFunction(), overloads);
-  if (overloads.size() != 1 || !overloads[0]->isSingleValueType() ||
+  if (overloads.empty() || !overloads[0]->isSingleValueType() ||
       !name.starts_with("llvm.amdgcn."))
     return nullptr;
   llvm::Type *carrier = getCarrier(overloads[0]);
   if (carrier == overloads[0])
     return nullptr;
+  overloads[0] = carrier;
   Function *callee = Intrinsic::getOrInsertDeclaration(
-      call.getModule(), call.getIntrinsicID(), carrier);
+      call.getModule(), call.getIntrinsicID(), overloads);
   SmallVector<llvm::Value *> operands(call.args());
   for (auto [operand, type] :
        zip_equal(operands, callee->getFunctionType()->params()))

@@ -60,3 +60,12 @@ define void @letters(ptr addrspace(8) inreg %buffer) {
   call void asm sideeffect "; $0 $1 $2 $3 $4", "I,A,A,B,s"(i32 -5, float 1.0, half -1.0, i32 -256, ptr addrspace(8) %buffer)
   ret void
 }
+
+; SCALAR-LABEL: {{^}}named:
+; SCALAR: v_readfirstlane_b32
+; SCALAR: ; m0 s{{[0-9]+}} 0x3c00
+define void @named(i32 %at, float inreg %x) {
+  %y = fmul float %x, %x
+  call void asm sideeffect "; $0 $1 $2", "{m0},is,A"(i32 %at, float %y, <2 x half> splat (half 1.0))
+  ret void
+}

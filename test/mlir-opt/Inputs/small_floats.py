@@ -46,6 +46,15 @@ OTHERS = """
     vector.store %w, %out[%c0] : memref<8xf32>, vector<8xf32>
     gpu.return
   }
+  gpu.func @fma(%codes: memref<4xf8E5M2>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %x = memref.load %codes[%c0] : memref<4xf8E5M2>
+    %z = memref.load %codes[%c1] : memref<4xf8E5M2>
+    %r = math.fma %x, %x, %z : f8E5M2
+    memref.store %r, %codes[%c0] : memref<4xf8E5M2>
+    gpu.return
+  }
   gpu.func @exp(%numbers: memref<4xbf16>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     %c0 = arith.constant 0 : index
     %v = vector.load %numbers[%c0] : memref<4xbf16>, vector<4xbf16>
@@ -128,5 +137,7 @@ for name in FORMATS:
 ints, _, out = run("padded", 1, bytes(range(8, 16)), bytes([0, 1, 2, 3, 12, 13, 14, 15]), bytes(32))
 expect("the nibbles", [byte & 15 for byte in ints], [8, 12, 13, 14, 15, 7, 7, 15])
 expect("the floats of four bits", floats(out), [0, 0.5, 1, 1.5, -2, -3, -4, -6])
+# 96 * 96 is a tie, which the least denormal breaks.
+expect("the fused sum", run("fma", 1, bytes([0x56, 1, 0, 0]))[0], [0x71, 1, 0, 0])
 powers, = run("exp", 1, struct.pack("<4H", 0, 0x3f80, 0x4000, 0xbf80))
 expect("the powers", struct.unpack("<4H", powers), [0x3f80, 0x402e, 0x40ec, 0x3ebc])
