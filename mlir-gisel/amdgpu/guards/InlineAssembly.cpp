@@ -210,8 +210,13 @@ static bool meetConstraints(CallBase &call, const UniformityInfo &uniformity) {
         isa<Constant>(operand) || !type->isSingleValueType() ||
         type->isIntOrIntVectorTy(1))
       continue;
+    // A uniform output of other assembly is scalar, and best left in one piece.
+    bool isUniform = !uniformity.isDivergentUse(operand);
+    if (auto *source = dyn_cast<Instruction>(operand);
+        isUniform && source && getAssembly(*source))
+      continue;
     // SelectionDAG, too, gives m0 the first lane's value.
-    if (!uniformity.isDivergentUse(operand) || constraint == "{m0}")
+    if (isUniform || constraint == "{m0}")
       operand = builder.CreateIntrinsic(type, Intrinsic::amdgcn_readfirstlane,
                                         operand.get());
     else if (namesScalarClass(constraint))

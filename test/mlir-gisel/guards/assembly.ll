@@ -69,3 +69,13 @@ define void @named(i32 %at, float inreg %x) {
   call void asm sideeffect "; $0 $1 $2", "{m0},is,A"(i32 %at, float %y, <2 x half> splat (half 1.0))
   ret void
 }
+
+; RUN: gisel-opt %s -mcpu=gfx900 --emit=mir | FileCheck %s --check-prefix=WHOLE
+; WHOLE-LABEL: name: passed_on
+; WHOLE-NOT: G_UNMERGE_VALUES
+; WHOLE: SI_RETURN
+define void @passed_on() {
+  %tuple = call <8 x i32> asm sideeffect "", "=s"()
+  call void asm sideeffect "", "s"(<8 x i32> %tuple)
+  ret void
+}
