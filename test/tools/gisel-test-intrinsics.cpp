@@ -118,11 +118,11 @@ static bool assembles(StringRef assembly, Module &module,
 static std::set<std::string> getEssence(StringRef assembly) {
   static const Regex essential(
       "^\t(t?buffer_[a-z]+_|image_|[a-z]+_atomic|v_[a-z0-9_]*bf16)");
-  static const Regex encoding("_e32|_e64"), accumulating("dot2c");
+  static const Regex encoding("_e32|_e64"), accumulating("dot2c"),
+      onStack("s\\[0:3\\], s3[23]");
   std::set<std::string> lines;
   for (StringRef line : getInstructions(assembly)) {
-    if (!essential.match(line) || line.ends_with("Spill") ||
-        line.ends_with("Reload"))
+    if (!essential.match(line) || onStack.match(line))
       continue;
     SmallVector<StringRef> words;
     SplitString(line.split(';').first, words);
