@@ -103,11 +103,16 @@ bool Session::attempt(MachineFunction &function, const char *pass,
                      GlobalISelAbortMode::Enable;
   std::string reason;
   mlir::ScopedDiagnosticHandler handler(&context, [&](mlir::Diagnostic &error) {
-    if (mayFallBack)
-      reason += error.str();
-    else
-      gmir::reportToHost(error, *function.getFunction().getParent(),
-                         &function.getFunction());
+    if (!mayFallBack)
+      return gmir::reportToHost(error, *function.getFunction().getParent(),
+                                &function.getFunction());
+    raw_string_ostream os(reason);
+    if (auto place =
+            error.getLocation()->findInstanceOf<mlir::FileLineColLoc>();
+        place && place.getLine())
+      os << place.getFilename().getValue() << ':' << place.getLine() << ':'
+         << place.getColumn() << ": ";
+    os << error;
   });
   if (step() == gmir::Status::Success)
     return true;
