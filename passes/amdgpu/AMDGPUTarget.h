@@ -8,11 +8,11 @@
 
 namespace mlir::gmir::amdgpu {
 
-/// An op is legal if LLVM's register bank and instruction selection, which run
-/// after the legalizer, give correct code for it.
 /// Whether some register class has this size.
 bool isRegisterSize(uint64_t bits);
 
+/// An op is legal if LLVM's register bank and instruction selection, which run
+/// after the legalizer, give correct code for it.
 class AMDGPUTarget : public Target {
 public:
   AMDGPUTarget(MLIRContext *context, const Features &features,

@@ -18,6 +18,16 @@ static bool mayKeepDenormals(const Root &op) {
 
 static Term reciprocal(Term x) { return callIntrinsic("llvm.amdgcn.rcp", x); }
 
+static Term getFraction(Term x) {
+  return callIntrinsic("llvm.amdgcn.frexp.mant", x);
+}
+
+static Term getExponent(Term x, Type type) {
+  return x.getExpander()
+      .call({Opcode::Intrinsic, "llvm.amdgcn.frexp.exp"}, type, x)
+      .front();
+}
+
 //===----------------------------------------------------------------------===//
 // Division and square root
 //===----------------------------------------------------------------------===//
@@ -184,12 +194,8 @@ GMIR_RULE(roundInAnyMode) {
                    : floatOp(Opcode::FSqrt, {x});
   };
   auto decompose = [&](Term number) {
-    Term exponent = op.expander
-                        .call({Opcode::Intrinsic, "llvm.amdgcn.frexp.exp"},
-                              op.expander.getIntType(32), number)
-                        .front();
-    return std::pair(fabs(callIntrinsic("llvm.amdgcn.frexp.mant", number)),
-                     exponent);
+    Term exponent = getExponent(number, op.expander.getIntType(32));
+    return std::pair(fabs(getFraction(number)), exponent);
   };
   Term last = op[divides], plain = compute(op[0], last);
   auto [x, exponent] = decompose(op[0]);
@@ -225,11 +231,7 @@ GMIR_RULE(roundInAnyMode) {
 //===----------------------------------------------------------------------===//
 
 GMIR_RULE(expandFrexp) {
-  Term fraction = callIntrinsic("llvm.amdgcn.frexp.mant", op[0]);
-  return {fraction, op.expander
-                        .call({Opcode::Intrinsic, "llvm.amdgcn.frexp.exp"},
-                              op.getType(1), op[0])
-                        .front()};
+  return {getFraction(op[0]), getExponent(op[0], op.getType(1))};
 }
 
 /// An exponent beyond 16 bits gives an f16 what the nearest one within does.

@@ -50,8 +50,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--uniform", action="store_true", help="give all invocations the same operands")
     parser.add_argument("--stages", default="obj",
                         help="any of obj, folded and orders, and for amdgpu of gmir, legal and mir, "
-                        "which are interpreted, "
-                             "resumed, and llc, which executes SelectionDAG's object; default: obj")
+                             "which are interpreted, resumed, and llc, which executes SelectionDAG's object; "
+                             "default: obj")
     parser.add_argument("--cpus", metavar="LIST", help="check each case for each of these processors")
     parser.add_argument("--levels", metavar="LIST", help="and at each of these levels, as in 0,2")
     parser.add_argument("--spread", action="store_true", help="give each module only the next of those combinations")

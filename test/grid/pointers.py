@@ -130,7 +130,8 @@ class Program:
 
     def add_helper(self) -> None:
         name, kind = self.fresh("f"), self.random.randrange(4)
-        self.spans, self.constants = ["a", "b"][:kind % 3], ["a", "b"][kind:kind + 1]
+        pointers: list[tuple[list[str], list[str]]] = [([], ["a"]), (["a"], ["b"]), (["a", "b"], []), ([], [])]
+        self.spans, self.constants = pointers[kind]
         kinds: list[tuple[str, Callable[[], str], list[str]]] = [
             ("u32 {}(const u32 *a, u32 x)", lambda: f"return {self.word(3)} + a[x % {SPAN}];", self.readers),
             ("void {}(u32 *a, const u32 *b, u32 x)", lambda: self.block(1), self.writers),

@@ -35,9 +35,6 @@ static cl::opt<std::string> skip("skip", cl::init("^$"),
 static cl::opt<unsigned> every("every", cl::init(1),
                                cl::desc("Take every Nth of the rest"));
 static cl::opt<unsigned> first("first", cl::desc("Start at this one"));
-static cl::opt<bool>
-    takesGeneric("generic",
-                 cl::desc("Take the intrinsics of no target instead"));
 static cl::opt<bool> showsIR("show-ir", cl::desc("Print each failing call"));
 static cl::list<std::string>
     processors("cpus", cl::CommaSeparated, cl::OneOrMore,
@@ -247,8 +244,7 @@ int main(int argc, char **argv) {
 
   Survey survey;
   for (Intrinsic::ID id : seq<unsigned>(1, Intrinsic::num_intrinsics))
-    if (takesGeneric ? !Intrinsic::isTargetIntrinsic(id)
-                     : Intrinsic::getBaseName(id).starts_with("llvm.amdgcn."))
+    if (Intrinsic::getBaseName(id).starts_with("llvm.amdgcn."))
       survey.visit(id);
   return !survey.finish();
 }

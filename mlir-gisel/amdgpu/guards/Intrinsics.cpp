@@ -18,11 +18,10 @@ namespace {
 /// Rewrites a call as one that means the same, and that the selector knows.
 class Adapter : IRBuilder<> {
 public:
-  Adapter(IntrinsicInst &call, const TargetSubtargetInfo &subtarget)
+  Adapter(IntrinsicInst &call, unsigned waveSize)
       : IRBuilder(&call), call(call),
         name(Intrinsic::getBaseName(call.getIntrinsicID())),
-        maskType(
-            getIntNTy(subtarget.checkFeatures("+wavefrontsize32") ? 32 : 64)) {}
+        maskType(getIntNTy(waveSize)) {}
 
   /// Returns the replacement, or null if the call needs none.
   llvm::Value *adapt();
@@ -153,13 +152,14 @@ llvm::Value *Adapter::adapt() {
 
 bool guards::adaptIntrinsics(Function &function,
                              const TargetSubtargetInfo &subtarget) {
+  unsigned waveSize = subtarget.checkFeatures("+wavefrontsize32") ? 32 : 64;
   bool changed = false;
   for (Instruction &instruction :
        make_early_inc_range(instructions(function))) {
     auto *call = dyn_cast<IntrinsicInst>(&instruction);
     if (!call || !Intrinsic::isTargetIntrinsic(call->getIntrinsicID()))
       continue;
-    if (llvm::Value *replacement = Adapter(*call, subtarget).adapt()) {
+    if (llvm::Value *replacement = Adapter(*call, waveSize).adapt()) {
       call->replaceAllUsesWith(replacement);
       call->eraseFromParent();
       changed = true;

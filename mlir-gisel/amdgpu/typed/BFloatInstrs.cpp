@@ -73,11 +73,14 @@ static const Selection *findSelection(StringRef intrinsic) {
     {"cvt.scalef32.sr.*.bf16",        "gfx950-insts",        "*_e64", {bits(4, 0, toHigh), a1, 0, a2, bits(4, high), a3, a0}},
   };
   // clang-format on
+  static const auto patterns =
+      llvm::map_to_vector<0>(selections, [](const Selection &row) {
+        return llvm::cantFail(
+            llvm::GlobPattern::create(row.glob, /*MaxSubPatterns=*/8));
+      });
   intrinsic.consume_front("llvm.amdgcn.");
-  for (const Selection &selection : selections)
-    if (llvm::cantFail(llvm::GlobPattern::create(selection.glob,
-                                                 /*MaxSubPatterns=*/8))
-            .match(intrinsic))
+  for (auto [pattern, selection] : llvm::zip_equal(patterns, selections))
+    if (pattern.match(intrinsic))
       return &selection;
   return nullptr;
 }
