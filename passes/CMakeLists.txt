@@ -3,6 +3,19 @@ mlir_tablegen(Passes.h.inc -gen-pass-decls -name GMIR)
 add_public_tablegen_target(GMIRPassesIncGen)
 
 gisel_add_library(GMIRLegalize
+  combine/Combine.cpp
+  combine/Combiner.cpp
+  combine/Combines.cpp
+  combine/Facts.cpp
+  combine/Order.cpp
+  combine/Pattern.cpp
+  combine/Replacer.cpp
+  combine/identities/Bits.cpp
+  combine/identities/Choices.cpp
+  combine/identities/Floats.cpp
+  combine/identities/Quotients.cpp
+  combine/identities/Sums.cpp
+  combine/identities/Widths.cpp
   legalize/AttributeCache.cpp
   legalize/BitKnowledge.cpp
   legalize/Boundaries.cpp
@@ -37,11 +50,13 @@ gisel_add_library(GMIRAMDGPU
   amdgpu/AMDGPUTarget.cpp
   amdgpu/Assembler.cpp
   amdgpu/BFloatRules.cpp
+  amdgpu/Combines.cpp
   amdgpu/Features.cpp
   amdgpu/FloatRules.cpp
   amdgpu/IntegerRules.cpp
   amdgpu/Legality.cpp
   amdgpu/ModeRules.cpp
+  amdgpu/Prices.cpp
   amdgpu/Products.cpp
   LINK GMIRLegalize)
 

@@ -59,6 +59,22 @@ Status Legalizer::run(FuncOp func) {
                 : Status::BadInput;
 }
 
+Status Legalizer::combine(FuncOp func, Phase phase) {
+  Target *target = getTarget(func);
+  return target ? gmir::combine(func, *target, phase, options.observers)
+                : Status::BadInput;
+}
+
+Status Legalizer::combine(ModuleOp module, Phase phase) {
+  Status status = Status::Success;
+  module.walk<WalkOrder::PreOrder>([&](FuncOp func) {
+    status = combine(func, phase);
+    return status == Status::Success ? WalkResult::skip()
+                                     : WalkResult::interrupt();
+  });
+  return status;
+}
+
 LogicalResult Legalizer::prepare(ModuleOp module,
                                  SmallVectorImpl<FuncOp> &functions) {
   if (auto own = module.getOps<FuncOp>(); !own.empty()) {

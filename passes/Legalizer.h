@@ -35,6 +35,10 @@ public:
   /// on the number of threads. Observers keep it to one thread.
   Status runInParallel(ModuleOp module);
 
+  /// Runs the combiner.
+  Status combine(FuncOp func, Phase phase);
+  Status combine(ModuleOp module, Phase phase);
+
   uint64_t getNumRewrites() const { return numRewrites; }
 
 private:

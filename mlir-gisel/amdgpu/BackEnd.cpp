@@ -73,6 +73,8 @@ Status AMDGPUBackEnd::runPipeline(LLVMInput &input, Stage stage,
     plan.fileType = llvm::CodeGenFileType::AssemblyFile;
   if (stage == Stage::Object)
     plan.fileType = llvm::CodeGenFileType::ObjectFile;
+  legalizer.combinesFirst = !input.mirParser && !options.useStockLegalizer;
+  legalizer.combinesLast = plan.fileType.has_value();
   auto guard = [this](const Step &own) {
     return [this, own](llvm::MachineFunction &function) {
       job.blame(Status::FaultyRule);

@@ -1,13 +1,3 @@
-execute_process(
-  COMMAND ${LLVM_TABLEGEN_EXE} -I${LLVM_INCLUDE_DIR} -gen-global-isel-combiner
-          -combiners=Numbering ${CMAKE_CURRENT_SOURCE_DIR}/guards/CombineRules.td
-  OUTPUT_VARIABLE combiner COMMAND_ERROR_IS_FATAL ANY)
-if(NOT combiner MATCHES "Rule #([0-9]+): combine_use_vector_truncate")
-  message(FATAL_ERROR "LLVM has no combine_use_vector_truncate rule")
-endif()
-set_source_files_properties(guards/Guards.cpp PROPERTIES
-  COMPILE_DEFINITIONS GISEL_VECTOR_TRUNCATE_RULE="${CMAKE_MATCH_1}")
-
 gisel_add_library(GISelAMDGPU
   BackEnd.cpp
   CodeGen.cpp
@@ -27,14 +17,12 @@ gisel_add_library(GISelAMDGPU
   guards/Liveness.cpp
   guards/LocalMemory.cpp
   guards/MissedFolds.cpp
-  guards/Names.cpp
   guards/Operands.cpp
   guards/Resume.cpp
   guards/Spills.cpp
   guards/Vectors.cpp
   guards/WaveFlow.cpp
   guards/Waves.cpp
-  guards/WrapFlags.cpp
   mir/Export.cpp
   mir/Fragments.cpp
   mir/Hooks.cpp
@@ -45,8 +33,14 @@ gisel_add_library(GISelAMDGPU
   mir/OddOperands.cpp
   mir/TypedOps.cpp
   mir/Vocabulary.cpp
+  names/Names.cpp
   rocdl/Serializer.cpp
   rocdl/Toolkit.cpp
+  select/Conditions.cpp
+  select/Copies.cpp
+  select/Scalars.cpp
+  select/Selected.cpp
+  select/Sums.cpp
   typed/BFloatInstrs.cpp
   typed/MachineCalls.cpp
   typed/MachineIntrinsics.cpp

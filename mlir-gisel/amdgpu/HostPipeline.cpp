@@ -45,7 +45,10 @@ namespace {
 /// What the passes of one pipeline share.
 class Session {
 public:
-  Session() : legalizer(&context) { context.loadDialect<gmir::GMIRDialect>(); }
+  explicit Session(bool combines = false) : legalizer(&context) {
+    context.loadDialect<gmir::GMIRDialect>();
+    legalizer.combinesFirst = legalizer.combinesLast = combines;
+  }
 
   void translate(MachineFunction &function) {
     gmir::SourceMap sources(locate(function));
@@ -152,7 +155,7 @@ static void editPipeline(TargetMachine &machine,
                          TargetPassConfig *config) {
   if (!claim(machine))
     return;
-  auto session = std::make_shared<Session>();
+  auto session = std::make_shared<Session>(/*combines=*/true);
   auto insert = [&](char &anchor, Pass *pass) {
     config->insertPass(&anchor, IdentifyingPassPtr(pass));
   };

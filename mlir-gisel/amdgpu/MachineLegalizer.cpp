@@ -1,6 +1,7 @@
 //===- MachineLegalizer.cpp - Legalizes MachineFunctions ------------------===//
 
 #include "mlir-gisel/amdgpu/MachineLegalizer.h"
+#include "mlir-gisel/amdgpu/guards/Guards.h"
 #include "mlir-gisel/amdgpu/typed/MachineTranslator.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
@@ -39,14 +40,23 @@ Status MachineLegalizer::import(llvm::MachineFunction &function, Location loc,
   Status status = runTargetHooks(function, loc);
   if (status != Status::Success)
     return status;
-  return importFunction(function, loc, getVocabulary(function), refs, func,
-                        own.get());
+  status = importFunction(function, loc, getVocabulary(function), refs, func,
+                          own.get());
+  if (status != Status::Success || !combinesFirst || !isOptimized(function))
+    return status;
+  return combine(*func, Phase::BeforeLegalization);
 }
 
 Status MachineLegalizer::legalizeAndExport(FuncOp func, const MachineRefs &refs,
                                            llvm::MachineFunction &function) {
   if (Status status = run(func); status != Status::Success)
     return status;
+  if (combinesLast && isOptimized(function)) {
+    if (Status status = combine(func, Phase::AfterLegalization);
+        status != Status::Success)
+      return status;
+    orderOps(func);
+  }
   function.getProperties().setLegalized().resetNoPHIs().resetNoVRegs();
   return exportFunction(func, getVocabulary(function), refs, function);
 }

@@ -27,6 +27,10 @@ public:
   /// Both of the above.
   Status legalize(llvm::MachineFunction &function, Location loc);
 
+  /// Whether the functions come from LLVM IR, and whether they go on to
+  /// selection. The combiner runs once at each of those ends.
+  bool combinesFirst = false, combinesLast = false;
+
 private:
   Vocabulary &getVocabulary(llvm::MachineFunction &function);
 

@@ -69,6 +69,31 @@ static Meaning multiply24(bool isSigned, unsigned shift) {
           }};
 }
 
+static Meaning multiplyAndAdd(bool isSigned) {
+  return {3, 0, [=](const Call &call) {
+            auto wide = [&](unsigned i) {
+              return call[i].extend(call.bits + 1, isSigned);
+            };
+            Number sum = wide(0) * wide(1) + wide(2);
+            return Values{sum.zext(call.bits), sum.sign()};
+          }};
+}
+
+static Meaning convertByte(unsigned index) {
+  return {1, 0, [=](const Call &call) {
+            Type type = Float32Type::get(call.context);
+            Lane lane = {Opcode::UIToFP,
+                         Flags::none,
+                         {},
+                         IntegerType::get(call.context, 8),
+                         type,
+                         FloatModes::none,
+                         {call[0].zext(32).extract(8 * index, 8)}};
+            evaluateFloatLane(lane);
+            return lane.results;
+          }};
+}
+
 static Values permuteBytes(const Call &call) {
   Number bytes = concat(call[0].zext(32), call[1].zext(32)),
          result = Number::getZero(32);
@@ -261,14 +286,12 @@ static const llvm::StringMap<Meaning> &getMeanings() {
       {"PK_ADD_BF16", computeBFloatPairs(Opcode::FAdd, 2)},
       {"PK_MUL_BF16", computeBFloatPairs(Opcode::FMul, 2)},
       {"PK_FMA_BF16", computeBFloatPairs(Opcode::FMA, 3)},
-      {"MAD_U64_U32",
-       {3, 0,
-        [](const Call &call) {
-          Number sum =
-              call[0].zext(call.bits + 1) * call[1].zext(call.bits + 1) +
-              call[2].zext(call.bits + 1);
-          return Values{sum.zext(call.bits), sum.sign()};
-        }}},
+      {"MAD_U64_U32", multiplyAndAdd(false)},
+      {"MAD_I64_I32", multiplyAndAdd(true)},
+      {"CVT_F32_UBYTE0", convertByte(0)},
+      {"CVT_F32_UBYTE1", convertByte(1)},
+      {"CVT_F32_UBYTE2", convertByte(2)},
+      {"CVT_F32_UBYTE3", convertByte(3)},
       {"FFBH_U32", findBit(Opcode::Ctlz)},
       {"FFBL_B32", findBit(Opcode::Cttz)},
       {"SMED3",

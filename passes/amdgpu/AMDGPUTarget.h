@@ -34,6 +34,12 @@ public:
   Value assemble(Expander &expander, Type type,
                  const BitMap &bits) const override;
 
+  unsigned getPrice(GenericOp op, bool isUniform) const override;
+  std::optional<bool> isUniform(Operation *op) const override;
+  bool joinsLanes(Block &block) const override;
+  bool givesCanonicalFloats(GenericOp op) const override;
+  void addCombines(SmallVectorImpl<const CombineSet *> &sets) const override;
+
 protected:
   void addPieces(Type type, unsigned offset, Layout &pieces) const override;
 

@@ -47,6 +47,13 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   features.packedF32 = has("packed-fp32-ops");
   features.signedClamp = has("add-no-carry-insts");
   features.scalar64 = has("gfx12-insts");
+  features.vectorSum64 = has("lshl-add-u64-inst");
+  features.scalarMulHigh = has("gfx9-insts");
+  features.madF32 = has("mad-mac-f32-insts");
+  features.madF16 = !has("gfx10-insts");
+  features.fastFMA = has("fast-fmaf") || has("dl-insts");
+  features.wideLiterals = has("vop3-literal");
+  features.scalarFloats = has("salu-float");
   features.ieeeMinimum = has("ieee-minimum-maximum-insts");
   features.reducedTrigRange = has("trig-reduced-range");
   features.overflowMode = has("gfx9-insts");

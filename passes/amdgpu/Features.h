@@ -19,6 +19,18 @@ struct Features {
   bool signedClamp = false;
   /// Scalar 64-bit sums and products.
   bool scalar64 = false;
+  /// A vector instruction for a 64-bit sum.
+  bool vectorSum64 = false;
+  /// The scalar unit has a high product.
+  bool scalarMulHigh = false;
+  /// A product and a sum in one instruction that rounds twice and flushes.
+  bool madF32 = false, madF16 = false;
+  /// A fused one on f32 is as fast as a product.
+  bool fastFMA = false;
+  /// An instruction with three operands may have a literal.
+  bool wideLiterals = false;
+  /// The scalar unit computes on f32 and f16.
+  bool scalarFloats = false;
   bool ieeeMinimum = false;
   bool reducedTrigRange = false;
   /// A bit of the mode register that clamps f16 overflows.

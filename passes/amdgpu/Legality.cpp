@@ -205,6 +205,12 @@ void AMDGPUTarget::addFloatClauses() {
   table.when(features.packed16, arithmetic).legalIf(ieee(v2s16));
   table.when(features.packedF32, arithmetic).legalFor(v2s32);
   table.on({FSub, StrictFSub}).legalIf(ieee({s16, s32}));
+  if (!hasMode(FloatModes::dynamic_denormals)) {
+    table.when(features.madF32 && hasMode(FloatModes::flush_f32), FMAD)
+        .legalFor(s32);
+    table.when(features.madF16 && hasMode(FloatModes::flush_f16_f64), FMAD)
+        .legalIf(ieee(s16));
+  }
   table.when(features.packed16, {FSub, StrictFSub})
       .applyIf(ieee(v2s16), rules::lowerFSub);
 

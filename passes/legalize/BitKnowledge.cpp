@@ -49,9 +49,29 @@ KnownBits BitKnowledge::ofResult(GenericOp op, unsigned size) const {
   case Xor:
     return operand(0) ^ operand(1);
   case Add:
+  case UAddO:
     return KnownBits::add(operand(0), operand(1));
   case Sub:
+  case USubO:
     return KnownBits::sub(operand(0), operand(1));
+  case UMulH:
+    return KnownBits::mulhu(operand(0), operand(1));
+  case UDiv:
+    return fitting(operand(0)
+                       .getMaxValue()
+                       .udiv(llvm::APIntOps::umax(operand(1).getMinValue(),
+                                                  APInt(size, 1)))
+                       .getActiveBits());
+  case URem:
+    return KnownBits::urem(operand(0), operand(1));
+  case SMin:
+    return KnownBits::smin(operand(0), operand(1));
+  case SMax:
+    return KnownBits::smax(operand(0), operand(1));
+  case SExtInReg:
+    return operand(0).sextInReg(Key::of(op).immediate);
+  case UBfx:
+    return fitting(operand(2).getMaxValue().getLimitedValue(size));
   case Mul:
     return KnownBits::mul(operand(0), operand(1));
   case UMin:
@@ -63,7 +83,11 @@ KnownBits BitKnowledge::ofResult(GenericOp op, unsigned size) const {
   case AShr: {
     KnownBits amount = operand(1);
     if (!amount.isConstant() || amount.getConstant().uge(size))
-      return opcode == LShr ? fitting(operand(0).countMaxActiveBits()) : size;
+      return opcode == LShr ? fitting(operand(0).countMaxActiveBits())
+             : opcode == Shl
+                 ? fitting(operand(0).countMaxActiveBits() +
+                           amount.getMaxValue().getLimitedValue(size))
+                 : size;
     KnownBits known = operand(0);
     unsigned by = amount.getConstant().getZExtValue();
     KnownBits filled =
@@ -76,10 +100,13 @@ KnownBits BitKnowledge::ofResult(GenericOp op, unsigned size) const {
   case SExt:
     return operand(0).sext(size);
   case AssertZExt:
-    return fitting(Key::of(op).immediate);
+    return fitting(
+        std::min(Key::of(op).immediate, operand(0).countMaxActiveBits()));
   case ZExtLoad:
     return fitting(getSizeInBits(Key::of(op).memoryType));
   case Ctpop:
+  case Ctlz:
+  case Cttz:
     return fitting(llvm::bit_width(getSizeInBits(op->getOperand(0).getType())));
   case Instr:
   case Intrinsic:
@@ -93,15 +120,19 @@ KnownBits BitKnowledge::of(Value value) const {
   if (std::optional<APInt> bits = getConstantBits(value))
     return KnownBits::makeConstant(*bits);
   unsigned size = getSizeInBits(value.getType());
-  auto op = value.getDefiningOp<GenericOp>();
-  if (!op || size > maxKnownBits || size == 0)
+  if (size > maxKnownBits || size == 0)
     return {size};
-  if (isArtifact(op))
-    return tracer ? ofArtifact(value) : size;
-  if (depth == 0 || value != op->getResult(0))
+  if (recall && depth == 0)
+    return isScalar(value.getType()) ? recall(value) : size;
+  auto op = value.getDefiningOp<GenericOp>();
+  if (!op)
     return {size};
   BitKnowledge operands = *this;
   --operands.depth;
+  if (isArtifact(op))
+    return tracer ? (recall ? operands : *this).ofArtifact(value) : size;
+  if (depth == 0 || value != op->getResult(0))
+    return {size};
   return operands.ofResult(op, size);
 }
 

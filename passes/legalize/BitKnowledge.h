@@ -16,6 +16,10 @@ class BitKnowledge {
 public:
   BitKnowledge(const Target &target, BitTracer &tracer, unsigned depth = 5)
       : target(target), tracer(&tracer), depth(depth) {}
+  /// Sees a value's own op, and asks `recall` about the scalars that it reads.
+  using Recall = function_ref<const llvm::KnownBits &(Value)>;
+  BitKnowledge(const Target &target, BitTracer &tracer, Recall recall)
+      : target(target), tracer(&tracer), recall(recall) {}
   /// Sees only a value's own op and its constant operands.
   explicit BitKnowledge(const Target &target) : target(target) {}
 
@@ -27,6 +31,7 @@ private:
 
   const Target &target;
   BitTracer *tracer = nullptr;
+  Recall recall = {};
   unsigned depth = 1;
 };
 

@@ -22,6 +22,15 @@ static void erase(Operation &op, BitTracer &tracer) {
   op.erase();
 }
 
+OperandRange gmir::getPassedValues(BlockOperand &edge) {
+  // The interface builds a terminator's attributes, to make the range mutable.
+  if (auto last = dyn_cast<TerminatorOp>(edge.getOwner()))
+    return last.getArguments()[edge.getOperandNumber()];
+  return cast<BranchOpInterface>(edge.getOwner())
+      .getSuccessorOperands(edge.getOperandNumber())
+      .getForwardedOperands();
+}
+
 static MutableOperandRange getPassed(BlockOperand &edge) {
   return cast<BranchOpInterface>(edge.getOwner())
       .getSuccessorOperands(edge.getOperandNumber())

@@ -40,6 +40,13 @@ Status legalize(FuncOp func, const Target &target,
                 uint64_t *numRewrites = nullptr,
                 const LegalizeOptions &options = {});
 
+/// Rewrites `func` into cheaper ops. It fails only if an observer does.
+Status combine(FuncOp func, const Target &target, Phase phase,
+               ArrayRef<Observer *> observers = {});
+
+/// Orders the ops of each block so that few values are live at once.
+void orderOps(FuncOp func);
+
 } // namespace mlir::gmir
 
 #endif // GISEL_PASSES_LEGALIZE_LEGALIZE_H

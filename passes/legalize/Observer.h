@@ -16,6 +16,16 @@ struct Rewrite {
   ArrayRef<Term> results;
 };
 
+/// One application of a combine, while its root is still there.
+struct Combination {
+  StringRef name;
+  OpResult root;
+  ArrayRef<GenericOp> matched;
+  /// In the order in which they stand in front of the root.
+  ArrayRef<GenericOp> created;
+  Value replacement;
+};
+
 /// What write-out does with an artifact.
 enum class Fate : uint8_t {
   /// It is legal, and reads nothing that is replaced.
@@ -46,6 +56,10 @@ public:
   virtual void notifyWrittenOut(GenericOp artifact, Fate fate,
                                 ArrayRef<GenericOp> created) {}
   virtual LogicalResult notifyRewrite(const Rewrite &rewrite) {
+    return success();
+  }
+  virtual LogicalResult notifyCombine(const Combination &combination,
+                                      const Target &target) {
     return success();
   }
 };

@@ -40,6 +40,9 @@ Status writeOut(FuncOp func, ArrayRef<Block *> blocks, const Target &target,
 /// Step 5: erases unused ops and block arguments.
 void eraseDeadCode(ArrayRef<Block *> blocks);
 
+/// What a branch hands to the arguments of one successor.
+OperandRange getPassedValues(BlockOperand &edge);
+
 /// Takes `value` away from its users, which are all debug instructions. Where
 /// it can, it points them to the sources of its bits.
 void salvageDebugUses(Value value, BitTracer &tracer);

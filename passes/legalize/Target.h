@@ -12,9 +12,17 @@ namespace mlir::gmir {
 class BitMap;
 class Expander;
 class BitKnowledge;
+class CombineIndex;
+struct CombineSet;
 
 /// The width that odd integers are rounded up to, and wide ones are cut into.
 constexpr unsigned wordBits = 32;
+
+/// The price of one plain instruction.
+constexpr unsigned unitPrice = 8;
+
+/// When the combiner runs. After legalization it creates only legal ops.
+enum class Phase : uint8_t { BeforeLegalization, AfterLegalization };
 
 /// A value of `type` that holds `length` bits of a larger one, from `offset`
 /// on. If the type is wider than that, its other bits are undefined.
@@ -113,6 +121,21 @@ public:
   virtual Value assemble(Expander &expander, Type type,
                          const BitMap &bits) const = 0;
 
+  /// What the combiner counts for an op, once it is legal and selected.
+  virtual unsigned getPrice(GenericOp op, bool isUniform) const;
+  /// Whether the lanes of a wave agree on the results of `op`; none if they do
+  /// where they agree on its operands.
+  virtual std::optional<bool> isUniform(Operation *op) const {
+    return std::nullopt;
+  }
+  /// Whether lanes that came different ways may enter `block` together.
+  virtual bool joinsLanes(Block &block) const { return true; }
+  /// Whether `op` quiets each NaN, and flushes as `fcanonicalize` would.
+  virtual bool givesCanonicalFloats(GenericOp op) const { return false; }
+  /// Adds the target's own combines to the standard ones.
+  virtual void addCombines(SmallVectorImpl<const CombineSet *> &sets) const {}
+  const CombineIndex &getCombines() const;
+
 protected:
   /// Appends the pieces of a scalar or vector that starts at bit `offset`.
   virtual void addPieces(Type type, unsigned offset, Layout &pieces) const = 0;
@@ -136,6 +159,7 @@ private:
   std::vector<Excuse> excuses;
   mutable DenseMap<Key, std::optional<Action>> actions;
   mutable AttributeCache attributes;
+  mutable std::shared_ptr<CombineIndex> combines;
 };
 
 /// Fills `table` with the clauses for every op that `target` leaves open.

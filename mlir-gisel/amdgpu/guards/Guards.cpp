@@ -2,6 +2,7 @@
 
 #include "mlir-gisel/amdgpu/guards/Guards.h"
 #include "mlir-gisel/amdgpu/guards/Repairs.h"
+#include "mlir-gisel/amdgpu/select/Selection.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
@@ -16,6 +17,7 @@
 using namespace llvm;
 using namespace mlir::gmir;
 using namespace mlir::gmir::guards;
+using namespace mlir::gmir::selection;
 
 static cl::list<std::string> disabledGuards(
     "gmir-test-without-guard", cl::ReallyHidden, cl::CommaSeparated,
@@ -23,6 +25,17 @@ static cl::list<std::string> disabledGuards(
 
 bool guards::isEnabled(StringRef guard) {
   return !is_contained(disabledGuards, guard);
+}
+
+void guards::reportFault(const Function &function, const Twine &problem) {
+  report_fatal_error("in function '" + function.getName() +
+                         "': after LLVM's passes, " + problem,
+                     /*gen_crash_diag=*/false);
+}
+
+bool mlir::gmir::isOptimized(const MachineFunction &function) {
+  return function.getTarget().getOptLevel() != CodeGenOptLevel::None &&
+         !function.getFunction().hasOptNone();
 }
 
 namespace {
@@ -113,7 +126,7 @@ private:
   bool call(bool (*repair)(MachineFunction &), MachineFunction &function) {
     return repair(function);
   }
-  bool call(decltype(hideWrapFlags) repair, MachineFunction &function) {
+  bool call(decltype(liftDebugInstrs) repair, MachineFunction &function) {
     return repair(function,
                   this->template getAnalysisIfAvailable<StashPass>()->stash);
   }
@@ -126,6 +139,13 @@ private:
     auto *pass =
         this->template getAnalysisIfAvailable<LiveIntervalsWrapperPass>();
     return repair(function, pass ? &pass->getLIS() : nullptr);
+  }
+};
+
+template <auto Step>
+struct IfOptimized : OnMIR<Step> {
+  bool runOnMachineFunction(MachineFunction &function) override {
+    return isOptimized(function) && OnMIR<Step>::runOnMachineFunction(function);
   }
 };
 
@@ -181,23 +201,14 @@ constexpr Placement placements[] = {
   {"separateLoops",            "structurizecfg",                    create<OnIR<separateLoops, Nothing>>},
   {"checkControlFlow",         "structurizecfg",                    create<OnIR<checkControlFlow, All>>},
 
-  {"separateMixedExtensions",  "irtranslator",                      create<OnMIR<separateMixedExtensions>>, preCombiner},
-  {"hideWrapFlags",            "irtranslator",                      create<OnMIR<hideWrapFlags, All>>, preCombiner},
-  {"hideWrapFlags",            preCombiner,                         create<OnMIR<restoreWrapFlags, All>>},
-  {"castUnmergedPointers",     "legalizer",                         create<OnMIR<castUnmergedPointers>>, postCombiner},
-  {"forgetOrigin",             "legalizer",                         create<OnMIR<forgetOrigin>>, postCombiner},
-  {"hideWrapFlags",            "legalizer",                         create<OnMIR<hideWrapFlags, All>>, postCombiner},
-  {"hideWrapFlags",            postCombiner,                        create<OnMIR<restoreWrapFlags, All>>},
-
-  {"lowerDivergence",          postCombiner,                        create<OnIR<hideFromMachinePasses, All>>, divergence},
-  {"lowerDivergence",          divergence,                          create<OnIR<showToMachinePasses, All>>},
+  {"forgetOrigin",             divergence,                          create<OnMIR<forgetOrigin>>},
   {"lowerDivergence",          divergence,                          create<OnMIR<lowerDivergence, Nothing>>},
   {"lowerArithmeticFences",    divergence,                          create<OnMIR<lowerArithmeticFences>>},
-  {"splitWideBitFields",       divergence,                          create<OnMIR<splitWideBitFields>>},
-  {"repairCombinedOps",        divergence,                          create<OnMIR<repairCombinedOps>>},
   {"quietClampedValues",       divergence,                          create<OnMIR<quietClampedValues>>},
   {"isolateBounds",            divergence,                          create<OnMIR<isolateBounds>>},
   {"copyInsertedLanes",        divergence,                          create<OnMIR<copyInsertedLanes>>},
+  {"planScalars",              divergence,                          create<IfOptimized<planScalars>>},
+  {"planScalars",              banks,                               create<IfOptimized<readScalarPhiInputs>>},
   {"hideDebugRegisters",       divergence,                          create<OnMIR<hideDebugRegisters>>, banks},
   {"hideDebugRegisters",       banks,                               create<OnMIR<restoreDebugRegisters>>},
   {"hideDebugRegisters",       "amdgpu-regbanklegalize",            create<OnMIR<restoreDebugRegisters>>},
@@ -207,6 +218,9 @@ constexpr Placement placements[] = {
   {"constrainTruncatedHalves", bankCombiner,                        create<OnMIR<constrainTruncatedHalves>>, selector},
   {"exposeFolds",              bankCombiner,                        create<OnMIR<exposeFolds>>, selector},
   {"forgetErasedRegisters",    selector,                            create<OnMIR<forgetErasedRegisters>>},
+  {"forwardConditions",        selector,                            create<IfOptimized<forwardConditions>>},
+  {"fuseSums",                 selector,                            create<IfOptimized<fuseSums>>},
+  {"shortenCopies",            selector,                            create<IfOptimized<shortenCopies>>},
   {"reconvergeFirst",          "finalize-isel",                     create<OnMIR<reconvergeFirst>>},
   {"copyScalarPhiInputs",      "finalize-isel",                     create<OnMIR<copyScalarPhiInputs>>},
   {"foldOrWithOnes",           "dead-mi-elimination",               create<OnMIR<foldOrWithOnes>>, "si-fold-operands"},
@@ -228,29 +242,34 @@ constexpr Placement placements[] = {
 };
 // clang-format on
 
-static void disableFaultyCombines() {
-  for (StringRef name : {"amdgpuprelegalizercombiner-disable-rule",
-                         "amdgpupostlegalizercombiner-disable-rule"})
-    if (isEnabled("disableFaultyCombines"))
-      cl::getRegisteredOptions().lookup(name)->addOccurrence(
-          0, name, GISEL_VECTOR_TRUNCATE_RULE);
-}
+namespace {
+/// One of LLVM's passes whose work we do.
+struct ReplacedPass {
+  StringLiteral guard;
+  StringLiteral after;
+  StringLiteral name;
+};
+} // namespace
+
+constexpr ReplacedPass replacedPasses[] = {
+    {"skipCombiners", "irtranslator", preCombiner},
+    {"skipCombiners", "legalizer", postCombiner},
+    {"lowerDivergence", postCombiner, divergence}};
+
+/// A plugin cannot remove a pass, but can hide each function from it.
+constexpr Placement hide = {"", "", create<OnIR<hideFromMachinePasses, All>>},
+                    show = {"", "", create<OnIR<showToMachinePasses, Nothing>>};
 
 /// Only a registered pass can be inserted more than once. The address of a
 /// placement serves as its ID.
-static void registerPlacements() {
-  for (const Placement &placement : placements)
-    llvm::PassRegistry::getPassRegistry()->registerPass(
-        *new llvm::PassInfo("gmir guards", "", &placement, placement.create,
-                            /*isCFGOnly=*/false, /*is_analysis=*/false),
-        /*ShouldFree=*/true);
+static void registerPlacement(const Placement &placement) {
+  llvm::PassRegistry::getPassRegistry()->registerPass(
+      *new llvm::PassInfo("gmir guards", "", &placement, placement.create,
+                          /*isCFGOnly=*/false, /*is_analysis=*/false),
+      /*ShouldFree=*/true);
 }
 
-llvm::Pass *mlir::gmir::prepareGuards() {
-  static const bool areDisabled [[maybe_unused]] =
-      (disableFaultyCombines(), true);
-  return new StashPass();
-}
+llvm::Pass *mlir::gmir::prepareGuards() { return new StashPass(); }
 
 void mlir::gmir::addWithGuards(llvm::Pass *pass, PassSink add) {
   const llvm::PassInfo *info = llvm::Pass::lookupPassInfo(pass->getPassID());
@@ -260,7 +279,12 @@ void mlir::gmir::addWithGuards(llvm::Pass *pass, PassSink add) {
   for (const Placement &placement : placements)
     if (placement.before == name && isEnabled(placement.guard))
       add(placement.create());
-  add(pass);
+  if (any_of(replacedPasses, [&](const ReplacedPass &replaced) {
+        return replaced.name == name && isEnabled(replaced.guard);
+      }))
+    delete pass;
+  else
+    add(pass);
   for (const Placement &placement : placements)
     if (placement.before.empty() && placement.after == name &&
         isEnabled(placement.guard))
@@ -269,17 +293,26 @@ void mlir::gmir::addWithGuards(llvm::Pass *pass, PassSink add) {
 
 void mlir::gmir::insertGuards(TargetPassConfig &config, PassSink addFirst) {
   static const bool isRegistered [[maybe_unused]] =
-      (registerPlacements(), true);
+      (for_each(placements, registerPlacement), registerPlacement(hide),
+       registerPlacement(show), true);
   StringRef start = *static_cast<cl::opt<std::string> *>(
       cl::getRegisteredOptions().lookup("start-after"));
   llvm::PassRegistry &registry = *llvm::PassRegistry::getPassRegistry();
-  for (const Placement &placement : placements) {
-    if (!isEnabled(placement.guard))
-      continue;
+  auto insert = [&](StringRef after, const Placement &placement,
+                    bool servesNext) {
     // What is inserted behind a pass that is left out is left out too.
-    if (placement.after == start && !placement.before.empty())
+    if (after == start && servesNext)
       addFirst(placement.create());
-    if (const llvm::PassInfo *anchor = registry.getPassInfo(placement.after))
+    if (const llvm::PassInfo *anchor = registry.getPassInfo(after))
       config.insertPass(anchor->getTypeInfo(), &placement);
+  };
+  for (const ReplacedPass &replaced : replacedPasses) {
+    if (isEnabled(replaced.guard)) {
+      insert(replaced.after, hide, /*servesNext=*/true);
+      insert(replaced.name, show, /*servesNext=*/false);
+    }
   }
+  for (const Placement &placement : placements)
+    if (isEnabled(placement.guard))
+      insert(placement.after, placement, !placement.before.empty());
 }

@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringRef.h"
 
 namespace llvm {
+class MachineFunction;
 class Pass;
 class TargetPassConfig;
 } // namespace llvm
@@ -19,8 +20,7 @@ namespace mlir::gmir {
 
 using PassSink = llvm::function_ref<void(llvm::Pass *)>;
 
-/// Gives the pass that must open a pipeline with guards. Also turns off the
-/// combine rules that give wrong code, which LLVM can only do for the process.
+/// Gives the pass that must open a pipeline with guards.
 llvm::Pass *prepareGuards();
 
 /// Calls `add` on `pass`, and before and after that on its guards.
@@ -29,6 +29,8 @@ void addWithGuards(llvm::Pass *pass, PassSink add);
 /// Adds the same guards to a pipeline that another tool is about to build.
 /// `addFirst` takes those that must open it.
 void insertGuards(llvm::TargetPassConfig &config, PassSink addFirst);
+
+bool isOptimized(const llvm::MachineFunction &function);
 
 /// MIR text that keeps the user SGPR count of each kernel when it is read back.
 std::string recordUserRegisterPadding(llvm::StringRef text);

@@ -8,6 +8,7 @@
 #ifndef GISEL_MLIR_GISEL_AMDGPU_GUARDS_REPAIRS_H
 #define GISEL_MLIR_GISEL_AMDGPU_GUARDS_REPAIRS_H
 
+#include "mlir-gisel/amdgpu/names/Names.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
@@ -15,15 +16,12 @@ namespace llvm {
 class IRBuilderBase;
 class LiveIntervals;
 class LiveVariables;
-class RegisterBank;
 class TargetTransformInfo;
 } // namespace llvm
 
 namespace mlir::gmir::guards {
 
-/// An opcode with its result and its operands.
-using Computation =
-    std::tuple<unsigned, llvm::Register, llvm::Register, llvm::Register>;
+using namespace names;
 
 /// A debug instruction that is out of its function while a few passes run.
 struct LiftedInstr {
@@ -35,7 +33,6 @@ struct LiftedInstr {
 
 /// What one step of a guard has taken from a function, for a later one.
 struct Stash {
-  llvm::DenseMap<Computation, uint32_t> wrapFlags;
   /// In the order in which they were met, coming from their anchors.
   std::vector<LiftedInstr> lifted;
 };
@@ -77,20 +74,12 @@ bool unpinFreeValues(llvm::Function &function);
 bool separateLoops(llvm::Function &function);
 bool checkControlFlow(llvm::Function &function);
 
-// Around the combiners.
-bool separateMixedExtensions(llvm::MachineFunction &function);
-bool castUnmergedPointers(llvm::MachineFunction &function);
-bool forgetOrigin(llvm::MachineFunction &function);
-bool hideWrapFlags(llvm::MachineFunction &function, Stash &stash);
-bool restoreWrapFlags(llvm::MachineFunction &function, Stash &stash);
-
 // Before register bank selection.
+bool forgetOrigin(llvm::MachineFunction &function);
 bool hideFromMachinePasses(llvm::Function &function);
 bool showToMachinePasses(llvm::Function &function);
 bool lowerDivergence(llvm::MachineFunction &function);
 bool lowerArithmeticFences(llvm::MachineFunction &function);
-bool splitWideBitFields(llvm::MachineFunction &function);
-bool repairCombinedOps(llvm::MachineFunction &function);
 bool quietClampedValues(llvm::MachineFunction &function);
 bool isolateBounds(llvm::MachineFunction &function);
 bool copyInsertedLanes(llvm::MachineFunction &function);
@@ -133,22 +122,6 @@ llvm::Value *castBits(llvm::IRBuilderBase &builder, llvm::Value *value,
 /// Ends the compile, because an invariant that the object depends on is broken.
 [[noreturn]] void reportFault(const llvm::Function &function,
                               const llvm::Twine &problem);
-
-// The back end's opcodes, registers and banks have no installed header, only
-// names.
-llvm::StringRef getName(const llvm::MachineInstr &instr);
-unsigned findOpcode(const llvm::TargetSubtargetInfo &subtarget,
-                    const llvm::Twine &name);
-llvm::Register findRegister(const llvm::TargetSubtargetInfo &subtarget,
-                            llvm::StringRef name);
-const llvm::TargetRegisterClass &
-findClass(const llvm::TargetSubtargetInfo &subtarget, llvm::StringRef name);
-const llvm::TargetRegisterClass &
-findVectorClass(const llvm::TargetSubtargetInfo &subtarget, unsigned bits);
-const llvm::RegisterBank &getBank(const llvm::MachineFunction &function,
-                                  llvm::StringRef name);
-bool isInVectorRegisters(const llvm::MachineFunction &function,
-                         llvm::Register reg);
 
 } // namespace mlir::gmir::guards
 

@@ -412,15 +412,6 @@ void Exporter::exportGenericOp(GenericOp op) {
     instr.addMemOperand(exportAccess(memory));
 }
 
-static OperandRange getPassedValues(BlockOperand &edge) {
-  // The interface builds a terminator's attributes, to make the range mutable.
-  if (auto last = dyn_cast<TerminatorOp>(edge.getOwner()))
-    return last.getArguments()[edge.getOperandNumber()];
-  return cast<BranchOpInterface>(edge.getOwner())
-      .getSuccessorOperands(edge.getOperandNumber())
-      .getForwardedOperands();
-}
-
 void Exporter::exportPhis(Block &block) {
   if (block.args_empty())
     return;

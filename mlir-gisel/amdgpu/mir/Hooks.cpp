@@ -164,6 +164,21 @@ static void widenConstantAddress(MachineOperand &address,
   address.setReg(pending.back()->getOperand(0).getReg());
 }
 
+/// The translator cuts the length of a block move to the size of its pointers,
+/// and the rules need to see that it is constant.
+static bool foldConversion(MachineInstr &instr, MachineIRBuilder &builder) {
+  if (!isa<GTrunc, GZext>(instr))
+    return false;
+  auto [result, type, source, sourceType] = instr.getFirst2RegLLTs();
+  std::optional<APInt> known = getIConstantVRegVal(source, *builder.getMRI());
+  if (!known || none_of(builder.getMRI()->use_nodbg_instructions(result),
+                        std::mem_fn(&MachineInstr::getNumMemOperands)))
+    return false;
+  builder.setInstrAndDebugLoc(instr);
+  builder.buildConstant(result, known->zextOrTrunc(type.getSizeInBits()));
+  return true;
+}
+
 /// clang writes these under -Og, and for profiles.
 static bool isUnselectableHint(const MachineInstr &instr) {
   const auto *call = dyn_cast<GIntrinsic>(&instr);
@@ -180,6 +195,8 @@ static SmallVector<MachineInstr *> collect(MachineFunction &function,
     for (MachineInstr &instr : make_early_inc_range(reverse(*block))) {
       if (isTriviallyDead(instr, registers) || isUnselectableHint(instr)) {
         salvageDebugInfo(registers, instr);
+        instr.eraseFromParent();
+      } else if (foldConversion(instr, builder)) {
         instr.eraseFromParent();
       } else if (MachineOperand *address = getLoadedAddress(instr)) {
         widenConstantAddress(*address, builder, pending);

@@ -1,21 +1,14 @@
 //===- Names.cpp - Finds the back end's things by name --------------------===//
 
-#include "mlir-gisel/amdgpu/guards/Repairs.h"
+#include "mlir-gisel/amdgpu/names/Names.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterBankInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/IR/Function.h"
 
 using namespace llvm;
-namespace guards = mlir::gmir::guards;
+namespace names = mlir::gmir::names;
 
-void guards::reportFault(const Function &function, const Twine &problem) {
-  report_fatal_error("in function '" + function.getName() +
-                         "': after LLVM's passes, " + problem,
-                     /*gen_crash_diag=*/false);
-}
-
-StringRef guards::getName(const MachineInstr &instr) {
+StringRef names::getName(const MachineInstr &instr) {
   return instr.getMF()->getSubtarget().getInstrInfo()->getName(
       instr.getOpcode());
 }
@@ -30,22 +23,30 @@ static unsigned findNumber(unsigned count, const Twine &name,
   reportFatalInternalError("LLVM's AMDGPU back end has no " + name);
 }
 
-unsigned guards::findOpcode(const TargetSubtargetInfo &subtarget,
-                            const Twine &name) {
+unsigned names::findOpcode(const TargetSubtargetInfo &subtarget,
+                           const Twine &name) {
   const TargetInstrInfo &info = *subtarget.getInstrInfo();
-  return findNumber(info.getNumOpcodes(), name,
-                    [&](unsigned opcode) { return info.getName(opcode); });
+  // TableGen sorts the pseudo-instructions by name, and puts them first.
+  std::string wanted = name.str();
+  unsigned found = *partition_point(
+      seq<unsigned>(TargetOpcode::GENERIC_OP_END + 1, info.getNumOpcodes()),
+      [&](unsigned opcode) {
+        return info.get(opcode).isPseudo() && info.getName(opcode) < wanted;
+      });
+  if (info.getName(found) != wanted)
+    reportFatalInternalError("LLVM's AMDGPU back end has no " + name);
+  return found;
 }
 
-Register guards::findRegister(const TargetSubtargetInfo &subtarget,
-                              StringRef name) {
+Register names::findRegister(const TargetSubtargetInfo &subtarget,
+                             StringRef name) {
   const TargetRegisterInfo &info = *subtarget.getRegisterInfo();
   return findNumber(info.getNumRegs(), name,
                     [&](unsigned reg) { return info.getName(reg); });
 }
 
 const TargetRegisterClass &
-guards::findClass(const TargetSubtargetInfo &subtarget, StringRef name) {
+names::findClass(const TargetSubtargetInfo &subtarget, StringRef name) {
   const TargetRegisterInfo &info = *subtarget.getRegisterInfo();
   return *info.getRegClass(
       findNumber(info.getNumRegClasses(), name, [&](unsigned id) {
@@ -54,7 +55,7 @@ guards::findClass(const TargetSubtargetInfo &subtarget, StringRef name) {
 }
 
 const TargetRegisterClass &
-guards::findVectorClass(const TargetSubtargetInfo &subtarget, unsigned bits) {
+names::findVectorClass(const TargetSubtargetInfo &subtarget, unsigned bits) {
   if (bits <= 32)
     return findClass(subtarget, bits == 16 ? "VGPR_16" : "VGPR_32");
   return findClass(
@@ -63,16 +64,24 @@ guards::findVectorClass(const TargetSubtargetInfo &subtarget, unsigned bits) {
           (subtarget.checkFeatures("+vgpr-align2") ? "_Align2" : ""));
 }
 
-const RegisterBank &guards::getBank(const MachineFunction &function,
-                                    StringRef name) {
+const RegisterBank &names::getBank(const MachineFunction &function,
+                                   StringRef name) {
   const RegisterBankInfo &info = *function.getSubtarget().getRegBankInfo();
   return info.getRegBank(
       findNumber(info.getNumRegBanks(), name,
                  [&](unsigned id) { return info.getRegBank(id).getName(); }));
 }
 
-bool guards::isInVectorRegisters(const MachineFunction &function,
-                                 Register reg) {
+unsigned names::findSubRegister(const TargetSubtargetInfo &subtarget,
+                                StringRef name) {
+  const TargetRegisterInfo &info = *subtarget.getRegisterInfo();
+  return 1 +
+         findNumber(info.getNumSubRegIndices() - 1, name, [&](unsigned index) {
+           return info.getSubRegIndexName(index + 1);
+         });
+}
+
+bool names::isInVectorRegisters(const MachineFunction &function, Register reg) {
   const TargetSubtargetInfo &subtarget = function.getSubtarget();
   const RegisterBank *bank = subtarget.getRegBankInfo()->getRegBank(
       reg, function.getRegInfo(), *subtarget.getRegisterInfo());

@@ -1,0 +1,62 @@
+//===- Selected.h - Reads and writes selected code --------------*- C++ -*-===//
+
+#ifndef GISEL_MLIR_GISEL_AMDGPU_SELECT_SELECTED_H
+#define GISEL_MLIR_GISEL_AMDGPU_SELECT_SELECTED_H
+
+#include "mlir-gisel/amdgpu/names/Names.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+
+namespace mlir::gmir::selection {
+
+/// A register, or a part of one.
+using Place = llvm::TargetInstrInfo::RegSubRegPair;
+
+/// A function in SSA form whose instructions are the target's.
+class Selected {
+public:
+  explicit Selected(llvm::MachineFunction &function);
+
+protected:
+  unsigned findOpcode(llvm::StringRef name) const {
+    return names::findOpcode(subtarget, name);
+  }
+  bool isVector(llvm::Register reg) const {
+    return names::isInVectorRegisters(function, reg);
+  }
+  unsigned getBits(llvm::Register reg) const {
+    return registerInfo.getRegSizeInBits(reg, registers);
+  }
+
+  /// Where the value comes from, behind copies and sequences.
+  Place trace(Place place) const;
+  Place trace(const llvm::MachineOperand &operand) const {
+    return trace({operand.getReg(), operand.getSubReg()});
+  }
+  /// The instruction that gives all of `operand`, if it has this opcode.
+  llvm::MachineInstr *findDef(const llvm::MachineOperand &operand,
+                              unsigned opcode) const;
+  /// The value of an immediate, or of a word that a move of one defines.
+  std::optional<int64_t> getConstant(const llvm::MachineOperand &operand) const;
+
+  /// Starts an instruction in front of `position`, with its location.
+  llvm::MachineInstrBuilder build(llvm::MachineInstr &position, unsigned opcode,
+                                  llvm::Register result) const;
+  llvm::MachineInstrBuilder
+  build(llvm::MachineInstr &position, unsigned opcode,
+        const llvm::TargetRegisterClass &resultClass) const {
+    return build(position, opcode,
+                 registers.createVirtualRegister(&resultClass));
+  }
+
+  llvm::MachineFunction &function;
+  llvm::MachineRegisterInfo &registers;
+  const llvm::TargetSubtargetInfo &subtarget;
+  const llvm::TargetInstrInfo &instrInfo;
+  const llvm::TargetRegisterInfo &registerInfo;
+};
+
+} // namespace mlir::gmir::selection
+
+#endif // GISEL_MLIR_GISEL_AMDGPU_SELECT_SELECTED_H

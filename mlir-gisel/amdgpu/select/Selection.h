@@ -1,0 +1,26 @@
+//===- Selection.h - Choices that LLVM's selection misses -------*- C++ -*-===//
+//
+// Each step returns whether it changed anything. guards/Guards.cpp says where
+// it runs.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GISEL_MLIR_GISEL_AMDGPU_SELECT_SELECTION_H
+#define GISEL_MLIR_GISEL_AMDGPU_SELECT_SELECTION_H
+
+#include "llvm/CodeGen/MachineFunction.h"
+
+namespace mlir::gmir::selection {
+
+// Around register bank selection.
+bool planScalars(llvm::MachineFunction &function);
+bool readScalarPhiInputs(llvm::MachineFunction &function);
+
+// After instruction selection.
+bool fuseSums(llvm::MachineFunction &function);
+bool shortenCopies(llvm::MachineFunction &function);
+bool forwardConditions(llvm::MachineFunction &function);
+
+} // namespace mlir::gmir::selection
+
+#endif // GISEL_MLIR_GISEL_AMDGPU_SELECT_SELECTION_H

@@ -1,0 +1,214 @@
+//===- Prices.cpp - What ops cost on AMDGPU, and how they vary ------------===//
+
+#include "passes/amdgpu/AMDGPUTarget.h"
+#include "passes/combine/Pattern.h"
+#include "passes/legalize/BitMap.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+using namespace mlir::gmir::opcodes;
+using amdgpu::AMDGPUTarget;
+
+static StringRef getName(Operation *op) {
+  if (auto instr = dyn_cast<InstrOp>(op))
+    return instr.getInstr().getName();
+  auto call = dyn_cast<IntrinsicOp>(op);
+  return call ? call.getInstr().getName() : StringRef();
+}
+
+/// The name of an intrinsic or a pseudo-instruction, without its prefix.
+static StringRef getShortName(Operation *op) {
+  StringRef name = getName(op);
+  (void)(name.consume_front("llvm.amdgcn.") || name.consume_front("G_AMDGPU_"));
+  return name;
+}
+
+static bool isOwnFloatMath(Operation *op) {
+  StringRef name = getShortName(op);
+  return name.starts_with("CVT_F32_UBYTE") ||
+         llvm::is_contained({"rcp", "rsq", "sqrt", "log", "exp2", "sin", "cos",
+                             "fract", "frexp.mant", "fmul.legacy", "fmad.ftz",
+                             "div.scale", "div.fmas", "div.fixup", "cvt.pkrtz",
+                             "RCP_IFLAG"},
+                            name);
+}
+
+bool AMDGPUTarget::givesCanonicalFloats(GenericOp op) const {
+  // Outside IEEE mode the hardware passes a signalling NaN on, as does
+  // `fcanonicalize` itself. bfloats are computed by their bits.
+  Type type = getLaneType(op->getResult(0).getType());
+  if (type.isBF16() || (op->getNumOperands() &&
+                        getLaneType(op->getOperand(0).getType()).isBF16()))
+    return false;
+  return isa<FAddOp, FSubOp, FMulOp, FMAOp, FMADOp, FPExtOp, FPTruncOp,
+             UIToFPOp, SIToFPOp, FLdexpOp, FTruncOp, FFloorOp, FCeilOp,
+             FRoundEvenOp>(op)
+             ? isLegal(Key::of(op))
+             : isOwnFloatMath(op);
+}
+
+std::optional<bool> AMDGPUTarget::isUniform(Operation *op) const {
+  auto generic = dyn_cast<GenericOp>(op);
+  if (!generic)
+    return isa<TerminatorOp>(op);
+  switch (getInfo(generic.getOpcode()).family) {
+  case Family::Atomic:
+    return false;
+  case Family::Access: {
+    unsigned space = Key::of(generic).getAddressSpace();
+    if (space == llvm::AMDGPUAS::PRIVATE_ADDRESS ||
+        space == llvm::AMDGPUAS::FLAT_ADDRESS)
+      return false;
+    return std::nullopt;
+  }
+  case Family::Machine:
+    break;
+  default:
+    return std::nullopt;
+  }
+  if (!isa<InstrOp, IntrinsicOp>(op))
+    return std::nullopt;
+  auto instr = cast<InstrAttr>(generic.getPayload());
+  StringRef name = getShortName(op);
+  if (name == "COPY")
+    if (StringAttr source = instr.getOperands().back().getName())
+      return !source.getValue().starts_with("VGPR") &&
+             !source.getValue().starts_with("AGPR");
+  if (name.starts_with("s.") || name.starts_with("S_") ||
+      name.starts_with("SI_") ||
+      llvm::is_contained({"readfirstlane", "readlane", "ballot", "if.break"},
+                         name))
+    return true;
+  if (instr.getTraits() != Traits::pure || name.starts_with("mbcnt"))
+    return false;
+  return std::nullopt;
+}
+
+/// A function with arguments has yet to get its divergent branches.
+bool AMDGPUTarget::joinsLanes(Block &block) const {
+  if (block.getParent()->getNumArguments())
+    return true;
+  return llvm::any_of(block.getUses(), [&](BlockOperand &edge) {
+    auto last = dyn_cast<TerminatorOp>(edge.getOwner());
+    if (!last || last.getInstrs().empty())
+      return false;
+    auto first = cast<InstrAttr>(last.getInstrs()[0]);
+    bool isLoop = first.getName() == "SI_LOOP";
+    if (!isLoop && first.getName() != "SI_IF" && first.getName() != "SI_ELSE")
+      return false;
+    return isLoop != llvm::any_of(first.getOperands(), [&](OperandAttr named) {
+             return named.getKind() == OperandKind::block &&
+                    named.getNumber() == edge.getOperandNumber();
+           });
+  });
+}
+
+/// Whether the reader has a modifier for the sign of its operands.
+static bool takesSignForFree(Operation *reader) {
+  auto op = dyn_cast<GenericOp>(reader);
+  return isDebugInstr(reader) ||
+         (op && (readsFloats(op.getOpcode()) || isOwnFloatMath(op)));
+}
+
+/// Whether an access can hold the constant that `sum` adds.
+static bool isFreeOffset(PtrAddOp sum) {
+  std::optional<APInt> offset = getConstantBits(sum->getOperand(1));
+  auto pointer = dyn_cast<PointerType>(sum.getType());
+  if (!offset || !pointer)
+    return false;
+  switch (pointer.getAddressSpace()) {
+  case llvm::AMDGPUAS::LOCAL_ADDRESS:
+    return offset->isIntN(16);
+  case llvm::AMDGPUAS::GLOBAL_ADDRESS:
+  case llvm::AMDGPUAS::CONSTANT_ADDRESS:
+    return offset->isSignedIntN(12);
+  default:
+    return offset->isIntN(11) && has(sum.getFlags(), Flags::nuw);
+  }
+}
+
+unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
+  constexpr unsigned one = unitPrice, slow = unitPrice + 2;
+  Opcode opcode = op.getOpcode();
+  if (op->getNumOperands() == 0 || opcode == Copy || opcode == Freeze ||
+      opcode == AssertZExt || opcode == AssertSExt || opcode == AssertAlign)
+    return 0;
+  Type result = op->getResult(0).getType(),
+       source = op->getOperand(0).getType();
+  if (isArtifact(op)) {
+    if (opcode == ZExt)
+      return getLaneBits(source) == wordBits ? 3 : one - 1;
+    return op->getNumOperands() > 1 && getLaneBits(result) < wordBits ? one : 1;
+  }
+  if (opcode == PtrAdd && isFreeOffset(cast<PtrAddOp>(op)))
+    return 2;
+  if ((opcode == FNeg || opcode == FAbs) && !op->use_empty() &&
+      llvm::all_of(op->getUsers(), takesSignForFree))
+    return 1;
+
+  // A scalar instruction leaves the vector unit and its registers free.
+  unsigned discount = isUniform;
+  bool isDouble = isScalar(result) && getSizeInBits(result) == 2 * wordBits;
+  bool isScalar64 = isUniform && features.scalar64;
+  auto priceOfPair = [&]() -> unsigned {
+    switch (opcode) {
+    case Add:
+    case Sub:
+    case PtrAdd:
+      return isScalar64 || (!isUniform && features.vectorSum64 && opcode != Sub)
+                 ? slow + 3
+                 : 2 * one;
+    case Mul:
+      return isScalar64 ? slow + 4 : 8 * one;
+    case And:
+    case Or:
+    case Xor:
+    case Select:
+      return isUniform ? slow + 4 : 2 * one;
+    case Shl:
+    case LShr:
+    case AShr:
+    case SExtInReg:
+      return slow + 5 + (opcode == AShr);
+    case Instr:
+      if (!getName(op).starts_with("G_AMDGPU_MAD_"))
+        return 0;
+      return !isUniform                                ? slow + 1
+             : getConstantBits(op->getOperand(2)) == 0 ? 2 * slow + 1
+                                                       : 2 * slow + 2 * one;
+    default:
+      return 0;
+    }
+  };
+  if (unsigned price = isDouble ? priceOfPair() : 0)
+    return price - discount;
+
+  unsigned price = Target::getPrice(op, isUniform) - discount;
+  switch (opcode) {
+  case Mul:
+  case UMulH:
+  case SMulH:
+  case UAddO:
+  case USubO:
+    return price + 2;
+  case ICmp:
+    return price + (getLaneBits(source) > wordBits ? one : 0);
+  case Select:
+    // Only the first source of the short encoding, `ifFalse`, takes a constant.
+    return price + (result.isInteger(1)
+                        ? 2 * one
+                        : !isUniform && isConstant(op->getOperand(1)) &&
+                              !isConstant(op->getOperand(2)));
+  case Abs:
+    return price + (isUniform ? 0 : one);
+  case FMA:
+    return price +
+           (getLaneBits(result) == 32 && !features.fastFMA ? 3 * one : 0);
+  case Load:
+    return price + (getSizeInBits(Key::of(op).memoryType) < wordBits ? 4 : 0);
+  default:
+    return price;
+  }
+}

@@ -1,0 +1,36 @@
+//===- Combines.h - The combines that a target tries ------------*- C++ -*-===//
+
+#ifndef GISEL_PASSES_COMBINE_COMBINES_H
+#define GISEL_PASSES_COMBINE_COMBINES_H
+
+#include "passes/combine/Combine.h"
+
+namespace mlir::gmir {
+
+/// Those that serve each target.
+extern CombineSet sumCombines, bitCombines, widthCombines, choiceCombines,
+    quotientCombines, floatCombines;
+
+IntPredicate getUnsigned(IntPredicate predicate);
+/// The opposite of what an `icmp` or an `fcmp` gives.
+Term invertCompare(Term compare);
+
+class CombineIndex {
+public:
+  struct Entry {
+    const Combine &combine;
+    patterns::Tree pattern;
+  };
+
+  explicit CombineIndex(const Target &target);
+
+  /// Those whose root may have this opcode, in the order to try them.
+  ArrayRef<Entry> get(Opcode root) const { return entries[root]; }
+
+private:
+  std::vector<std::vector<Entry>> entries;
+};
+
+} // namespace mlir::gmir
+
+#endif // GISEL_PASSES_COMBINE_COMBINES_H
