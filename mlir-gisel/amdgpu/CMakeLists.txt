@@ -38,9 +38,11 @@ gisel_add_library(GISelAMDGPU
   rocdl/Toolkit.cpp
   select/Conditions.cpp
   select/Copies.cpp
+  select/Divisions.cpp
   select/Scalars.cpp
   select/Selected.cpp
   select/Sums.cpp
+  select/Triples.cpp
   typed/BFloatInstrs.cpp
   typed/MachineCalls.cpp
   typed/MachineIntrinsics.cpp

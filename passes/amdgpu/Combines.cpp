@@ -15,6 +15,10 @@ void AMDGPUTarget::addCombines(
   sets.push_back(&ownCombines);
 }
 
+static const Features &getFeatures(const Target &target) {
+  return static_cast<const AMDGPUTarget &>(target).getFeatures();
+}
+
 constexpr unsigned pairBits = 2 * wordBits;
 
 static Term getLow(Term pair) { return trunc(pair, wordBits); }
@@ -62,9 +66,14 @@ Term ProductMatch::multiplyAdd(Term left, Term right, const Arg &addend) const {
   // Read as signed, a low word with its top bit set borrows from the high one.
   if (isSigned)
     high = high + lshr(low, wordBits - 1);
-  Term sum = mad(isSigned, word, low, addend), top = word * high;
+  // The selector would fuse each product with its sum into a pair, which an odd
+  // register cannot start.
+  auto apart = [&](Term product) {
+    return getFeatures(target).alignedTuples ? intOp(Freeze, product) : product;
+  };
+  Term sum = mad(isSigned, word, low, addend), top = apart(word * high);
   if (rank(left) == 2)
-    top = top + getHigh(left) * low;
+    top = top + apart(getHigh(left) * low);
   return concat({getLow(sum), getHigh(sum) + top});
 }
 
@@ -73,22 +82,23 @@ static Term multiplyAdd(const Match &match, Term left, Term right,
   return ProductMatch{match}.multiplyAdd(left, right, addend);
 }
 
-GMIR_COMBINE(multiplyPairs, ofBits(pairBits, x *y),
-             (!isa_and_present<AddOp, PtrAddOp, LShrOp, AShrOp, TruncOp>(
-                 getOnlyReader()))) {
+GMIR_COMBINE(
+    multiplyPairs, ofBits(pairBits, x *y),
+    (!isa_and_present<AddOp, PtrAddOp, LShrOp, AShrOp>(getOnlyReader())) &&
+        !isOnlyLowWordRead()) {
   return multiplyAdd(*this, x, y, 0);
 }
 GMIR_COMBINE(addProduct,
              ofBits(pairBits,
                     oneOf({Add, PtrAdd}, {z, ofBits(pairBits, x *y)})),
-             always) {
+             !isOnlyLowWordRead()) {
   return multiplyAdd(*this, x, y, z);
 }
 /// A base in scalar registers and an offset of one word need no sum at all.
 GMIR_COMBINE(addScaledWord,
              ofBits(pairBits,
                     oneOf({Add, PtrAdd}, {z, ofBits(pairBits, shl(x, a))})),
-             !isUniform(x) && a.ult(wordBits - 1)) {
+             !isUniform(x) && !isOnlyLowWordRead() && a.ult(wordBits - 1)) {
   for (bool isSigned : {false, true})
     if (fits(x, wordBits, isSigned))
       return mad(isSigned, getLow(x), 1 << a.getZExtValue(), z);
@@ -98,7 +108,7 @@ GMIR_COMBINE(addSignedWord,
              ofBits(pairBits,
                     oneOf({Add, PtrAdd},
                           {z, ofBits(pairBits, sext(ofBits(wordBits, x)))})),
-             !isUniform(x)) {
+             !isUniform(x) && !isOnlyLowWordRead()) {
   return mad(/*isSigned=*/true, x, 1, z);
 }
 
@@ -197,6 +207,71 @@ GMIR_COMBINE(funnel, ofBits(wordBits, shl(x, a) | lshr(y, b)),
   return rebuild(FShr, {x, y, b.getZExtValue()});
 }
 
+/// The scalar unit compares no halves.
+GMIR_COMBINE(compareInScalarUnit, icmp(ofBits(16, x), y),
+             isLegalized() && isUniform(root)) {
+  bool readsSigned = isSigned(getPredicate());
+  return icmp(getPredicate(), extend(x, wordBits, readsSigned),
+              extend(y, wordBits, readsSigned));
+}
+
+namespace {
+/// Which byte of which word; a zero if there is no word.
+using Byte = std::pair<Value, unsigned>;
+} // namespace
+
+static Byte findByte(Value word, unsigned index, unsigned depth) {
+  auto op = word.getDefiningOp<GenericOp>();
+  if (!depth || !isa_and_present<OrOp, AndOp, ShlOp, LShrOp, UBfxOp>(op))
+    return Byte(word, index);
+  auto inner = [&](unsigned operand, int64_t byte) {
+    return byte < 0 || byte >= 4
+               ? Byte()
+               : findByte(op->getOperand(operand), byte, depth - 1);
+  };
+  if (isa<OrOp>(op)) {
+    Byte left = inner(0, index), right = inner(1, index);
+    return !left.first ? right : !right.first ? left : Byte(word, index);
+  }
+  std::optional<APInt> known = getConstantBits(op->getOperand(1));
+  if (known && isa<AndOp>(op)) {
+    APInt mask = known->extractBits(8, 8 * index);
+    return mask.isZero()      ? Byte()
+           : mask.isAllOnes() ? inner(0, index)
+                              : Byte(word, index);
+  }
+  if (!known || known->uge(wordBits) || known->urem(8))
+    return Byte(word, index);
+  int64_t bytes = known->getSExtValue() / 8;
+  if (!isa<UBfxOp>(op))
+    return inner(0, isa<ShlOp>(op) ? index - bytes : index + bytes);
+  std::optional<APInt> length = getConstantBits(op->getOperand(2));
+  if (!length || length->urem(8))
+    return Byte(word, index);
+  return length->ule(8 * index) ? Byte() : inner(0, index + bytes);
+}
+
+GMIR_COMBINE(permuteBytes, ofBits(wordBits, x | y),
+             isLegalized() && !isUniform(root)) {
+  constexpr uint32_t zeroByte = 0x0c;
+  llvm::SmallSetVector<Value, 4> words;
+  uint32_t selector = 0;
+  for (unsigned index = 0; index < 4; ++index) {
+    auto [word, byte] = findByte(root, index, /*depth=*/4);
+    if (word == root)
+      return {};
+    if (word)
+      words.insert(word);
+    selector |= (!word ? zeroByte : byte + (word == words[0] ? 0 : 4))
+                << 8 * index;
+  }
+  if (words.empty() || words.size() > 2)
+    return {};
+  return callIntrinsic("llvm.amdgcn.perm",
+                       {Term(expander, words.back()), Term(expander, words[0]),
+                        constant(selector)});
+}
+
 static Term carry(Opcode opcode, Term value, Term condition) {
   return withOverflow(opcode, value, Arg(0).as(value), condition).first;
 }
@@ -273,6 +348,17 @@ GMIR_COMBINE(invertRoot,
                                                    {ofBits(wordBits, x)}))}),
              allHave(Flags::contract)) {
   return callIntrinsic("llvm.amdgcn.rsq", x);
+}
+
+/// The hardware's reciprocal is within one unit, and flushes denormals.
+GMIR_COMBINE(invertConstant,
+             ofBits(wordBits,
+                    intrinsic("llvm.amdgcn.rcp", {ofBits(wordBits, a)})),
+             always) {
+  APFloat divisor(APFloat::IEEEsingle(), a), inverse = APFloat(1.0F) / divisor;
+  if (!divisor.isNormal() || !inverse.isNormal())
+    return {};
+  return inverse.bitcastToAPInt();
 }
 
 static Term convertByte(Term source, unsigned index, Type type) {

@@ -194,7 +194,12 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
   case USubO:
     return price + 2;
   case ICmp:
-    return price + (getLaneBits(source) > wordBits ? one : 0);
+    return price + (getLaneBits(source) > wordBits      ? one
+                    : isUniform && source.isInteger(16) ? 2 * one
+                                                        : 0);
+  case Intrinsic:
+    // Most shifts and masks that it replaces fuse with an `or`.
+    return price + (getName(op) == "llvm.amdgcn.perm" ? one + 1 : 0);
   case Select:
     // Only the first source of the short encoding, `ifFalse`, takes a constant.
     return price + (result.isInteger(1)

@@ -36,6 +36,31 @@ bool Match::isOnlyResult() const {
   });
 }
 
+bool Match::isOnlyLowWordRead() const {
+  constexpr size_t maxValues = 16;
+  llvm::SmallSetVector<Value, maxValues> values;
+  values.insert(root);
+  for (size_t i = 0; i < values.size(); ++i) {
+    for (Operation *user : values[i].getUsers()) {
+      std::optional<APInt> mask = isa<AndOp>(user)
+                                      ? getConstantBits(user->getOperand(1))
+                                      : std::nullopt;
+      if (isDebugInstr(user) || (mask && mask->isIntN(wordBits)) ||
+          (isa<TruncOp>(user) &&
+           getLaneBits(user->getResult(0).getType()) <= wordBits))
+        continue;
+      if (!isa<AddOp, SubOp, MulOp, AndOp, OrOp, XorOp, ShlOp>(user) ||
+          values.size() == maxValues)
+        return false;
+      // A shift by a word or more leaves only the low one.
+      if (!isa<ShlOp>(user) || !getConstantBits(user->getOperand(1)) ||
+          getConstantBits(user->getOperand(1))->ult(bits - wordBits))
+        values.insert(user->getResult(0));
+    }
+  }
+  return true;
+}
+
 bool Match::hasReader(Opcode opcode) const {
   return llvm::any_of(Value(root).getUsers(), [&](Operation *user) {
     auto op = dyn_cast<GenericOp>(user);

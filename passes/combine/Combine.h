@@ -60,6 +60,8 @@ protected:
   }
   /// Whether nothing reads the root's other result.
   bool isOnlyResult() const;
+  /// Whether all that is computed from the root drops all but its low word.
+  bool isOnlyLowWordRead() const;
   bool hasReader(Opcode opcode) const;
   /// The op that alone reads the root; or null.
   GenericOp getOnlyReader() const;
@@ -80,6 +82,9 @@ protected:
     return peel(value, demanded) != value;
   }
 
+  /// Builds the replacement where that op of the pattern is, as a load needs.
+  /// It must come before any op is built.
+  void buildAt(unsigned op) const { expander.moveTo(getOp(op)); }
   /// The op on other operands, with the root's type.
   Term rebuild(Opcode opcode, ArrayRef<Arg> operands,
                Flags flags = Flags::none) const;

@@ -183,6 +183,7 @@ constexpr Placement placements[] = {
   {"skipOddLanes",             "sink",                              create<OnIR<skipOddLanes, All>>, "amdgpu-late-codegenprepare"},
   {"skipOddLanes",             "amdgpu-late-codegenprepare",        create<OnIR<stopSkipping, All>>},
 
+  {"relaxDivisions",           "amdgpu-promote-alloca",             create<OnIR<relaxDivisions>>},
   {"unifyKernels",             "expand-ir-insts",                   create<OnIR<unifyKernels>>},
   {"lowerAssemblyJumps",       "expand-ir-insts",                   create<OnIR<lowerAssemblyJumps, Nothing>>},
   {"softenLongFloats",         exits,                               create<OnIR<softenLongFloats>>},
@@ -220,6 +221,7 @@ constexpr Placement placements[] = {
   {"forgetErasedRegisters",    selector,                            create<OnMIR<forgetErasedRegisters>>},
   {"forwardConditions",        selector,                            create<IfOptimized<forwardConditions>>},
   {"fuseSums",                 selector,                            create<IfOptimized<fuseSums>>},
+  {"fuseTriples",              selector,                            create<IfOptimized<fuseTriples>>},
   {"shortenCopies",            selector,                            create<IfOptimized<shortenCopies>>},
   {"reconvergeFirst",          "finalize-isel",                     create<OnMIR<reconvergeFirst>>},
   {"copyScalarPhiInputs",      "finalize-isel",                     create<OnMIR<copyScalarPhiInputs>>},

@@ -12,12 +12,16 @@
 
 namespace mlir::gmir::selection {
 
+// On LLVM IR.
+bool relaxDivisions(llvm::Function &function);
+
 // Around register bank selection.
 bool planScalars(llvm::MachineFunction &function);
 bool readScalarPhiInputs(llvm::MachineFunction &function);
 
 // After instruction selection.
 bool fuseSums(llvm::MachineFunction &function);
+bool fuseTriples(llvm::MachineFunction &function);
 bool shortenCopies(llvm::MachineFunction &function);
 bool forwardConditions(llvm::MachineFunction &function);
 

@@ -115,7 +115,8 @@ GMIR_COMBINE(splitOffUniformAddend, ptrAdd(x, y + z),
   return advance(advance(x, y), z);
 }
 GMIR_COMBINE(addUniformsFirst, (x + y) + z,
-             bits > wordBits && isUniform(x) && isUniform(z)) {
+             bits > wordBits && isUniform(x) && isUniform(z) && !isUniform(y) &&
+                 !isOnlyLowWordRead()) {
   return (x + z) + y;
 }
 GMIR_COMBINE(multiplyUniformsFirst, (x * y) * z, isUniform(x) && isUniform(z)) {

@@ -165,3 +165,9 @@ GMIR_COMBINE(loadExtended, op(Load, x),
                                getPayload<MemoryAttr>()),
                bits);
 }
+GMIR_COMBINE(loadSigned, sextInReg(op(ZExtLoad, x)),
+             isPlainAndShort(getPayload<MemoryAttr>()) &&
+                 getPayload<MemoryAttr>().getType().isInteger(getImmediate())) {
+  buildAt(1);
+  return expander.create(SExtLoad, root.getType(), x, getPayload<MemoryAttr>());
+}

@@ -1,0 +1,119 @@
+//===- Triples.cpp - Instructions with three sources ----------------------===//
+
+#include "mlir-gisel/amdgpu/select/Selected.h"
+#include "mlir-gisel/amdgpu/select/Selection.h"
+
+using namespace llvm;
+using namespace mlir::gmir;
+using namespace mlir::gmir::selection;
+
+namespace {
+class TripleFusion : Selected {
+public:
+  using Selected::Selected;
+  void run();
+
+private:
+  /// The instruction of this block that gives `operand` and nothing else.
+  MachineInstr *findInner(const MachineOperand &operand, unsigned opcode) const;
+  bool fuseExtremes(MachineInstr &outer, unsigned fused) const;
+  bool packHalves(MachineInstr &join) const;
+};
+} // namespace
+
+MachineInstr *TripleFusion::findInner(const MachineOperand &operand,
+                                      unsigned opcode) const {
+  if (!operand.isReg() || !operand.getReg().isVirtual() ||
+      !registers.hasOneNonDBGUse(operand.getReg()))
+    return nullptr;
+  MachineInstr *inner = registers.getVRegDef(operand.getReg());
+  return inner && inner->getOpcode() == opcode &&
+                 inner->getParent() == operand.getParent()->getParent()
+             ? inner
+             : nullptr;
+}
+
+/// On floats, each source follows its modifiers, and two more come last.
+bool TripleFusion::fuseExtremes(MachineInstr &outer, unsigned fused) const {
+  unsigned width = outer.getNumExplicitOperands() == 3 ? 1 : 2;
+  auto getSource = [&](MachineInstr &instr, unsigned side) {
+    return ArrayRef(&instr.getOperand(1 + side * width), width);
+  };
+  auto getTail = [&](MachineInstr &instr) {
+    return drop_begin(instr.explicit_operands(), 1 + 2 * width);
+  };
+  for (unsigned side : {0, 1}) {
+    ArrayRef<MachineOperand> link = getSource(outer, side);
+    MachineInstr *inner = findInner(link.back(), outer.getOpcode());
+    if (!inner || (width == 2 && link.front().getImm()) ||
+        any_of(getTail(*inner), std::mem_fn(&MachineOperand::getImm)))
+      continue;
+    auto triple = build(outer, fused, outer.getOperand(0).getReg())
+                      .add(getSource(*inner, 0))
+                      .add(getSource(*inner, 1))
+                      .add(getSource(outer, 1 - side))
+                      .setMIFlags(outer.mergeFlagsWith(*inner));
+    for (const MachineOperand &modifier : getTail(outer))
+      triple.add(modifier);
+    return true;
+  }
+  return false;
+}
+
+/// `high << 16 | low & 0xffff` is one permute, which can also take high halves.
+bool TripleFusion::packHalves(MachineInstr &join) const {
+  static const unsigned bitAnd = findOpcode("V_AND_B32_e32"),
+                        shiftRight = findOpcode("V_LSHRREV_B32_e64"),
+                        move = findOpcode("S_MOV_B32"),
+                        permute = findOpcode("V_PERM_B32_e64");
+  static const TargetRegisterClass &scalars =
+      names::findClass(subtarget, "SReg_32");
+  MachineInstr *mask = findInner(join.getOperand(3), bitAnd);
+  if (!mask || getConstant(join.getOperand(2)) != 16 ||
+      getConstant(mask->getOperand(1)) != 0xffff)
+    return false;
+  MachineOperand *halves[] = {&mask->getOperand(2), &join.getOperand(1)};
+  int64_t selector = 0x05040100;
+  for (auto [index, half] : enumerate(halves)) {
+    if (!half->isReg() || !isVector(half->getReg()))
+      return false;
+    if (MachineInstr *shift = findDef(*half, shiftRight);
+        shift && getConstant(shift->getOperand(1)) == 16 &&
+        shift->getOperand(2).isReg() &&
+        isVector(shift->getOperand(2).getReg())) {
+      half = &shift->getOperand(2);
+      selector += 0x0202 << 16 * index;
+    }
+  }
+  Register bytes = build(join, move, scalars).addImm(selector).getReg(0);
+  build(join, permute, join.getOperand(0).getReg())
+      .add(*halves[1])
+      .add(*halves[0])
+      .addReg(bytes);
+  return true;
+}
+
+void TripleFusion::run() {
+  static const SmallDenseMap<unsigned, unsigned, 16> extremes = [&] {
+    SmallDenseMap<unsigned, unsigned, 16> all;
+    for (StringRef kind : {"V_MIN", "V_MAX"})
+      for (StringRef type : {"_F32_e64", "_I32_e64", "_U32_e64"})
+        all[findOpcode((kind + type).str())] =
+            findOpcode((kind + "3" + type).str());
+    return all;
+  }();
+  static const unsigned shiftAndOr = findOpcode("V_LSHL_OR_B32_e64");
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : make_early_inc_range(block)) {
+      unsigned fused = extremes.lookup(instr.getOpcode());
+      if (fused ? fuseExtremes(instr, fused)
+                : instr.getOpcode() == shiftAndOr && packHalves(instr))
+        instr.eraseFromParent();
+    }
+  }
+}
+
+bool selection::fuseTriples(MachineFunction &function) {
+  TripleFusion(function).run();
+  return true;
+}
