@@ -63,6 +63,7 @@ gisel_add_library(GMIRAMDGPU
 add_subdirectory(spirv)
 
 gisel_add_library(GMIRPasses
+  CombinePass.cpp
   ConvertToSPIRVPass.cpp
   LegalizePass.cpp
   Legalizer.cpp

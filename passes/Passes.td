@@ -37,6 +37,23 @@ def GMIRLegalize : Pass<"gmir-legalize", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::gmir::GMIRDialect"];
 }
 
+def GMIRCombine : Pass<"gmir-combine", "::mlir::ModuleOp"> {
+  let summary = "Rewrite each gmir.func into ops that cost its target less";
+  let description = [{
+    The target is chosen as for `gmir-legalize`. A function whose ops are all
+    legal stays so. The pass is worth running both before and after
+    `gmir-legalize`, as the pipelines and the driver do unless told `-O0`.
+  }];
+  let options = [
+    Option<"triple", "triple", "std::string", "", "The target triple">,
+    Option<"cpu", "cpu", "std::string", "", "The processor, such as gfx1100">,
+    Option<"features", "features", "std::string", "",
+           "Features to add or remove, such as -real-true16">,
+    ExplainOption
+  ];
+  let dependentDialects = ["::mlir::gmir::GMIRDialect"];
+}
+
 def ConvertGMIRToSPIRV : Pass<"convert-gmir-to-spirv", "::mlir::ModuleOp"> {
   let summary = "Replace legal gmir with a spirv.module";
   let description = [{

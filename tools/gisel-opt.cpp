@@ -60,6 +60,9 @@ struct CompileFlags {
                               cl::cat(category)};
   cl::opt<char> optLevel{"O", cl::desc("-O0, -O1, -O2 (default) or -O3"),
                          cl::Prefix, cl::init('2'), cl::cat(category)};
+  cl::opt<unsigned> numThreads{
+      "j", cl::desc("Generate an AMDGPU object on this many threads"),
+      cl::Prefix, cl::init(1), cl::cat(category)};
   cl::opt<bool> verboseAssembly{"asm-verbose",
                                 cl::desc("Add comments to assembly"),
                                 cl::init(true), cl::cat(category)};
@@ -173,7 +176,10 @@ static Status compileFile(const CompileFlags &flags,
     return refuse("the optimization level must be 0, 1, 2 or 3");
   if (llvm::codegen::getExplicitFileType())
     return refuse("--emit takes the place of -filetype");
+  if (!flags.numThreads)
+    return refuse("-j needs at least one thread");
   CompileOptions options;
+  options.numThreads = flags.numThreads;
   options.inputKind =
       flags.kind.getNumOccurrences()
           ? flags.kind.getValue()

@@ -5,10 +5,12 @@
 #include "mlir-gisel/amdgpu/Machine.h"
 #include "mlir-gisel/amdgpu/MachineLegalizer.h"
 #include "mlir-gisel/amdgpu/guards/Guards.h"
+#include "mlir-gisel/amdgpu/parts/Parallel.h"
 #include "mlir-gisel/amdgpu/typed/MachineTranslator.h"
 #include "mlir-gisel/amdgpu/typed/Raise.h"
 #include "mlir-gisel/backend/InputLimits.h"
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -33,7 +35,9 @@ private:
   /// Runs LLVM's pipeline, with `step` as its legalizer. It ends there, and
   /// prints MIR, unless `stage` is a later one.
   Status runPipeline(LLVMInput &input, Stage stage, const Step &step,
-                     llvm::raw_pwrite_stream &output);
+                     llvm::raw_pwrite_stream &output, CodeGenPlan plan = {});
+  Status generateCode(LLVMInput &input, llvm::raw_pwrite_stream &output,
+                      CodeGenPlan plan = {});
   /// For gmir that has no machine state.
   Status raiseAndCompile(ModuleOp module, const TargetFlags &flags,
                          llvm::raw_pwrite_stream &output);
@@ -66,8 +70,8 @@ Status AMDGPUBackEnd::accept(LLVMInput &input) {
 
 Status AMDGPUBackEnd::runPipeline(LLVMInput &input, Stage stage,
                                   const Step &step,
-                                  llvm::raw_pwrite_stream &output) {
-  CodeGenPlan plan;
+                                  llvm::raw_pwrite_stream &output,
+                                  CodeGenPlan plan) {
   plan.keepsStockLegalizer = options.useStockLegalizer && stage != Stage::GMIR;
   if (stage == Stage::Assembly)
     plan.fileType = llvm::CodeGenFileType::AssemblyFile;
@@ -146,17 +150,43 @@ Status AMDGPUBackEnd::import(LLVMInput &input, OwningOpRef<ModuleOp> &module) {
   return status;
 }
 
-Status AMDGPUBackEnd::compile(LLVMInput &input,
-                              llvm::raw_pwrite_stream &output) {
-  if (accept(input) != Status::Success)
-    return Status::BadInput;
+Status AMDGPUBackEnd::generateCode(LLVMInput &input,
+                                   llvm::raw_pwrite_stream &output,
+                                   CodeGenPlan plan) {
   Step step;
   if (!options.useStockLegalizer)
     step = [this](llvm::MachineFunction &function) {
       return legalizer.legalize(function,
                                 sources.locate(function.getFunction()));
     };
-  return runPipeline(input, options.stage, step, output);
+  return runPipeline(input, options.stage, step, output, std::move(plan));
+}
+
+Status AMDGPUBackEnd::compile(LLVMInput &input,
+                              llvm::raw_pwrite_stream &output) {
+  if (accept(input) != Status::Success)
+    return Status::BadInput;
+  // Reports follow the order of the functions.
+  if (options.stage != Stage::Object || input.mirParser ||
+      !options.legalize.observers.empty() || llvm::TimePassesIsEnabled ||
+      llvm::TargetPassConfig::hasLimitedCodeGenPipeline() ||
+      countParts(*input.module, options.numThreads) == 1)
+    return generateCode(input, output);
+
+  if (Status status = generateCode(input, output, {Passes::ModuleWide});
+      status != Status::Success)
+    return status;
+  auto compilePart = [this](Job &own, LLVMInput &part, PrinterHook hook,
+                            llvm::raw_pwrite_stream &object) {
+    SourceMap places(UnknownLoc::get(&own.context));
+    CodeGenPlan plan = {Passes::Rest};
+    plan.adaptPrinter = hook;
+    return AMDGPUBackEnd(own, options, places).generateCode(part, object, plan);
+  };
+  return succeeded(compileInParts(input, options.numThreads, job.context,
+                                  compilePart, output))
+             ? Status::Success
+             : generateCode(input, output, {Passes::Rest});
 }
 
 Status AMDGPUBackEnd::raiseAndCompile(ModuleOp module, const TargetFlags &flags,
@@ -171,9 +201,11 @@ Status AMDGPUBackEnd::raiseAndCompile(ModuleOp module, const TargetFlags &flags,
   input.module = std::make_unique<llvm::Module>("gmir", job.llvmContext);
   input.module->setTargetTriple(triple);
   input.module->setDataLayout(*layout);
-  return failed(raiseModule(module, *input.module, sources))
+  // The calls that stand for its ops lead back into this job's context.
+  return failed(raiseModule(module, *input.module, sources)) ||
+                 accept(input) != Status::Success
              ? Status::BadInput
-             : compile(input, output);
+             : generateCode(input, output);
 }
 
 Status AMDGPUBackEnd::emit(ModuleOp module, llvm::raw_pwrite_stream &output) {

@@ -34,6 +34,9 @@ gisel_add_library(GISelAMDGPU
   mir/TypedOps.cpp
   mir/Vocabulary.cpp
   names/Names.cpp
+  parts/MergeObjects.cpp
+  parts/Parallel.cpp
+  parts/Partition.cpp
   rocdl/Serializer.cpp
   rocdl/Toolkit.cpp
   select/Conditions.cpp

@@ -8,6 +8,7 @@
 #include "llvm/Analysis/CallGraphSCCPass.h"
 #include "llvm/Analysis/RuntimeLibcallInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/CodeGen/GlobalISel/IRTranslator.h"
 #include "llvm/CodeGen/GlobalISel/Legalizer.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
@@ -23,6 +24,7 @@
 
 using namespace llvm;
 using mlir::gmir::CodeGenPlan;
+using mlir::gmir::Passes;
 
 namespace {
 /// IR is compiled callees first, and a caller's code depends on theirs. MIR is
@@ -63,7 +65,8 @@ struct SortByCalls : ModulePass {
 class EditingPassManager : public legacy::PassManager {
 public:
   EditingPassManager(const CodeGenPlan &plan, bool startsAtLegalizer)
-      : plan(plan), isDropping(startsAtLegalizer) {}
+      : plan(plan),
+        isDropping(startsAtLegalizer || plan.passes == Passes::Rest) {}
 
   void add(Pass *pass) override;
   void addUnchanged(Pass *pass) { PassManager::add(pass); }
@@ -89,8 +92,12 @@ void EditingPassManager::addLegalizer(Pass *stock) {
 
 void EditingPassManager::add(Pass *pass) {
   AnalysisID id = pass->getPassID();
+  if (plan.passes != Passes::All && id == &AtomicExpandID)
+    isDropping = plan.passes == Passes::ModuleWide;
+  if (plan.adaptPrinter && pass->getPassName() == "AMDGPU Assembly Printer")
+    plan.adaptPrinter(*static_cast<AsmPrinter *>(pass));
   // The check of the legalizer's result still belongs to it.
-  if (id == &Legalizer::ID)
+  if (id == &Legalizer::ID && plan.passes == Passes::All)
     isDropping = false;
   else if (isBehindLegalizer && !plan.fileType &&
            pass->getPassName() != "Verify generated machine code")
@@ -168,6 +175,11 @@ LogicalResult mlir::gmir::runCodeGen(LLVMInput &input, const CodeGenPlan &plan,
         "there is no fallback to another instruction selector; "
         "leave out -global-isel, -global-isel-abort and -fast-isel");
     return failure();
+  }
+  if (plan.passes == Passes::ModuleWide) {
+    beforePasses();
+    passes.run(*input.module);
+    return success();
   }
   if (!plan.fileType || !TargetPassConfig::willCompleteCodeGenPipeline()) {
     passes.addUnchanged(createPrintMIRPass(output));

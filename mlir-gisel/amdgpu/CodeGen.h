@@ -6,20 +6,35 @@
 #include "mlir-gisel/amdgpu/Passes.h"
 #include "mlir-gisel/backend/Reader.h"
 
+namespace llvm {
+class AsmPrinter;
+} // namespace llvm
+
 namespace mlir::gmir {
 
+/// Which of the passes run.
+enum class Passes : uint8_t {
+  All,
+  /// The first few, which need to see the whole module.
+  ModuleWide,
+  Rest
+};
+
 struct CodeGenPlan {
+  Passes passes = Passes::All;
   /// Runs on each function where LLVM's Legalizer pass would. May be null.
-  MachineStep legalize;
+  MachineStep legalize = {};
   /// Whether LLVM's Legalizer stays, in front of `legalize`.
   bool keepsStockLegalizer = false;
   /// If there is none, the pipeline stops after legalization and prints MIR.
-  std::optional<llvm::CodeGenFileType> fileType;
+  std::optional<llvm::CodeGenFileType> fileType = {};
   /// Which functions `translate` takes from LLVM's IRTranslator.
   TranslatorChoice translator = TranslatorChoice::LLVM;
-  MachineStep translate;
+  MachineStep translate = {};
   /// Runs before the first machine pass of each function.
-  std::function<void(const llvm::Function &)> enter;
+  std::function<void(const llvm::Function &)> enter = {};
+  /// Is shown the printer before it runs. May be null.
+  function_ref<void(llvm::AsmPrinter &)> adaptPrinter = {};
 };
 
 /// Runs GlobalISel on `input`; MIR starts at legalization. Errors go to the

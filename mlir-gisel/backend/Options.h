@@ -57,10 +57,10 @@ struct CompileOptions {
   LegalizeOptions legalize = {};
   /// Writes gmir as bytecode, which no printing flag can shorten.
   bool emitsBytecode = false;
-  /// How many threads generate code.
-  unsigned numThreads = 1;
   /// One of llc's flags that was given, which SPIR-V would have to ignore.
   std::string machineFlag = {};
+  /// How many threads generate an AMDGPU object; zero for the MLIR context's.
+  unsigned numThreads = 1;
 };
 
 } // namespace mlir::gmir

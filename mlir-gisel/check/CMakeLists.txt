@@ -5,6 +5,9 @@ gisel_add_library(GISelCheck
   CheckRules.cpp
   Claim.cpp
   Commands.cpp
+  PatternSampler.cpp
+  ProofRecord.cpp
+  ProveCombines.cpp
   ProveRules.cpp
   Samples.cpp
   SeededMachine.cpp

@@ -123,6 +123,8 @@ public:
   /// Whether it has done something undefined.
   Number isFault = Number::getBool(false);
   bool hasDrawn = false;
+  /// Whether an op had operands on which its result is not pinned down.
+  bool isOpen = false;
   std::map<uint64_t, Bits> written;
   std::set<uint64_t> touched;
 
@@ -220,6 +222,10 @@ FailureOr<BitsList> Trial::Side::run(ArrayRef<GenericOp> ops, ValueRange inputs,
     SmallVector<Bits> operands = llvm::map_to_vector(op->getOperands(), read);
     if (garbage == Drawn && trial.claim.observe)
       trial.claim.observe(op, operands);
+    if (garbage == Zeros && llvm::all_of(operands, [](const Bits &bits) {
+          return bits.value.isKnown();
+        }))
+      isOpen |= gmir::isOpen(op, operands, modes);
     FailureOr<BitsList> results = runOp(op, operands);
     if (failed(results))
       return failure();
@@ -293,42 +299,54 @@ static void fillConstants(Value value, Bits &bits, unsigned offset = 0) {
       fillConstants(lane, bits, index * getSizeInBits(lane.getType()));
 }
 
+/// A sign op passes on the freedom that a NaN has.
+static bool holdsFloats(Value value) {
+  auto op = value.getDefiningOp<GenericOp>();
+  if (isa_and_present<FNegOp>(op))
+    return holdsFloats(op->getOperand(0));
+  return op && givesFloats(op, cast<OpResult>(value).getResultNumber());
+}
+
 std::optional<Number> Trial::findViolation(ArrayRef<Bits> given) {
   GenericOp op = claim.op;
   operands.assign(given);
-  for (auto [value, bits] : llvm::zip_equal(op->getOperands(), operands))
+  ArrayRef<GenericOp> original = op;
+  ValueRange inputs = op->getOperands(), results = op->getResults();
+  if (claim.root) {
+    original = claim.original;
+    inputs = claim.inputs;
+    results = claim.root;
+  }
+  for (auto [value, bits] : llvm::zip_equal(inputs, operands))
     fillConstants(value, bits);
-  for (unsigned i = 1; i < std::min(op->getNumOperands(), 3U); ++i)
-    operands[i] = operands[llvm::find(op->getOperands(), op->getOperand(i)) -
-                           op->operand_begin()];
+  for (size_t i = 1; i < std::min<size_t>(inputs.size(), 3); ++i)
+    operands[i] = operands[llvm::find(inputs, inputs[i]) - inputs.begin()];
 
   ScopedDiagnosticHandler handler(
       op.getContext(), [this](Diagnostic &error) { obstacle = error.str(); });
   Side low(*this, Side::Zeros), high(*this, Side::Ones),
       replacement(*this, Side::Drawn);
-  FailureOr<BitsList> wanted = low.run(op, op->getOperands(), op->getResults());
+  FailureOr<BitsList> wanted = low.run(original, inputs, results);
   if (failed(wanted))
     return std::nullopt;
   bool isKnown = llvm::all_of(
       operands, [](const Bits &bits) { return bits.value.isKnown(); });
-  if (isKnown &&
-      (!low.isFault->isZero() || isOpen(op, operands, claim.target.getModes())))
+  if (isKnown && (!low.isFault->isZero() || low.isOpen))
     return Number::getBool(false);
   FailureOr<BitsList> got =
       replacement.run(claim.ops, claim.inputs, claim.outputs);
   FailureOr<BitsList> other =
-      low.hasDrawn ? high.run(op, op->getOperands(), op->getResults())
-                   : BitsList();
+      low.hasDrawn ? high.run(original, inputs, results) : BitsList();
   if (failed(got) || failed(other))
     return std::nullopt;
   hasCompared = true;
 
-  for (auto [index, type] : llvm::enumerate(op->getResultTypes())) {
+  for (auto [index, type] : llvm::enumerate(results.getTypes())) {
     const Bits &own = (*wanted)[index];
     differences.push_back(
         {"result " + std::to_string(index),
          compare(own, low.hasDrawn ? (*other)[index] : own, (*got)[index],
-                 givesFloats(op, index) ? getLaneType(type) : Type()),
+                 holdsFloats(results[index]) ? getLaneType(type) : Type()),
          own, (*got)[index]});
   }
   // A target without bytes has to reach them through their words.
@@ -394,7 +412,8 @@ TestResult gmir::test(const Claim &claim, ArrayRef<BitsList> inputs,
   TestResult result;
   for (auto [number, input] : llvm::enumerate(inputs)) {
     BitsList operands = input;
-    Trial::placeAccesses(claim.op, operands, 1 + number % 3);
+    if (!claim.root)
+      Trial::placeAccesses(claim.op, operands, 1 + number % 3);
     Trial trial(claim, draw);
     std::optional<Number> isWrong = trial.findViolation(operands);
     result.numCompared += trial.hasCompared;

@@ -19,6 +19,10 @@ struct Claim {
   SmallVector<Value, 2> outputs = {};
   /// Is shown each of `ops` as it runs. May be null.
   std::function<void(Operation *, ArrayRef<Bits>)> observe = {};
+  /// For a combine: the ops that lead from `inputs` to `root`, a result of
+  /// `op`.
+  SmallVector<GenericOp, 0> original = {};
+  Value root = {};
 };
 
 /// A sample, and what the legalizer makes of it.

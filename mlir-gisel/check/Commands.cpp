@@ -3,6 +3,7 @@
 #include "mlir-gisel/check/Commands.h"
 #include "mlir-gisel/check/CheckRules.h"
 #include "passes/Legalizer.h"
+#include "passes/combine/Combines.h"
 #include "passes/legalize/Rule.h"
 #include "llvm/IR/DataLayout.h"
 
@@ -90,9 +91,15 @@ llvm::Expected<Status> gmir::proveRules(const TargetFlags &flags,
   subjects.push_back(std::move(bytes));
 
   auto isChosen = [&](const Rule *rule) { return rule->name == options.only; };
-  if (!options.only.empty() &&
-      !llvm::is_contained({"folds", "write-out"}, options.only) &&
-      llvm::none_of(getAllRules(), isChosen))
+  bool isKnown = llvm::is_contained({"", "combines", "folds", "write-out"},
+                                    options.only) ||
+                 llvm::any_of(getAllRules(), isChosen);
+  for (const ProofSubject &subject : subjects)
+    for (const OpcodeInfo &info : getOpcodeInfos())
+      for (const CombineIndex::Entry &entry :
+           subject.target.getCombines().get(info.opcode))
+        isKnown |= entry.combine.name == options.only;
+  if (!isKnown)
     return llvm::createStringError("there is no rule '" + options.only + "'");
   return proveRules(subjects, options, os);
 }

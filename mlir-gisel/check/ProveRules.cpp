@@ -2,11 +2,9 @@
 
 #include "mlir-gisel/check/ProveRules.h"
 #include "dialects/gmir/BitTracer.h"
-#include "mlir-gisel/check/Claim.h"
-#include "mlir-gisel/check/Solver.h"
+#include "mlir-gisel/check/ProofRecord.h"
 #include "passes/legalize/Explain.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
@@ -39,30 +37,14 @@ struct Instance {
 using Group = std::tuple<unsigned, Flags, Attribute, unsigned>;
 using Families = llvm::MapVector<Group, std::vector<Instance>>;
 
-struct Record {
-  unsigned numTests = 0, numReal = 0, numReduced = 0, numTimedOut = 0;
-  /// The opcodes in the prover's scope, and whether each has a proof.
-  llvm::SmallDenseMap<unsigned, bool> isProved;
-  bool hasOtherOps = false;
-  std::string obstacle, counterexample;
-
-  StringRef getVerdict() const {
-    if (!counterexample.empty())
-      return "refuted";
-    if (!isProved.empty() &&
-        llvm::all_of(llvm::make_second_range(isProved), llvm::identity()))
-      return numReal ? "proved" : "reduced only";
-    return numTimedOut ? "timed out" : "tested only";
-  }
-};
-
 class Prover {
 public:
-  Prover(unsigned effort, Record &record) : effort(effort), record(record) {}
+  Prover(unsigned effort, ProofRecord &record)
+      : effort(effort), record(record) {}
   void run(std::vector<Instance> &family);
 
 private:
-  enum Outcome : uint8_t { Proved, TimedOut, Stopped };
+  using Outcome = ProofOutcome;
 
   /// Null, and the end of the rule's trial, if write-out fails.
   std::unique_ptr<Specimen> prepare(const Instance &instance);
@@ -72,7 +54,7 @@ private:
   Outcome prove(const Instance &instance, unsigned patience = 1);
 
   unsigned effort;
-  Record &record;
+  ProofRecord &record;
 };
 } // namespace
 
@@ -153,49 +135,15 @@ void Prover::test(const Instance &instance) {
 }
 
 auto Prover::prove(const Instance &instance, unsigned patience) -> Outcome {
-  constexpr unsigned stepsPerEffort = 1'000'000;
   std::unique_ptr<Specimen> specimen = prepare(instance);
   if (!specimen)
-    return Stopped;
-  const Claim &claim = specimen->getClaim();
-  bool accesses =
-      isa_and_present<MemoryAttr, InstrAttr>(instance.sample.payload);
-
-  // Two questions are easier than one: without poison, and with some.
-  Solver solver;
-  auto draw = [&](unsigned bits) { return solver.createVariable(bits); };
-  for (unsigned round = 0; round < (accesses ? 4 : 2); ++round) {
-    Trial trial(claim, draw);
-    trial.poisonsMemory = round == 1;
-    Number hasPoison = Number::getBool(round != 1 || accesses);
-    BitsList operands;
-    for (Type type : instance.sample.operands) {
-      Bits &bits = operands.emplace_back(draw(getSizeInBits(type)));
-      if (round == 1)
-        bits.poison = draw(bits.size());
-      hasPoison = hasPoison | bits.poison.any();
-    }
-    Trial::placeAccesses(claim.op, operands, std::max(1U, round));
-    std::optional<Number> isWrong = trial.findViolation(operands);
-    if (!isWrong) {
-      record.obstacle = "Z3 has no theory for one of its ops";
-      return Stopped;
-    }
-    std::optional<bool> answer = solver.canHold(
-        *isWrong & hasPoison,
-        llvm::SaturatingMultiply(effort * patience, stepsPerEffort));
-    if (!answer)
-      return TimedOut;
-    if (*answer) {
-      std::string text;
-      llvm::raw_string_ostream os(text);
-      trial.print(os,
-                  [&](const Number &number) { return solver.resolve(number); });
-      refute(instance, claim, text);
-      return Stopped;
-    }
-  }
-  return Proved;
+    return Outcome::Stopped;
+  Outcome outcome = gmir::prove(specimen->getClaim(), instance.sample.operands,
+                                effort * patience, record);
+  if (!record.counterexample.empty())
+    refute(instance, specimen->getClaim(),
+           std::exchange(record.counterexample, {}));
+  return outcome;
 }
 
 /// At most `count` instances, from the smallest to the largest.
@@ -225,25 +173,26 @@ void Prover::run(std::vector<Instance> &family) {
     bool isTooHard = false;
     for (const Instance *instance : spread(family, count)) {
       // What is larger than an op that timed out would do so too.
-      Outcome outcome = isTooHard ? TimedOut : prove(*instance);
-      isTooHard = outcome == TimedOut;
-      record.numReal += outcome == Proved;
+      Outcome outcome = isTooHard ? Outcome::TimedOut : prove(*instance);
+      isTooHard = outcome == Outcome::TimedOut;
+      record.numReal += outcome == Outcome::Proved;
       for (unsigned factor : {8, 16}) {
-        std::optional<Instance> reduced =
-            outcome == TimedOut ? reduce(*instance, factor) : std::nullopt;
+        std::optional<Instance> reduced = outcome == Outcome::TimedOut
+                                              ? reduce(*instance, factor)
+                                              : std::nullopt;
         if (!reduced)
           continue;
         outcome = prove(*reduced);
-        record.numReduced += outcome == Proved;
+        record.numReduced += outcome == Outcome::Proved;
       }
       // One proof of each opcode is worth a longer wait.
       constexpr unsigned longWait = 20;
-      if (outcome == TimedOut && !isProved && instance == &first) {
+      if (outcome == Outcome::TimedOut && !isProved && instance == &first) {
         outcome = prove(first, longWait);
-        record.numReal += outcome == Proved;
+        record.numReal += outcome == Outcome::Proved;
       }
-      record.numTimedOut += outcome == TimedOut;
-      isProved |= outcome == Proved;
+      record.numTimedOut += outcome == Outcome::TimedOut;
+      isProved |= outcome == Outcome::Proved;
     }
   } else {
     record.hasOtherOps = true;
@@ -299,39 +248,36 @@ static std::map<StringRef, Families> collect(ArrayRef<ProofSubject> subjects,
   return rules;
 }
 
-static void print(StringRef name, const Record &record, raw_ostream &os) {
-  os << llvm::formatv("{0,-26} {1,-12} ", name, record.getVerdict());
-  if (!record.counterexample.empty()) {
-    os << record.counterexample << '\n';
-    return;
-  }
-  if (!record.isProved.empty())
-    os << record.numReal << " proofs at real widths, " << record.numReduced
-       << " reduced, " << record.numTimedOut << " timed out; ";
-  os << record.numTests << " tests";
-  if (!record.isProved.empty() && record.hasOtherOps)
-    os << "; only tested on float arithmetic";
-  if (!record.obstacle.empty())
-    os << (record.numTests ? "; " : ", so only its ops and ranks are checked: ")
-       << record.obstacle;
-  os << '\n';
-  os.flush();
-}
-
 Status gmir::proveRules(ArrayRef<ProofSubject> subjects,
                         const ProofOptions &options, raw_ostream &os) {
-  std::map<StringRef, Families> rules = collect(subjects, options.only);
+  std::map<StringRef, Families> rules;
+  if (options.only != "combines")
+    rules = collect(subjects, options.only);
   llvm::StringMap<unsigned> inScope;
-  unsigned numInScope = 0, numRefuted = 0, numMissing = 0;
-  for (auto &[name, families] : rules) {
-    Record record;
-    for (auto &[family, instances] : families)
-      Prover(options.effort, record).run(instances);
-    print(name, record, os);
+  unsigned numRules = 0, numInScope = 0, numRefuted = 0, numMissing = 0;
+  auto report = [&](StringRef name, const ProofRecord &record) {
+    record.print(name, os);
+    ++numRules;
     numRefuted += !record.counterexample.empty();
     numInScope += !record.isProved.empty();
     inScope[record.getVerdict()] += !record.isProved.empty();
+  };
+  for (auto &[name, families] : rules) {
+    ProofRecord record;
+    for (auto &[family, instances] : families)
+      Prover(options.effort, record).run(instances);
+    report(name, record);
   }
+  proveCombines(subjects, options,
+                [&](StringRef name, const ProofRecord &record) {
+                  if (record.numTests || !record.counterexample.empty())
+                    return report(name, record);
+                  if (!options.expectsAllRules)
+                    return;
+                  os << "error: the combine " << name
+                     << " is missing: it applies to no sample\n";
+                  ++numMissing;
+                });
   for (const Rule *rule : getAllRules()) {
     if (!options.expectsAllRules || !options.only.empty() ||
         rules.count(rule->name))
@@ -343,9 +289,9 @@ Status gmir::proveRules(ArrayRef<ProofSubject> subjects,
   os << numInScope << " rules in scope: " << inScope["proved"] << " proved, "
      << inScope["reduced only"] << " reduced only, " << inScope["tested only"]
      << " tested only, " << inScope["timed out"] << " timed out\n"
-     << rules.size() - numInScope
+     << numRules - numInScope
      << " rules for floats and machine state: tested only\n"
      << numRefuted << " refuted, " << numMissing << " missing\n";
-  return numRefuted || numMissing || rules.empty() ? Status::FaultyRule
-                                                   : Status::Success;
+  return numRefuted || numMissing || !numRules ? Status::FaultyRule
+                                               : Status::Success;
 }

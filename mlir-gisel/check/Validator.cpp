@@ -59,6 +59,15 @@ LogicalResult Validator::notifyRewrite(const Rewrite &rewrite) {
               llvm::to_string(Key::of(op)) + ": " + result.counterexample);
 }
 
+LogicalResult Validator::notifyCombine(const Combination &combination,
+                                       const Target &) {
+  // It may round otherwise, or give another NaN.
+  isExact &= llvm::none_of(combination.matched, [](GenericOp op) {
+    return readsFloats(op.getOpcode()) || isa<IntrinsicOp>(op);
+  });
+  return success();
+}
+
 namespace {
 /// What a function may do on one seed, whatever its undefined bits are.
 class Expectation {
@@ -159,6 +168,7 @@ LogicalResult Validator::compare(FuncOp func, Step step) {
            << "in function '" << func.getName() << "': "
            << (step == Boundaries ? "laying out the boundaries"
                : step == Rules    ? "applying the rules"
+               : step == Combined ? "combining"
                                   : "write-out")
            << " changes the result: " << difference->second;
   }
@@ -167,13 +177,15 @@ LogicalResult Validator::compare(FuncOp func, Step step) {
 }
 
 LogicalResult Validator::notifyStep(Step step, FuncOp func, const Target &own) {
-  if (step == Input) {
-    ++numFunctions;
+  if (step == Combined && !isExact)
+    return success();
+  if (step == Input || step == Uncombined) {
+    numFunctions += step == Input;
     target = &own;
     isExact = true;
     operandsSeen.clear();
   }
-  if (step == Input || (step == Rules && !isExact)) {
+  if (step == Input || step == Uncombined || (step == Rules && !isExact)) {
     reference = func.clone();
     return success();
   }

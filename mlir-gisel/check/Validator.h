@@ -18,6 +18,8 @@ public:
   LogicalResult notifyStep(Step step, FuncOp func,
                            const Target &target) override;
   LogicalResult notifyRewrite(const Rewrite &rewrite) override;
+  LogicalResult notifyCombine(const Combination &combination,
+                              const Target &target) override;
   void notifyEnd() override { reference = nullptr; }
   void printSummary(raw_ostream &os) const;
 

@@ -35,6 +35,9 @@ static void addStages(OpPassManager &passes, const GPUPipeline &pipeline) {
 
   device.addPass(createConvertGPUToGMIR());
   passes.addPass(createGMIRLegalize(pipeline.legalize));
+  GMIRCombineOptions combine;
+  combine.explain = pipeline.legalize.explain;
+  passes.addPass(createGMIRCombine(combine));
   passes.nest<gpu::GPUModuleOp>().addNestedPass<ModuleOp>(
       createConvertGMIRToSPIRV());
   passes.addPass(

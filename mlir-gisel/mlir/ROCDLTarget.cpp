@@ -13,6 +13,7 @@ using ROCDL::ROCDLTargetAttr;
 CompileOptions gmir::getOptions(ROCDLTargetAttr target, Stage stage) {
   CompileOptions options;
   options.stage = stage;
+  options.numThreads = 0;
   options.target = {target.getTriple().str(), target.getChip().str(),
                     target.getFeatures().str(),
                     *llvm::CodeGenOpt::getLevel(target.getO()),

@@ -332,10 +332,14 @@ static void addPoison(StringRef name, Call call, ArrayRef<Bits> inputs,
     first.culprit = inputs[inputs[1].hasPoison()].culprit;
     return first.dependOn(inputs[2]);
   }
+  if (name.consume_front("CVT_F32_UBYTE"))
+    return first.dependOn(inputs[0].extract(8 * (name[0] - '0'), 8));
   if (!name.contains("_BF16")) {
     for (Bits &result : results)
       for (const Bits &input : inputs)
-        result.dependOn(input);
+        result.dependOn(name.ends_with("24")
+                            ? input.extract(0, std::min(24U, input.size()))
+                            : input);
     return;
   }
   for (unsigned half : {0, 1}) {

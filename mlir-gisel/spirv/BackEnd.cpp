@@ -7,8 +7,11 @@
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+#include "passes/Legalizer.h"
 #include "passes/spirv/Features.h"
 #include "passes/spirv/convert/Convert.h"
+#include "llvm/Pass.h"
+#include "llvm/Support/Timer.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -27,6 +30,7 @@ public:
 
 private:
   Status checkOptions();
+  Status combine(ModuleOp module, Phase phase);
 };
 } // namespace
 
@@ -70,6 +74,14 @@ Status SPIRVBackEnd::checkOptions() {
   return Status::Success;
 }
 
+Status SPIRVBackEnd::combine(ModuleOp module, Phase phase) {
+  if (options.target.optLevel == llvm::CodeGenOptLevel::None)
+    return Status::Success;
+  llvm::NamedRegionTimer timer("combiner", "gmir Combiner", "gmir",
+                               "Steps on gmir", llvm::TimePassesIsEnabled);
+  return Legalizer(options.legalize).combine(module, phase);
+}
+
 Status SPIRVBackEnd::import(LLVMInput &input, OwningOpRef<ModuleOp> &module) {
   llvm::Module &program = *input.module;
   if (checkOptions() != Status::Success || failed(checkLimits(input, sources)))
@@ -89,13 +101,16 @@ Status SPIRVBackEnd::import(LLVMInput &input, OwningOpRef<ModuleOp> &module) {
   if (!module || failed(setHostTypes(program, *module, sources)))
     return Status::BadInput;
   (*module)->setAttr(GMIRDialect::targetAttrName, target);
-  return Status::Success;
+  return combine(*module, Phase::BeforeLegalization);
 }
 
 Status SPIRVBackEnd::emit(ModuleOp module, llvm::raw_pwrite_stream &output) {
   if (checkOptions() != Status::Success)
     return Status::BadInput;
   if (Status status = legalize(module); status != Status::Success)
+    return status;
+  if (Status status = combine(module, Phase::AfterLegalization);
+      status != Status::Success)
     return status;
   job.context.loadDialect<spirv::SPIRVDialect>();
   if (module.getOps<spirv::ModuleOp>().empty() &&

@@ -366,6 +366,11 @@ Value Assembler::build(Type type, const BitMap &bits) {
   if (bits.isUndefined() && target.isHoldable(type))
     return expander.undef(type);
   if (std::optional<APInt> known = bits.asConstant()) {
+    // The selector puts only a float constant into a float's inline operand.
+    if (const Span &span = bits.getSpans().front(); span.isWhole(type))
+      if (auto number = span.source.getDefiningOp<FConstantOp>();
+          number && target.isLegal(Key::of(number)))
+        return expander.create(Opcode::FConstant, type, {}, number.getValue());
     if (target.isLegal({Opcode::Constant, {type}}))
       return expander.constant(type, *known);
   } else if (llvm::none_of(bits.getSpans(), [](const Span &span) {

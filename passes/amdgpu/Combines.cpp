@@ -1,6 +1,7 @@
 //===- Combines.cpp - AMDGPU's own identities -----------------------------===//
 
 #include "passes/combine/Combines.h"
+#include "dialects/gmir/BitTracer.h"
 #include "passes/amdgpu/Rules.h"
 
 using namespace mlir;
@@ -272,6 +273,46 @@ GMIR_COMBINE(permuteBytes, ofBits(wordBits, x | y),
                         constant(selector)});
 }
 
+GMIR_COMBINE(computeInScalarUnit,
+             ofBits(16, oneOf({Add, Sub, Mul, And, Or, Xor, Shl, LShr, AShr,
+                               UMin, UMax, SMin, SMax},
+                              {x, y})),
+             isLegalized() && isUniform(root)) {
+  Opcode opcode = getOpcode();
+  auto widen = [&](Term half) {
+    if (llvm::is_contained({LShr, UMin, UMax}, opcode))
+      return zext(half, wordBits);
+    return llvm::is_contained({AShr, SMin, SMax}, opcode)
+               ? sext(half, wordBits)
+               : anyext(half, wordBits);
+  };
+  bool shifts = llvm::is_contained({Shl, LShr, AShr}, opcode);
+  return trunc(intOp(opcode, widen(x), shifts ? zext(y, wordBits) : widen(y)),
+               bits);
+}
+GMIR_COMBINE(extractTestedBit,
+             ofBits(wordBits,
+                    oneOf({ZExt, SExt}, {icmp(ofBits(wordBits, x &a), 0)})),
+             isLegalized() && a.isPowerOf2() &&
+                 (getPredicate() == IntPredicate::ne ||
+                  getPredicate() == IntPredicate::ugt)) {
+  return extractField(getOpcode() == SExt ? SBfx : UBfx, x, a.logBase2(), 1);
+}
+
+/// Registers can be indexed by a scalar, if there is a tuple of their number.
+GMIR_COMBINE(indexLongerTuple, op(ExtractVectorElt, x, y),
+             !isLegalized() && isUniform(y) && !isConstant(y) &&
+                 isa<IntegerType, FloatType>(root.getType())) {
+  unsigned size = getSizeInBits(x.getType()), padded = llvm::bit_ceil(size);
+  if (target.isHoldable(x.getType()) || bits % wordBits ||
+      !isRegisterSize(padded))
+    return {};
+  Term longer =
+      expander.repack(VectorType::get(padded / bits, root.getType()), x,
+                      {{0, 0, size}, {Run::undef, 0, padded - size}});
+  return rebuild(ExtractVectorElt, {longer, y});
+}
+
 static Term carry(Opcode opcode, Term value, Term condition) {
   return withOverflow(opcode, value, Arg(0).as(value), condition).first;
 }
@@ -283,8 +324,11 @@ GMIR_COMBINE(addBool,
   return carry((getOpcode() == Add) == (getOpcode(1) == ZExt) ? UAddE : USubE,
                x, p);
 }
-GMIR_COMBINE(incrementIf, ofBits(wordBits, select(p, x + 1, x)),
-             isLegalized() && !isUniform(p)) {
+/// A sum would spread the poison of a single bit, which arithmetic never has.
+GMIR_COMBINE(
+    incrementIf, ofBits(wordBits, select(p, x + 1, x)),
+    isLegalized() && !isUniform(p) &&
+        (isa_and_present<AddOp, UAddEOp, UMulHOp>(Value(x).getDefiningOp()))) {
   return carry(UAddE, x, p);
 }
 GMIR_COMBINE(putConstantLast, select(oneOf({ICmp, FCmp}, {x, y}), a, z),
@@ -343,9 +387,10 @@ GMIR_COMBINE(scaleByExponent, fmul(x, select(p, a, b)),
 }
 
 GMIR_COMBINE(invertRoot,
-             intrinsic("llvm.amdgcn.rcp",
-                       {ofBits(wordBits, intrinsic("llvm.amdgcn.sqrt",
-                                                   {ofBits(wordBits, x)}))}),
+             ofBits(wordBits,
+                    intrinsic("llvm.amdgcn.rcp",
+                              {ofBits(wordBits,
+                                      intrinsic("llvm.amdgcn.sqrt", {x}))})),
              allHave(Flags::contract)) {
   return callIntrinsic("llvm.amdgcn.rsq", x);
 }

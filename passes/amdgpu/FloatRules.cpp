@@ -40,15 +40,16 @@ static Term fixUpQuotient(Term quotient, Term x, Term y) {
 constexpr int64_t denormalField = getModeField(4, 4);
 constexpr int64_t keepF32Denormals = 0b0011, keepOtherDenormals = 0b1100;
 
-static bool isOne(Term x) {
+static bool isOne(Term x, bool isNegative = false) {
   return getConstantBits(x) ==
-         APFloat::getOne(getFloatSemantics(x.getType())).bitcastToAPInt();
+         APFloat::getOne(getFloatSemantics(x.getType()), isNegative)
+             .bitcastToAPInt();
 }
 
 static Term divideHalf(Term x, Term y) {
   // No reciprocal of an f16 comes within one unit of an f32 of a tie.
-  if (isOne(x))
-    return fpcast(reciprocal(fpcast(y, 32)), x.getType());
+  if (isOne(x) || isOne(x, /*isNegative=*/true))
+    return fpcast(reciprocal(fpcast(isOne(x) ? y : fneg(y), 32)), x.getType());
   Term dividend = fpcast(x, 32), divisor = fpcast(y, 32);
   Term inverse = reciprocal(divisor), negated = fneg(divisor);
   Term quotient = fmul(dividend, inverse);
@@ -116,6 +117,8 @@ GMIR_RULE(expandFDiv) {
     return isHalf ? divideHalf(x, y) : divideScaled(op);
 
   Term inverse = reciprocal(y);
+  if (op.bits() < 64 && isOne(x, /*isNegative=*/true))
+    return fneg(inverse);
   if (op.bits() < 64)
     return isOne(x) ? inverse
                     : floatOp(Opcode::FMul, {x, inverse}, op.getFlags());
@@ -260,6 +263,16 @@ GMIR_RULE(expandMinMax) {
                  {quiet(op[0]), quiet(op[1])}, op.getFlags());
 }
 
+/// The hardware puts -0 below +0, as these ops do.
+GMIR_RULE(expandMinimum) {
+  bool isMin = op.is(Opcode::FMinimum);
+  Term result = floatOp(isMin ? Opcode::FMinNumIEEE : Opcode::FMaxNumIEEE,
+                        {op[0], op[1]}, op.getFlags());
+  return op.has(Flags::nnan)
+             ? result
+             : select(unordered(op[0], op[1]), std::nan(""), result);
+}
+
 //===----------------------------------------------------------------------===//
 // Logarithms, powers and angles
 //===----------------------------------------------------------------------===//
@@ -271,23 +284,48 @@ static std::pair<Term, Term> multiplyExactly(Term x, double factor) {
   return {product, fma(x, factor - high, fma(x, high, fneg(product)))};
 }
 
+/// The logarithm to base 2 of the op's base.
+static double getBinaryLog(const Root &op) {
+  if (op.is(Opcode::FLog, Opcode::FExp))
+    return llvm::numbers::log2e;
+  return op.is(Opcode::FLog10, Opcode::FExp10)
+             ? llvm::numbers::ln10 / llvm::numbers::ln2
+             : 1.0;
+}
+
+static Term log2Normal(Term x) { return callIntrinsic("llvm.amdgcn.log", x); }
+static Term exp2Normal(Term x) { return callIntrinsic("llvm.amdgcn.exp2", x); }
+
+/// In f32 no half is denormal, and 13 more bits cover each error.
+GMIR_RULE(expandHalfLog) {
+  return fpcast(fmul(log2Normal(fpcast(op[0], 32)), 1 / getBinaryLog(op)),
+                op.getType());
+}
+
+GMIR_RULE(expandHalfExp) {
+  return fpcast(exp2Normal(fmul(fpcast(op[0], 32), getBinaryLog(op))),
+                op.getType());
+}
+
 GMIR_RULE(expandLog) {
   Term x = op[0], isDenormal;
   if (mayKeepDenormals(op)) {
     isDenormal = olt(x, 0x1p-126);
     x = fmul(x, selectNumber(isDenormal, 0x1p33, 1.0, x));
   }
-  Term result = callIntrinsic("llvm.amdgcn.log", x);
+  Term result = log2Normal(x);
 
-  double factor = op.is(Opcode::FLog2) ? 1.0
-                  : op.is(Opcode::FLog)
-                      ? llvm::numbers::ln2
-                      : llvm::numbers::ln2 / llvm::numbers::ln10;
-  if (!op.is(Opcode::FLog2) && op.has(Flags::afn)) {
-    result = fmul(result, factor);
-  } else if (!op.is(Opcode::FLog2)) {
+  double factor = 1 / getBinaryLog(op);
+  if (!op.is(Opcode::FLog2) && op.has(Flags::afn))
+    return isDenormal ? fma(result, factor,
+                            selectNumber(isDenormal, -33 * factor, 0.0, x))
+                      : fmul(result, factor);
+  if (!op.is(Opcode::FLog2)) {
     auto [product, error] = multiplyExactly(result, factor);
-    result = select(olt(fabs(result), HUGE_VAL), fadd(product, error), result);
+    Term sum = fadd(product, error);
+    result = op.has(Flags::nnan | Flags::ninf)
+                 ? sum
+                 : select(olt(fabs(result), HUGE_VAL), sum, result);
   }
   if (isDenormal)
     result = fsub(result, selectNumber(isDenormal, 33 * factor, 0.0, x));
@@ -298,42 +336,48 @@ GMIR_RULE(expandExp) {
   Term x = op[0];
   if (op.is(Opcode::FExp2)) {
     if (!mayKeepDenormals(op))
-      return callIntrinsic("llvm.amdgcn.exp2", x);
+      return exp2Normal(x);
     Term isDenormal = olt(x, -126.0);
     Term raised = fadd(x, selectNumber(isDenormal, 64.0, 0.0, x));
-    return fmul(callIntrinsic("llvm.amdgcn.exp2", raised),
-                selectNumber(isDenormal, 0x1p-64, 1.0, x));
+    return fmul(exp2Normal(raised), selectNumber(isDenormal, 0x1p-64, 1.0, x));
   }
 
-  double factor = op.is(Opcode::FExp)
-                      ? llvm::numbers::log2e
-                      : llvm::numbers::ln10 / llvm::numbers::ln2;
+  double factor = getBinaryLog(op);
   if (op.has(Flags::afn))
     return floatOp(Opcode::FExp2, {fmul(x, factor)}, op.getFlags());
   auto [power, error] = multiplyExactly(x, factor);
   Term whole = floatOp(Opcode::FRoundEven, {power});
-  Term result =
-      ldexp(callIntrinsic("llvm.amdgcn.exp2", fadd(fsub(power, whole), error)),
-            floatToInt(whole, 32, /*isSigned=*/true));
+  Term result = ldexp(exp2Normal(fadd(fsub(power, whole), error)),
+                      floatToInt(whole, 32, /*isSigned=*/true));
   // Far outside the range of f32, the steps above lose their meaning.
   constexpr double limit = 256;
   return select(olt(x, -limit), 0.0, select(ogt(x, limit), HUGE_VAL, result));
 }
 
 GMIR_RULE(expandPow) {
-  Term x = op[0], y = op[1];
+  bool isHalf = op.bits() == 16;
+  Term x = fpcast(op[0], 32), y = fpcast(op[1], 32);
   Flags flags = op.getFlags() & Flags::afn;
   // The legacy product of zero and anything is zero, as pow(1, y) and pow(x, 0)
   // need.
-  Term power = callIntrinsic("llvm.amdgcn.fmul.legacy",
-                             {y, floatOp(Opcode::FLog2, {fabs(x)}, flags)});
-  Term result = floatOp(Opcode::FExp2, {power}, flags);
+  Term power =
+      callIntrinsic("llvm.amdgcn.fmul.legacy",
+                    {y, isHalf ? log2Normal(fabs(x))
+                               : floatOp(Opcode::FLog2, {fabs(x)}, flags)});
+  Term result =
+      isHalf ? exp2Normal(power) : floatOp(Opcode::FExp2, {power}, flags);
 
-  Term half = fmul(y, 0.5), isWhole = oeq(ftrunc(y), y);
-  Term isOdd = isWhole & fcmp(FloatPredicate::one, ftrunc(half), half);
-  result = select(isOdd, copysign(result, x), result);
-  Term isNegative = olt(x, 0.0) & ogt(x, -HUGE_VAL);
-  return select(isNegative & ~isWhole, std::nan(""), result);
+  // An infinity has a NaN for a fraction, and so counts as whole and even.
+  auto fraction = [](Term number) {
+    return callIntrinsic("llvm.amdgcn.fract", number);
+  };
+  result = select(oeq(fraction(fmul(fabs(y), 0.5)), 0.5), copysign(result, x),
+                  result);
+  if (!op.has(Flags::nnan))
+    result = select(isClass(x, llvm::fcNegNormal | llvm::fcNegSubnormal) &
+                        ogt(fraction(fabs(y)), 0.0),
+                    std::nan(""), result);
+  return fpcast(result, op.getType());
 }
 
 /// The hardware takes angles in turns.

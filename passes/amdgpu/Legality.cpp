@@ -134,6 +134,9 @@ void AMDGPUTarget::addIntegerClauses() {
 
   const Opcode packable[] = {Add,  Sub,  Mul, UMin,    UMax,
                              SMin, SMax, Abs, UAddSat, USubSat};
+  // Operand folding drops the clamp of a sum that has a carry.
+  table.when(!features.signedClamp, {UAddSat, USubSat})
+      .applyFor(s32, rules::lowerSaturatingSum);
   table.on(packable).legalFor({s16, s32});
   table.when(features.packed16, packable).legalFor(v2s16);
   // A call passes each byte in a register of its own, and OpenCL's vectors have
@@ -221,6 +224,7 @@ void AMDGPUTarget::addFloatClauses() {
   table.when(features.ieeeMinimum, {FMinimum, FMaximum}).legalIf(extremes);
   table.on({FMinNum, FMaxNum, FMinimumNum, FMaximumNum})
       .applyIf(extremes, expandMinMax);
+  table.on({FMinimum, FMaximum}).applyIf(extremes, expandMinimum);
 
   table.on({FTrunc, FFloor, FCeil, FRoundEven}).legalIf(scalars);
   table.on({FCmp, IsFPClass}).legalIf(ieee(typeIs(1, {s16, s32, s64})));
@@ -234,7 +238,9 @@ void AMDGPUTarget::addFloatClauses() {
   table.on(FSqrt).applyFor({s32, s64}, expandFSqrt);
   table.on({FLog, FLog2, FLog10}).applyFor(s32, expandLog);
   table.on({FExp, FExp2, FExp10}).applyFor(s32, expandExp);
-  table.on(FPow).applyFor(s32, expandPow);
+  table.on({FLog, FLog10}).applyIf(ieee(s16), expandHalfLog);
+  table.on({FExp, FExp10}).applyIf(ieee(s16), expandHalfExp);
+  table.on(FPow).applyIf(ieee({s16, s32}), expandPow);
   table.on({FSin, FCos}).applyFor(s32, expandSinCos);
 
   table.on(FPExt).legalIf(ieee(typesAre({{s32, s16}, {s64, s32}})));

@@ -123,7 +123,7 @@ static bool isFreeOffset(PtrAddOp sum) {
     return offset->isIntN(16);
   case llvm::AMDGPUAS::GLOBAL_ADDRESS:
   case llvm::AMDGPUAS::CONSTANT_ADDRESS:
-    return offset->isSignedIntN(12);
+    return offset->isSignedIntN(13);
   default:
     return offset->isIntN(11) && has(sum.getFlags(), Flags::nuw);
   }
@@ -161,7 +161,7 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
                  ? slow + 3
                  : 2 * one;
     case Mul:
-      return isScalar64 ? slow + 4 : 8 * one;
+      return isScalar64 ? slow + 7 : 8 * one;
     case And:
     case Or:
     case Xor:
@@ -186,6 +186,12 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
     return price - discount;
 
   unsigned price = Target::getPrice(op, isUniform) - discount;
+  // The scalar unit has no ops on halves, so their operands are extended.
+  if (isUniform && result.isInteger(16) &&
+      getInfo(opcode).family == Family::IntegerMath &&
+      op->getNumOperands() == 2)
+    price +=
+        isa<AddOp, SubOp, MulOp, AndOp, OrOp, XorOp>(op) ? 4 : 2 * slow + 1;
   switch (opcode) {
   case Mul:
   case UMulH:
@@ -206,6 +212,14 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
                         ? 2 * one
                         : !isUniform && isConstant(op->getOperand(1)) &&
                               !isConstant(op->getOperand(2)));
+  case UIToFP:
+  case SIToFP:
+    return price + (getLaneBits(result) == 16 && getLaneBits(source) == wordBits
+                        ? one
+                        : 0);
+  case FNeg:
+  case FAbs:
+    return std::min(price, getNumLanes(result) * one) - 1;
   case Abs:
     return price + (isUniform ? 0 : one);
   case FMA:

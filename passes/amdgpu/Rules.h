@@ -14,8 +14,9 @@ extern const Rule multiplyWithMad, sumPackedBytes, extendToPair,
 
 // FloatRules.cpp
 extern const Rule expandFDiv, expandFSqrt, expandFrexp, clampHalfExponent,
-    expandMinMax, expandLog, expandExp, expandPow, expandSinCos,
-    roundInTwoSteps, relaxStrictOp, roundInAnyMode;
+    expandMinMax, expandMinimum, expandHalfLog, expandHalfExp, expandLog,
+    expandExp, expandPow, expandSinCos, roundInTwoSteps, relaxStrictOp,
+    roundInAnyMode;
 
 // BFloatRules.cpp
 extern const Rule roundToPackedBFloats, computePackedBFloats,

@@ -118,13 +118,14 @@ struct Combine {
 struct CombineSet : SmallVector<Combine, 0> {};
 
 /// Defines a combine, and adds it to the `CombineSet` called `ownCombines`. The
-/// body that follows returns the replacement. It and `condition` see the
+/// body that follows returns the replacement. It and the condition, which
+/// is the last argument, see the
 /// members of `Match`.
-#define GMIR_COMBINE(name, pattern, condition)                                 \
+#define GMIR_COMBINE(name, pattern, ...)                                       \
   namespace {                                                                  \
   struct name##Match : Match {                                                 \
     Replacement apply() const {                                                \
-      return (condition) ? build() : Replacement();                            \
+      return (__VA_ARGS__) ? build() : Replacement();                          \
     }                                                                          \
     Replacement build() const;                                                 \
   };                                                                           \

@@ -20,6 +20,7 @@
 #include "passes/legalize/Observer.h"
 #include "passes/legalize/Steps.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -38,10 +39,9 @@ public:
       op->destroy();
   }
 
+  Status run(FuncOp func, ArrayRef<Operation *> ops);
   /// Returns whether the op has changed.
   bool visit(GenericOp op, OpBuilder::Listener &worklist);
-
-  Status status = Status::Success;
 
 private:
   bool combine(OpResult root);
@@ -62,6 +62,8 @@ private:
   const CombineIndex &index;
   Phase phase;
   ArrayRef<Observer *> observers;
+  Status status = Status::Success;
+  bool takesTies = true, hasSeenTie = false;
   BitTracer tracer;
   Replacer replacer;
   Facts facts;
@@ -163,9 +165,11 @@ bool Combiner::lowersMeasure(OpResult root, Value replacement,
   unsigned saved = getPriceOfDying(root, replacement);
   if (price != saved)
     return price < saved;
-  return llvm::all_of(created, [&](GenericOp op) {
+  bool isLower = llvm::all_of(created, [&](GenericOp op) {
     return getHeight(op) < getHeight(root.getOwner());
   });
+  hasSeenTie |= isLower;
+  return isLower && takesTies;
 }
 
 bool Combiner::offer(OpResult root, StringRef name, Value replacement,
@@ -232,6 +236,14 @@ Value Combiner::forwardMove(OpResult root) {
   return {};
 }
 
+static Value apply(const Combine &combine, Replacer &replacer, Facts &facts,
+                   Phase phase, Value root, const Bindings &bindings) {
+  replacer.moveTo(root.getDefiningOp());
+  Match::Replacement replacement =
+      combine.apply({replacer, facts, phase, root, bindings});
+  return replacement ? replacement->as(replacer, root.getType()) : Term();
+}
+
 bool Combiner::combine(OpResult root) {
   auto op = cast<GenericOp>(root.getOwner());
   replacer.moveTo(op);
@@ -241,19 +253,19 @@ bool Combiner::combine(OpResult root) {
       return offer(root, "forwardMove", source, own);
   if (Value constant = foldConstants(root))
     return offer(root, "foldConstants", constant, own);
-  for (const CombineIndex::Entry &entry : index.get(op.getOpcode())) {
-    if (match(entry.pattern, root, [&](const Bindings &bindings) {
-          replacer.moveTo(op);
-          Match::Replacement replacement =
-              entry.combine.apply({replacer, facts, phase, root, bindings});
-          return offer(root, entry.combine.name,
-                       replacement ? replacement->as(replacer, root.getType())
-                                   : Term(),
-                       bindings);
-        }))
-      return true;
-  }
-  return false;
+  auto applies = [&](const CombineIndex::Entry &entry) {
+    return match(entry.pattern, root, [&](const Bindings &bindings) {
+      return offer(root, entry.combine.name,
+                   apply(entry.combine, replacer, facts, phase, root, bindings),
+                   bindings);
+    });
+  };
+  // A replacement that costs as much waits until none is found that costs less.
+  takesTies = hasSeenTie = false;
+  bool isReplaced = llvm::any_of(index.get(op.getOpcode()), applies);
+  takesTies = true;
+  return isReplaced ||
+         (hasSeenTie && llvm::any_of(index.get(op.getOpcode()), applies));
 }
 
 bool Combiner::visit(GenericOp op, OpBuilder::Listener &worklist) {
@@ -285,6 +297,36 @@ bool Combiner::visit(GenericOp op, OpBuilder::Listener &worklist) {
   return true;
 }
 
+Status Combiner::run(FuncOp func, ArrayRef<Operation *> ops) {
+  RewritePatternSet patterns(func.getContext());
+  patterns.add<CheckedCombinePattern>(func.getContext(), *this);
+  // The measure bounds the run, so the driver needs no limit of its own.
+  (void)applyOpPatternsGreedily(ops, std::move(patterns),
+                                GreedyRewriteConfig()
+                                    .setScope(&func.getBody())
+                                    .enableFolding(false)
+                                    .enableConstantCSE(false));
+  return status;
+}
+
+Value gmir::tryCombine(const CombineIndex::Entry &entry, Value root,
+                       const Target &target, Phase phase, uint64_t uniform) {
+  Block *block = root.getParentBlock();
+  BitTracer tracer;
+  Facts facts(target, tracer, {});
+  for (BlockArgument argument : block->getArguments())
+    facts[argument].isUniform = uniform >> argument.getArgNumber() & 1;
+  for (GenericOp op : block->getOps<GenericOp>())
+    facts.derive(op);
+  Replacer replacer(target, cast<FuncOp>(block->getParentOp()));
+  Value replacement;
+  match(entry.pattern, root, [&](const Bindings &bindings) {
+    replacement = apply(entry.combine, replacer, facts, phase, root, bindings);
+    return replacement != nullptr;
+  });
+  return replacement;
+}
+
 Status gmir::combine(FuncOp func, const Target &target, Phase phase,
                      ArrayRef<Observer *> observers) {
   if (func.isExternal())
@@ -295,20 +337,27 @@ Status gmir::combine(FuncOp func, const Target &target, Phase phase,
       llvm::to_vector(llvm::ReversePostOrderTraversal<Block *>(&func.front()));
   eraseDeadCode(blocks);
 
+  auto isRejected = [&](Observer::Step step) {
+    return llvm::any_of(observers, [&](Observer *observer) {
+      return failed(observer->notifyStep(step, func, target));
+    });
+  };
+  llvm::scope_exit end([&] {
+    for (Observer *observer : observers)
+      observer->notifyEnd();
+  });
+  if (isRejected(Observer::Uncombined))
+    return Status::FaultyRule;
+
   // The driver takes the last op first.
   SmallVector<Operation *, 0> ops;
   for (Block *block : llvm::reverse(blocks))
     for (Operation &op : llvm::reverse(*block))
       if (op.getNumResults() && isa<GenericOp>(op))
         ops.push_back(&op);
-  Combiner combiner(func, blocks, target, phase, observers);
-  RewritePatternSet patterns(func.getContext());
-  patterns.add<CheckedCombinePattern>(func.getContext(), combiner);
-  // The measure bounds the run, so the driver needs no limit of its own.
-  (void)applyOpPatternsGreedily(ops, std::move(patterns),
-                                GreedyRewriteConfig()
-                                    .setScope(&func.getBody())
-                                    .enableFolding(false)
-                                    .enableConstantCSE(false));
-  return combiner.status;
+  Status status =
+      Combiner(func, blocks, target, phase, observers).run(func, ops);
+  return status == Status::Success && isRejected(Observer::Combined)
+             ? Status::FaultyRule
+             : status;
 }

@@ -49,5 +49,7 @@ unsigned Target::getPrice(GenericOp op, bool isUniform) const {
     count = getLaneConstant(op->getOperand(1)) && isa<UDivOp, SDivOp>(op)
                 ? count / 2
                 : count + isa<SDivOp, SRemOp>(op);
+  if (readsFloats(key.opcode))
+    count *= isa<FPowIOp>(op) ? 32 : 4;
   return price * std::min<uint64_t>(count, 1U << 20);
 }

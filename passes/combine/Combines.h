@@ -11,10 +11,6 @@ namespace mlir::gmir {
 extern CombineSet sumCombines, bitCombines, widthCombines, choiceCombines,
     quotientCombines, floatCombines;
 
-IntPredicate getUnsigned(IntPredicate predicate);
-/// The opposite of what an `icmp` or an `fcmp` gives.
-Term invertCompare(Term compare);
-
 class CombineIndex {
 public:
   struct Entry {
@@ -30,6 +26,16 @@ public:
 private:
   std::vector<std::vector<Entry>> entries;
 };
+
+/// Tries one combine on `root`, whatever it costs, and leaves `root` in place.
+/// Gives the replacement or null. The function has one block, and its
+/// arguments count as uniform where `uniform` has their bit.
+Value tryCombine(const CombineIndex::Entry &entry, Value root,
+                 const Target &target, Phase phase, uint64_t uniform);
+
+IntPredicate getUnsigned(IntPredicate predicate);
+/// The opposite of what an `icmp` or an `fcmp` gives.
+Term invertCompare(Term compare);
 
 } // namespace mlir::gmir
 

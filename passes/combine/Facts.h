@@ -10,7 +10,7 @@ namespace mlir::gmir {
 /// All of it holds unless the value is poison.
 struct Fact {
   /// Of a scalar of at most 64 bits; of any other value, it has no bits.
-  llvm::KnownBits known = {};
+  llvm::KnownBits known = llvm::KnownBits(0);
   /// How many of the top bits are alike.
   uint8_t signBits = 1;
   /// Whether all lanes of a wave are likely to agree. It is only a guess, good

@@ -146,7 +146,16 @@ Value Replacer::fold(Opcode opcode, TypeRange results, ValueRange operands,
     evaluateFloatLane(lane);
   if (lane.results.empty() || !lane.isDivisionFault.isKnownZero())
     return {};
-  return constant(type, *lane.results[result].sext(getSizeInBits(type)));
+  APInt bits = *lane.results[result].sext(getSizeInBits(type));
+  // LLVM's patterns for floats look only at float constants.
+  bool isFloat = opcode == UIToFP || opcode == SIToFP ||
+                 (family == Family::FloatMath && opcode != FCmp &&
+                  opcode != IsFPClass && opcode != FPToUI && opcode != FPToSI);
+  if (!isFloat || !isa<IntegerType>(type))
+    return constant(type, bits);
+  return create(FConstant, type, {},
+                getTarget().getAttributes().getFloat(
+                    getIEEEType(getContext(), bits.getBitWidth()), bits));
 }
 
 GenericOp Replacer::createOp(Opcode opcode, TypeRange results,

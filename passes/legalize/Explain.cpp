@@ -20,7 +20,7 @@ StringRef gmir::describe(const Action &action) {
   llvm_unreachable("unknown action");
 }
 
-static std::string spell(Location loc) {
+static std::string locate(Location loc) {
   auto place = loc->findInstanceOf<FileLineColLoc>();
   if (!place)
     return "<unknown>";
@@ -34,17 +34,20 @@ static std::string toUTF8(StringRef text) {
   return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
-Explanation::Node *Explanation::addNode(GenericOp op) {
+StringRef Explanation::spell(GenericOp op) {
   Key key = Key::of(op);
   StringRef &known = spellings[key];
   if (known.empty())
     known = StringRef(llvm::to_string(key)).copy(allocator);
   auto instr = dyn_cast_if_present<InstrAttr>(op.getPayload());
-  StringRef spelling = instr && instr.getName()
-                           ? instr.getName().getValue().copy(allocator)
-                           : known;
-  Node &node =
-      nodes.emplace_back(Node{spelling, target->getAction(key), Rank::of(key)});
+  return instr && instr.getName() ? instr.getName().getValue().copy(allocator)
+                                  : known;
+}
+
+Explanation::Node *Explanation::addNode(GenericOp op) {
+  Key key = Key::of(op);
+  Node &node = nodes.emplace_back(
+      Node{spell(op), target->getAction(key), Rank::of(key)});
   if (node.action.kind != Action::Legal)
     pending[op] = &node;
   return &node;
@@ -52,16 +55,22 @@ Explanation::Node *Explanation::addNode(GenericOp op) {
 
 LogicalResult Explanation::notifyStep(Step step, FuncOp func,
                                       const Target &own) {
-  if (step != Boundaries)
+  if (step != Boundaries && step != Uncombined)
     return success();
   target = &own;
   spellings.clear();
   pending.clear();
-  Function &function =
-      functions.emplace_back(Function{func.getName().str(), {}});
+  // Nested modules may each have a function of this name.
+  Function *&last = byName[func.getName()];
+  if (!last || (step == Boundaries && last->isLegalized))
+    last = &functions.emplace_back(Function{func.getName().str()});
+  current = last;
+  if (step == Uncombined)
+    return success();
+  current->isLegalized = true;
   for (GenericOp op : func.getOps<GenericOp>())
     if (!isa<RepackOp>(op) && !own.isLegal(Key::of(op)))
-      function.ops.push_back({spell(op.getLoc()), addNode(op)});
+      current->ops.push_back({locate(op.getLoc()), addNode(op)});
   return success();
 }
 
@@ -72,6 +81,17 @@ LogicalResult Explanation::notifyRewrite(const Rewrite &rewrite) {
   for (GenericOp created : rewrite.created)
     if (!isa<RepackOp, ConstantOp, FConstantOp>(created))
       node->children.push_back(addNode(created));
+  return success();
+}
+
+LogicalResult Explanation::notifyCombine(const Combination &combination,
+                                         const Target &) {
+  GenericOp root = combination.matched.front();
+  Combined &entry = current->combined[current->isLegalized].emplace_back(
+      Combined{locate(root.getLoc()), combination.name, spell(root)});
+  for (GenericOp created : combination.created)
+    if (!isa<ConstantOp, FConstantOp>(created))
+      entry.created.push_back(spell(created));
   return success();
 }
 
@@ -133,12 +153,25 @@ void Explanation::print(raw_ostream &os, const Node &node, unsigned count,
 
 void Explanation::printText(raw_ostream &os) const {
   for (const Function &function : functions) {
-    if (function.ops.empty())
+    auto printPlace = [&](StringRef location) {
+      os << location << ": in function '" << function.name << "':\n";
+    };
+    auto printCombined = [&](bool isLate) {
+      for (const Combined &entry : function.combined[isLate]) {
+        printPlace(entry.location);
+        os << "  " << entry.root << ": combine " << entry.combine << '\n';
+        for (StringRef created : entry.created)
+          os << "    " << created << '\n';
+      }
+    };
+    printCombined(/*isLate=*/false);
+    if (function.isLegalized && function.ops.empty())
       os << "function '" << function.name << "' has no illegal op\n";
     for (const Origin &op : function.ops) {
-      os << op.location << ": in function '" << function.name << "':\n";
+      printPlace(op.location);
       print(os, *op.node, 1, 1);
     }
+    printCombined(/*isLate=*/true);
   }
 }
 
@@ -174,11 +207,22 @@ void Explanation::printJSON(raw_ostream &os) const {
         print(json, *op.node);
       });
   };
+  auto printCombined = [&](const Function &function) {
+    for (auto [isLate, entries] : llvm::enumerate(function.combined))
+      for (const Combined &entry : entries)
+        json.value(
+            llvm::json::Object{{"location", toUTF8(entry.location)},
+                               {"op", entry.root},
+                               {"combine", entry.combine},
+                               {"legalized", isLate != 0},
+                               {"creates", llvm::json::Array(entry.created)}});
+  };
   json.array([&] {
     for (const Function &function : functions)
       json.object([&] {
         json.attribute("function", toUTF8(function.name));
         json.attributeArray("ops", [&] { printOps(function); });
+        json.attributeArray("combines", [&] { printCombined(function); });
       });
   });
   os << '\n';

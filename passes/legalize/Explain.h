@@ -19,6 +19,8 @@ public:
   LogicalResult notifyRewrite(const Rewrite &rewrite) override;
   void notifyWrittenOut(GenericOp artifact, Fate fate,
                         ArrayRef<GenericOp> created) override;
+  LogicalResult notifyCombine(const Combination &combination,
+                              const Target &target) override;
 
   void printText(raw_ostream &os) const;
   void printJSON(raw_ostream &os) const;
@@ -38,12 +40,21 @@ private:
     std::string location;
     const Node *node;
   };
+  struct Combined {
+    std::string location;
+    StringRef combine, root;
+    SmallVector<StringRef, 2> created = {};
+  };
   struct Function {
     std::string name;
-    std::vector<Origin> ops;
+    std::vector<Origin> ops = {};
+    /// Before legalization, and after it.
+    std::array<std::vector<Combined>, 2> combined = {};
+    bool isLegalized = false;
   };
   using Groups = SmallVector<std::pair<const Node *, unsigned>>;
 
+  StringRef spell(GenericOp op);
   Node *addNode(GenericOp op);
   static bool isSameTree(const Node &a, const Node &b);
   /// The different children, and how often each occurs.
@@ -53,7 +64,10 @@ private:
   static void print(llvm::json::OStream &json, const Node &node);
 
   const Target *target = nullptr;
-  std::vector<Function> functions;
+  std::deque<Function> functions;
+  /// The last one of each name.
+  llvm::StringMap<Function *> byName;
+  Function *current = nullptr;
   std::deque<Node> nodes;
   DenseMap<Operation *, Node *> pending;
   DenseMap<Key, StringRef> spellings;

@@ -42,7 +42,15 @@ enum class Fate : uint8_t {
 /// diagnostic, and ends legalization as a faulty rule does.
 class Observer {
 public:
-  enum Step : uint8_t { Input, Boundaries, Rules, WriteOut };
+  enum Step : uint8_t {
+    Input,
+    Boundaries,
+    Rules,
+    WriteOut,
+    /// Before and after a run of the combiner.
+    Uncombined,
+    Combined
+  };
 
   virtual ~Observer() = default;
   /// Called at the end of each step, for a function that has a body.

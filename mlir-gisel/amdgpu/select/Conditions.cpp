@@ -96,9 +96,12 @@ static MachineInstr *findCompare(MachineInstr &save, Register scc) {
 void ConditionForwarder::run(MachineBasicBlock &block) {
   static const unsigned notEqual = findOpcode("V_CMP_NE_U32_e64"),
                         bitAnd = findOpcode("S_AND_B32");
+  static const unsigned logic[] = {bitAnd, findOpcode("S_OR_B32"),
+                                   findOpcode("S_XOR_B32")};
   Register scc = getSCC();
-  // The save whose value SCC has.
+  // The save whose value SCC has, and the instruction that gave it that.
   const MachineInstr *held = nullptr;
+  MachineInstr *setter = nullptr;
   for (MachineInstr &instr : make_early_inc_range(block)) {
     if (instr.getOpcode() == notEqual && selectMask(instr))
       continue;
@@ -115,10 +118,20 @@ void ConditionForwarder::run(MachineBasicBlock &block) {
     if (instr.isCopy() && instr.getOperand(1).getReg() == scc)
       held = &instr;
     if (!instr.isCopy() || instr.getOperand(0).getReg() != scc) {
-      if (instr.modifiesRegister(scc, /*TRI=*/nullptr) || instr.isCall())
+      if (instr.modifiesRegister(scc, /*TRI=*/nullptr) || instr.isCall()) {
         held = nullptr;
+        setter = &instr;
+      }
       continue;
     }
+    // Logic sets SCC if its result is not zero, just as the copy would.
+    if (setter && is_contained(logic, setter->getOpcode()) &&
+        findDef(instr.getOperand(1), setter->getOpcode()) == setter) {
+      setter->getOperand(3).setIsDead(false);
+      instr.eraseFromParent();
+      continue;
+    }
+    setter = nullptr;
     MachineInstr *save = findSave(instr.getOperand(1));
     MachineInstr *compare =
         save && save != held ? findCompare(*save, scc) : nullptr;

@@ -28,6 +28,7 @@ private:
   void buildInVectorRegisters(MachineInstr &copy) const;
   void feedPhi(MachineInstr &phi) const;
   void exposeLiterals(MachineInstr &fused) const;
+  void readScalarInPlace(MachineInstr &instr) const;
 
   const TargetRegisterClass &getWords() const {
     static const TargetRegisterClass &words =
@@ -36,6 +37,13 @@ private:
   }
 };
 } // namespace
+
+/// Whether an instruction can name the word without a literal.
+static bool isInline(int64_t word) {
+  float number = std::abs(bit_cast<float>(static_cast<uint32_t>(word)));
+  return (word >= -16 && word <= 64) ||
+         is_contained({0.5F, 1.0F, 2.0F, 4.0F}, number);
+}
 
 Register CopyShortener::buildConstant(MachineInstr &position,
                                       int64_t number) const {
@@ -126,14 +134,58 @@ void CopyShortener::feedPhi(MachineInstr &phi) const {
 void CopyShortener::exposeLiterals(MachineInstr &fused) const {
   // Each source follows its modifiers.
   MachineOperand &factor = fused.getOperand(4), &addend = fused.getOperand(6);
-  if (std::optional<int64_t> known = getConstant(addend);
-      known && addend.isReg())
+  std::optional<int64_t> known = getConstant(addend);
+  if (known && addend.isReg())
     addend.setReg(buildConstant(fused, *known));
-  else if (factor.isReg() && getConstant(factor) &&
-           fused.getOperand(2).isReg() &&
-           isVector(trace(fused.getOperand(2)).Reg) &&
-           isVector(trace(addend).Reg))
+  auto isLanes = [&](const MachineOperand &source) {
+    return source.isReg() && isVector(trace(source).Reg);
+  };
+  if (factor.isReg() && getConstant(factor) && isLanes(fused.getOperand(2)) &&
+      isLanes(addend))
     factor.setReg(trace(factor).Reg);
+}
+
+/// Each of these can read one scalar. Folding would rather copy a pair word by
+/// word, and put a constant into a vector register.
+void CopyShortener::readScalarInPlace(MachineInstr &instr) const {
+  static const TargetRegisterClass &pairs =
+      names::findClass(subtarget, "SReg_64");
+  StringRef name = names::getName(instr);
+  if (!name.consume_front("V_") || !name.ends_with("_e64") ||
+      none_of(ArrayRef<StringLiteral>{"MAD_U64", "MAD_I64", "LSHL_ADD_U",
+                                      "FMA_F32_", "FMA_F64_", "MUL_LO_U32",
+                                      "MUL_HI_", "PERM_B32", "BFI_B32",
+                                      "AND_OR_B32", "CMP_"},
+              [&](StringRef prefix) { return name.starts_with(prefix); }) ||
+      name.contains("16"))
+    return;
+  MachineOperand *pair = nullptr, *constant = nullptr;
+  bool hasOtherScalar = false;
+  for (MachineOperand &source : instr.explicit_uses()) {
+    if (!source.isReg())
+      continue;
+    if (!source.getReg().isVirtual() || !isVector(source.getReg()))
+      return;
+    Place origin = trace(source);
+    if (isVector(origin.Reg))
+      continue;
+    const MachineInstr *def = registers.getVRegDef(origin.Reg);
+    std::optional<int64_t> known = getConstant(source);
+    if (known && !isInline(*known))
+      constant = &source;
+    else if (!known && !source.getSubReg() && getBits(source.getReg()) == 64 &&
+             def && def->isRegSequence() && !origin.SubReg &&
+             !getConstant(def->getOperand(1)))
+      pair = &source;
+    else if (!known)
+      hasOtherScalar = true;
+  }
+  if (pair)
+    pair->setReg(build(instr, TargetOpcode::COPY, pairs)
+                     .addReg(trace(*pair).Reg)
+                     .getReg(0));
+  else if (constant && !hasOtherScalar && !constant->getSubReg())
+    constant->setReg(trace(*constant).Reg);
 }
 
 void CopyShortener::run() {
@@ -145,6 +197,8 @@ void CopyShortener::run() {
         feedPhi(instr);
       else if (is_contained(fusedSums, instr.getOpcode()))
         exposeLiterals(instr);
+      else if (!instr.isTransient())
+        readScalarInPlace(instr);
       if (!instr.isCopy() || instr.getNumOperands() != 2)
         continue;
       Register result = instr.getOperand(0).getReg();

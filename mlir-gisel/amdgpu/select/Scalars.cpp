@@ -283,8 +283,12 @@ bool ScalarPlanner::isScalarWork(const MachineInstr &instr) const {
 
 /// The read is one more instruction, and so is each way back.
 bool ScalarPlanner::leadsToScalarWork(Register value) const {
-  constexpr size_t maxInstrs = 24;
-  constexpr unsigned enough = 4;
+  constexpr size_t maxInstrs = 32;
+  constexpr int enough = 4;
+  auto needsVector = [&](const MachineInstr &user) {
+    return isa<GStore, GBuildVector>(user) ||
+           (user.isCopy() && !isScalarWork(user));
+  };
   SmallSetVector<const MachineInstr *, maxInstrs> work;
   auto addReaders = [&](Register reg) {
     for (const MachineInstr &user : registers.use_nodbg_instructions(reg))
@@ -292,15 +296,18 @@ bool ScalarPlanner::leadsToScalarWork(Register value) const {
         work.insert(&user);
   };
   addReaders(value);
-  unsigned gain = 0;
-  for (size_t i = 0; i < work.size() && gain < enough; ++i) {
+  int gain = 0;
+  for (size_t i = 0; i < work.size(); ++i) {
     const MachineInstr &instr = *work[i];
     if (isa<GAnyLoad>(instr))
       return true;
     gain += !isa<GPhi, GCastOp, GMergeLikeInstr, GUnmerge, GFreeze>(instr) &&
             !is_contained({COPY, G_BITCAST, G_FNEG, G_FABS}, instr.getOpcode());
-    for (const MachineOperand &def : instr.defs())
+    for (const MachineOperand &def : instr.defs()) {
+      gain -=
+          any_of(registers.use_nodbg_instructions(def.getReg()), needsVector);
       addReaders(def.getReg());
+    }
   }
   return gain >= enough;
 }

@@ -18,6 +18,7 @@ private:
   MachineInstr *findInner(const MachineOperand &operand, unsigned opcode) const;
   bool fuseExtremes(MachineInstr &outer, unsigned fused) const;
   bool packHalves(MachineInstr &join) const;
+  bool insertField(MachineInstr &join) const;
 };
 } // namespace
 
@@ -93,6 +94,27 @@ bool TripleFusion::packHalves(MachineInstr &join) const {
   return true;
 }
 
+/// `x & mask | y & ~mask` with a constant mask, as in a copy of a sign.
+bool TripleFusion::insertField(MachineInstr &join) const {
+  static const unsigned bitAnd = findOpcode("V_AND_B32_e64"),
+                        insert = findOpcode("V_BFI_B32_e64");
+  // The first `and` may be part of the join already.
+  bool isFused = join.getNumExplicitOperands() == 4;
+  MachineInstr *first = isFused ? &join : findInner(join.getOperand(1), bitAnd),
+               *second = findInner(join.getOperand(isFused ? 3 : 2), bitAnd);
+  if (!first || !second)
+    return false;
+  std::optional<int64_t> mask = getConstant(first->getOperand(2)),
+                         rest = getConstant(second->getOperand(2));
+  if (!mask || !rest || static_cast<int32_t>(*mask ^ *rest) != -1)
+    return false;
+  build(join, insert, join.getOperand(0).getReg())
+      .add(first->getOperand(2))
+      .add(first->getOperand(1))
+      .add(second->getOperand(1));
+  return true;
+}
+
 void TripleFusion::run() {
   static const SmallDenseMap<unsigned, unsigned, 16> extremes = [&] {
     SmallDenseMap<unsigned, unsigned, 16> all;
@@ -102,12 +124,15 @@ void TripleFusion::run() {
             findOpcode((kind + "3" + type).str());
     return all;
   }();
-  static const unsigned shiftAndOr = findOpcode("V_LSHL_OR_B32_e64");
+  static const unsigned shiftAndOr = findOpcode("V_LSHL_OR_B32_e64"),
+                        joins[] = {findOpcode("V_OR_B32_e64"),
+                                   findOpcode("V_AND_OR_B32_e64")};
   for (MachineBasicBlock &block : function) {
     for (MachineInstr &instr : make_early_inc_range(block)) {
-      unsigned fused = extremes.lookup(instr.getOpcode());
-      if (fused ? fuseExtremes(instr, fused)
-                : instr.getOpcode() == shiftAndOr && packHalves(instr))
+      unsigned opcode = instr.getOpcode(), fused = extremes.lookup(opcode);
+      if ((fused && fuseExtremes(instr, fused)) ||
+          (opcode == shiftAndOr && packHalves(instr)) ||
+          (is_contained(joins, opcode) && insertField(instr)))
         instr.eraseFromParent();
     }
   }

@@ -148,7 +148,7 @@ GMIR_COMBINE(dropConstantFreeze, op(Freeze, a), always) { return a; }
 
 GMIR_COMBINE(computeOnArms,
              oneOf({Add, Sub, Mul, And, Or, Xor}, {select(p, a, b), c}),
-             always) {
+             isScalar(root.getType())) {
   return select(p, intOp(getOpcode(), constant(a), c),
                 intOp(getOpcode(), constant(b), c));
 }
@@ -173,5 +173,5 @@ GMIR_COMBINE(recognizeOtherExtreme, select(icmp(x, y), y, x),
 /// A difference that wraps is the greater one.
 GMIR_COMBINE(subtractIfItFits, select(icmp(x, y), x - y, x),
              getPredicate() == IntPredicate::uge) {
-  return umin(x, getValue(2));
+  return umin(x, x - y);
 }

@@ -51,6 +51,18 @@ GMIR_COMBINE(multiplyByInverse, fdiv(x, a), always) {
     return {};
   return rebuild(FMul, {x, inverse.bitcastToAPInt()}, getFlags());
 }
+/// `fpowi` leaves the order of its products open.
+GMIR_COMBINE(multiplyPower, op(FPowI, x, a), a.getSignificantBits() <= 16) {
+  Term product, square = x;
+  for (uint64_t rest = a.abs().getZExtValue(); rest; rest >>= 1) {
+    if (rest & 1)
+      product = product ? rebuild(FMul, {product, square}, getFlags()) : square;
+    square = rebuild(FMul, {square, square}, getFlags());
+  }
+  if (!product)
+    return 1.0;
+  return a.isNegative() ? rebuild(FDiv, {1.0, product}, getFlags()) : product;
+}
 GMIR_COMBINE(convertUnsigned, op(SIToFP, x), isNonNegative(x)) {
   return rebuild(UIToFP, {x});
 }
@@ -93,6 +105,9 @@ GMIR_COMBINE(negateExtreme,
                  : own == FMinimum    ? FMaximum
                                       : FMinimum,
                  {fneg(x), fneg(y)}, getFlags(1));
+}
+GMIR_COMBINE(negateChoice, select(p, fneg(x), fneg(y)), always) {
+  return fneg(select(p, x, y));
 }
 GMIR_COMBINE(negateArms, fneg(select(p, x, y)), always) {
   return select(p, fneg(x), fneg(y));

@@ -1,5 +1,6 @@
 //===- Sums.cpp - Identities of add, sub, mul and ptr_add -----------------===//
 
+#include "dialects/gmir/BitTracer.h"
 #include "passes/combine/Combines.h"
 
 using namespace mlir;
@@ -26,12 +27,6 @@ GMIR_COMBINE(joinAddends, (x + a) + b, always) { return x + (a + b); }
 GMIR_COMBINE(joinMinuend, (a - x) + b, always) { return (a + b) - x; }
 GMIR_COMBINE(joinSubtrahend, a - (x + b), always) { return (a - b) - x; }
 GMIR_COMBINE(joinFactors, (x * a) * b, always) { return x * (a * b); }
-GMIR_COMBINE(joinShiftedFactor, shl(x *a, b), b.ult(bits)) {
-  return x * a.shl(b.getZExtValue());
-}
-GMIR_COMBINE(joinFactorOfShift, shl(x, a) * b, a.ult(bits)) {
-  return x * b.shl(a.getZExtValue());
-}
 
 GMIR_COMBINE(cancelAddend, (x + y) - y, always) { return x; }
 GMIR_COMBINE(cancelSubtrahend, (x - y) + y, always) { return x; }
@@ -40,9 +35,6 @@ GMIR_COMBINE(cancelSum, x - (x + y), always) { return -y; }
 GMIR_COMBINE(addNegation, x + (0 - y), always) { return x - y; }
 GMIR_COMBINE(subtractDifference, x - (0 - y), always) { return x + y; }
 GMIR_COMBINE(factorOut, x *y + x * z, always) { return x * (y + z); }
-GMIR_COMBINE(factorOutShift, shl(x, a) + shl(y, a), always) {
-  return shl(x + y, a.getLimitedValue());
-}
 
 GMIR_COMBINE(dropUnusedCarry, oneOf({UAddO, USubO}, {x, y}), isOnlyResult()) {
   return getOpcode() == UAddO ? x + y : x - y;
@@ -89,6 +81,9 @@ static Term advance(Term base, const APInt &offset, Flags flags = Flags::none) {
       flags);
 }
 
+GMIR_COMBINE(offsetByBase, ptrAdd(a, x), x.bits() == bits && isLegalized()) {
+  return advance(bitcast(x, root.getType()), a);
+}
 GMIR_COMBINE(joinOffsets, ptrAdd(ptrAdd(x, a), b),
              a.getBitWidth() == b.getBitWidth()) {
   return advance(x, a + b, getRegroupedFlags(getSharedFlags()));
@@ -107,11 +102,12 @@ GMIR_COMBINE(splitOffScaledAddend, ptrAdd(x, shl(y + a, b)),
   return advance(advance(x, shl(y, scale)), a.shl(scale));
 }
 GMIR_COMBINE(advanceUniformFirst, ptrAdd(ptrAdd(x, y), z),
-             isUniform(x) && isUniform(z) && !isUniform(y)) {
+             isUniform(x) && isUniform(z) && !isUniform(y) && !isConstant(z)) {
   return advance(advance(x, z), y);
 }
 GMIR_COMBINE(splitOffUniformAddend, ptrAdd(x, y + z),
-             isUniform(x) && isUniform(y) && y.bits() == bits) {
+             isUniform(x) && isUniform(y) && !isConstant(y) &&
+                 y.bits() == bits) {
   return advance(advance(x, y), z);
 }
 GMIR_COMBINE(addUniformsFirst, (x + y) + z,

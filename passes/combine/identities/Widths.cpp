@@ -62,6 +62,10 @@ GMIR_COMBINE(narrowArithmetic,
              isScalar(x.getType()) && bits > 1) {
   return intOp(getOpcode(1), trunc(x, bits), trunc(y, bits));
 }
+GMIR_COMBINE(narrowLogicToHighHalf, highHalf(oneOf({And, Or, Xor}, {x, y})),
+             always) {
+  return intOp(getOpcode(1), field(x, bits, bits), field(y, bits, bits));
+}
 GMIR_COMBINE(narrowLeftShift, trunc(shl(x, y)),
              isScalar(x.getType()) && bits >= wordBits &&
                  getKnownBits(y).getMaxValue().ult(bits)) {
@@ -137,6 +141,15 @@ GMIR_COMBINE(compareInWord, icmp(x, y), isWide(x)) {
       fits(y, wordBits, /*isSigned=*/false))
     return icmp(getUnsigned(predicate), getWord(x), getWord(y));
   return {};
+}
+GMIR_COMBINE(testHighWord, icmp(ofBits(2 * wordBits, x), 0),
+             isEquality(getPredicate()) && isa<IntegerType>(x.getType()) &&
+                 getKnownBits(x).countMinTrailingZeros() >= wordBits) {
+  return icmp(getPredicate(), field(x, wordBits, wordBits), 0);
+}
+GMIR_COMBINE(convertFromHalf, ofBits(16, oneOf({UIToFP, SIToFP}, {x})),
+             x.bits() > bits && fits(x, bits, getOpcode() == SIToFP)) {
+  return rebuild(getOpcode(), {trunc(x, bits)});
 }
 GMIR_COMBINE(convertFromWord, oneOf({UIToFP, SIToFP}, {x}),
              isWide(x) && fits(x, wordBits, getOpcode() == SIToFP)) {

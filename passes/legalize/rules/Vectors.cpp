@@ -118,7 +118,9 @@ GMIR_RULE(lowerLaneExtract) {
 GMIR_RULE(lowerLaneInsert) {
   Term vector = op[0], element = op[1], index = op[2];
   unsigned bits = vector.bits();
-  if (!isPacked(bits) || bits == 1) {
+  // A few bools tend to be predicates, and many to come packed from memory.
+  constexpr unsigned fewBools = 16;
+  if (!isPacked(bits) || (bits == 1 && op.key.getLength() <= fewBools)) {
     Terms lanes = getEachLane(vector);
     for (auto [i, lane] : llvm::enumerate(lanes))
       lane = select(eq(index, i), element, lane);

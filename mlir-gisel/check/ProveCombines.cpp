@@ -1,0 +1,165 @@
+//===- ProveCombines.cpp - Whether each combine is right ------------------===//
+//
+// A combine's condition and replacement are code, so they are run, on samples
+// of its pattern. Z3 then proves the replacement for all values of the
+// variables.
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir-gisel/check/Accuracy.h"
+#include "mlir-gisel/check/PatternSampler.h"
+#include "mlir-gisel/check/ProofRecord.h"
+#include "mlir/IR/Verifier.h"
+#include "passes/combine/Combines.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace mlir;
+using namespace mlir::gmir;
+
+namespace {
+class CombineProver {
+public:
+  CombineProver(unsigned effort, ProofRecord &record)
+      : effort(effort), record(record) {}
+  void run(const CombineIndex::Entry &entry, const Target &target);
+
+private:
+  /// Returns whether the combine applies to `func`.
+  bool check(FuncOp func, const CombineIndex::Entry &entry,
+             const Target &target, bool wantsProof);
+  void test(const Claim &claim, bool roundsOtherwise);
+
+  unsigned effort;
+  ProofRecord &record;
+  std::mt19937_64 random;
+};
+} // namespace
+
+static bool isFloatArithmetic(GenericOp op) {
+  auto instr = dyn_cast_if_present<InstrAttr>(op.getPayload());
+  if (instr)
+    return llvm::is_contained({"llvm.amdgcn.rcp", "llvm.amdgcn.sqrt"},
+                              instr.getName());
+  return (readsFloats(op.getOpcode()) &&
+          !isa<FNegOp, FAbsOp, FCopySignOp>(op)) ||
+         isa<UIToFPOp, SIToFPOp>(op);
+}
+
+/// Where flags allow another rounding, the operands are small powers of four,
+/// on which nothing is rounded.
+void CombineProver::test(const Claim &claim, bool roundsOtherwise) {
+  constexpr unsigned numInputs = 16;
+  bool hasFloats = llvm::any_of(claim.original, isFloatArithmetic);
+  SmallVector<BitsList> inputs(numInputs);
+  for (BitsList &operands : inputs) {
+    for (Value input : claim.inputs) {
+      Type lane = getLaneType(input.getType());
+      bool isFloat = hasFloats && isFloatLike(lane);
+      Bits &bits =
+          operands.emplace_back(APInt::getZero(getSizeInBits(input.getType())));
+      for (unsigned at = 0; at < bits.size(); at += getSizeInBits(lane))
+        bits.insert(
+            at, !isFloat || !roundsOtherwise ? pickLane(lane, isFloat, random)
+                : isa<UIToFPOp>(*input.user_begin())
+                    ? APInt(getSizeInBits(lane), 4)
+                    : encodeFloat(
+                          APFloat(static_cast<double>(1 << random() % 3 * 2)),
+                          lane, FloatModes::none));
+    }
+  }
+  TestResult result = gmir::test(claim, inputs, random());
+  record.numTests += result.numCompared;
+  record.counterexample = result.counterexample;
+  if (!result.obstacle.empty())
+    record.obstacle = result.obstacle;
+}
+
+bool CombineProver::check(FuncOp func, const CombineIndex::Entry &entry,
+                          const Target &target, bool wantsProof) {
+  constexpr unsigned maxTimeouts = 4;
+  Block &body = func.front();
+  Value root = body.back().getOperand(0);
+  Claim claim = {target, root.getDefiningOp<GenericOp>()};
+  claim.root = root;
+  llvm::append_range(claim.inputs, body.getArguments());
+  llvm::append_range(claim.original, body.getOps<GenericOp>());
+  // The flags of this op say which results are near enough.
+  if (auto negated = claim.op->getOperand(0).getDefiningOp<GenericOp>();
+      isa<FNegOp>(claim.op) && negated && has(negated.getFlags(), Flags::nsz))
+    claim.op = negated;
+  Value replacement = tryCombine(entry, root, target,
+                                 random() % 2 ? Phase::AfterLegalization
+                                              : Phase::BeforeLegalization,
+                                 /*uniform=*/random());
+  if (!replacement)
+    return false;
+  claim.outputs = {replacement};
+  llvm::append_range(claim.ops, body.getOps<GenericOp>());
+
+  ScopedDiagnosticHandler handler(func.getContext(), [&](Diagnostic &error) {
+    record.counterexample = "it builds an invalid op: " + error.str();
+  });
+  if (succeeded(verify(func)))
+    test(claim, llvm::any_of(claim.original, [](GenericOp op) {
+           return has(op.getFlags(), Flags::contract) || isa<FPowIOp>(op);
+         }));
+  if (llvm::any_of(claim.original, isFloatArithmetic)) {
+    record.hasOtherOps = true;
+  } else if (wantsProof && record.numTimedOut < maxTimeouts &&
+             record.counterexample.empty()) {
+    ProofOutcome outcome =
+        prove(claim, body.getArgumentTypes(), effort, record);
+    record.numTimedOut += outcome == ProofOutcome::TimedOut;
+    record.numReal += outcome == ProofOutcome::Proved;
+    record.isProved[0] |= outcome == ProofOutcome::Proved;
+  }
+  if (!record.counterexample.empty()) {
+    body.back().setOperands({root, replacement});
+    llvm::raw_string_ostream os(record.counterexample);
+    os << ", where the root and its replacement are the results of\n";
+    func.print(os, OpPrintingFlags().assumeVerified());
+  }
+  return true;
+}
+
+void CombineProver::run(const CombineIndex::Entry &entry,
+                        const Target &target) {
+  constexpr unsigned maxSamples = 600, testsPerProof = 6;
+  PatternSampler sampler(target.getContext(), random());
+  for (unsigned bits : {8, 16, 32, 64}) {
+    unsigned applied = 0;
+    for (unsigned i = 0;
+         i < maxSamples * effort && applied < 2 * testsPerProof * effort &&
+         record.counterexample.empty();
+         ++i)
+      if (OwningOpRef<FuncOp> func = sampler.sample(entry.pattern, bits))
+        applied += check(*func, entry, target, applied % testsPerProof == 0);
+  }
+}
+
+void gmir::proveCombines(
+    ArrayRef<ProofSubject> subjects, const ProofOptions &options,
+    function_ref<void(StringRef, const ProofRecord &)> visit) {
+  std::map<StringRef,
+           llvm::SmallMapVector<const Target *, const CombineIndex::Entry *, 4>>
+      uses;
+  for (const ProofSubject &subject : subjects)
+    for (const OpcodeInfo &info : getOpcodeInfos())
+      for (const CombineIndex::Entry &entry :
+           subject.target.getCombines().get(info.opcode))
+        if (llvm::is_contained<StringRef>({"", "combines", entry.combine.name},
+                                          options.only))
+          uses[entry.combine.name][&subject.target] = &entry;
+  for (auto &[name, targets] : uses) {
+    ProofRecord record;
+    CombineProver prover(options.effort, record);
+    // Few ask anything of their target, so two are enough once it applies.
+    unsigned numTargets = 0;
+    for (auto [target, entry] : targets) {
+      prover.run(*entry, *target);
+      if (record.numTests && ++numTargets == 2)
+        break;
+    }
+    visit(name, record);
+  }
+}
