@@ -108,7 +108,7 @@ Type PatternSampler::pickResultType(Opcode opcode) {
                        : PointerType::get(context, 3, 32);
   if (opcode == ICmp || opcode == FCmp ||
       (pick(4) == 0 &&
-       llvm::is_contained({And, Or, Xor, Select, Freeze}, opcode)))
+       llvm::is_contained({Add, And, Or, Xor, Select, Freeze}, opcode)))
     return getInt(1);
   unsigned bits = opcode == Trunc || opcode == UnmergeValues
                       ? pick({width / 2, width / 2, width / 4})
@@ -184,7 +184,8 @@ Attribute PatternSampler::pickPayload(const Tree &pattern, Opcode opcode,
   }
   case Load:
   case ZExtLoad:
-    return MemoryAttr::get(context, MemoryFlags::load, getInt(pick({8, 16})), 2,
+    return MemoryAttr::get(context, MemoryFlags::load,
+                           isVector(result) ? result : getInt(pick({8, 16})), 2,
                            Ordering::not_atomic, Ordering::not_atomic, -1, 0);
   case Instr:
   case Intrinsic:

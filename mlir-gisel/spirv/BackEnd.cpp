@@ -88,13 +88,15 @@ Status SPIRVBackEnd::import(LLVMInput &input, OwningOpRef<ModuleOp> &module) {
     return Status::BadInput;
   auto target = TargetAttr::get(&job.context, program.getTargetTriple().str(),
                                 options.target.cpu, options.target.features);
-  if (llvm::Error error = Features::of(target).takeError())
-    return job.refuse(llvm::toString(std::move(error)));
+  llvm::Expected<Features> features = Features::of(target);
+  if (!features)
+    return job.refuse(llvm::toString(features.takeError()));
   for (llvm::Function &function : program)
     sources.remember(function, *input.positions);
 
   job.blame(Status::LLVMFailure);
-  if (failed(prepareModule(program, sources)))
+  if (failed(prepareModule(program, !features->isShader && features->int8,
+                           sources)))
     return Status::BadInput;
   job.blame(Status::FaultyRule);
   module = translateModule(program, &job.context, sources);

@@ -41,7 +41,7 @@ static void moveOnce(IRBuilder<> &builder, MemIntrinsic &call, Type *type,
 }
 
 /// Works in words where it can, which keeps a shader's variables out of bytes.
-static void expandBlockMove(MemIntrinsic &call) {
+static void expandBlockMove(MemIntrinsic &call, bool copiesBlocks) {
   constexpr uint64_t mostBytesAtOnce = 256;
   const DataLayout &layout = call.getDataLayout();
   IRBuilder<> builder(&call);
@@ -49,8 +49,12 @@ static void expandBlockMove(MemIntrinsic &call) {
   uint64_t step =
       computeKnownBits(length, layout).countMinTrailingZeros() >= 2 ? 4 : 1;
   Type *unit = builder.getIntNTy(8 * step);
-  if (auto *known = dyn_cast<ConstantInt>(length);
-      known && known->getValue().ule(mostBytesAtOnce)) {
+  auto *known = dyn_cast<ConstantInt>(length);
+  // Such a copy is one instruction, and a shorter one a few accesses.
+  if (copiesBlocks && call.getIntrinsicID() == Intrinsic::memcpy &&
+      (!known || known->getValue().ugt(4 * step)))
+    return;
+  if (known && known->getValue().ule(mostBytesAtOnce)) {
     if (!known->isZero())
       moveOnce(builder, call,
                FixedVectorType::get(unit, known->getZExtValue() / step),
@@ -184,14 +188,14 @@ static void hoistAllocas(llvm::Function &function) {
           instruction.moveBefore(function.front().begin());
 }
 
-void spv::expandMemoryOps(llvm::Function &function,
+void spv::expandMemoryOps(llvm::Function &function, bool copiesBlocks,
                           FunctionAnalysisManager &analyses) {
   hoistAllocas(function);
   bool hasMaskedAccess = false;
   for (Instruction *instruction :
        to_vector(make_pointer_range(instructions(function)))) {
     if (auto *move = dyn_cast<MemIntrinsic>(instruction)) {
-      expandBlockMove(*move);
+      expandBlockMove(*move, copiesBlocks);
     } else if (auto *update = dyn_cast<AtomicRMWInst>(instruction)) {
       if (isOwnMemory(update->getPointerOperand()))
         lowerAtomicRMWInst(update);

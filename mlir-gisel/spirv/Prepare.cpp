@@ -159,7 +159,8 @@ static void expandPredication(Function &function) {
       expandVectorPredicationIntrinsic(*call, costs);
 }
 
-LogicalResult spv::prepareModule(Module &module, const SourceMap &sources) {
+LogicalResult spv::prepareModule(Module &module, bool copiesBlocks,
+                                 const SourceMap &sources) {
   FunctionAnalysisManager analyses;
   PassBuilder passes;
   passes.registerFunctionAnalyses(analyses);
@@ -180,7 +181,7 @@ LogicalResult spv::prepareModule(Module &module, const SourceMap &sources) {
     lowerTraps(function);
     expandPredication(function);
     expandWideArithmetic(function);
-    expandMemoryOps(function, analyses);
+    expandMemoryOps(function, copiesBlocks, analyses);
   }
   return success();
 }

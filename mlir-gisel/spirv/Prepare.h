@@ -13,7 +13,9 @@
 namespace mlir::gmir::spv {
 
 /// Runs all of the below that the module's triple needs.
-LogicalResult prepareModule(llvm::Module &module, const SourceMap &sources);
+/// `copiesBlocks` says whether the target has an instruction for `memcpy`.
+LogicalResult prepareModule(llvm::Module &module, bool copiesBlocks,
+                            const SourceMap &sources);
 
 /// Lets each access of a module that MLIR has made see where its pointer comes
 /// from. A shader needs that, and it spares a kernel the capability for generic
@@ -51,7 +53,7 @@ LogicalResult inlineForKernels(llvm::Module &module, const SourceMap &sources,
 void lowerTraps(llvm::Function &function);
 
 /// Expands block moves, masked accesses and the atomics that SPIR-V lacks.
-void expandMemoryOps(llvm::Function &function,
+void expandMemoryOps(llvm::Function &function, bool copiesBlocks,
                      llvm::FunctionAnalysisManager &analyses);
 
 /// Turns long multiplications and divisions, whose straight code grows with the

@@ -91,6 +91,7 @@ private:
   // Intrinsics.cpp
   Value translateIntrinsic(llvm::IntrinsicInst &call, Type type);
   Value translateConstrained(llvm::ConstrainedFPIntrinsic &call, Type type);
+  void copyMemory(llvm::MemCpyInst &call);
   Value multiplyWithoutCarry(Value x, Value y);
 
   // Vectors.cpp

@@ -165,6 +165,22 @@ Value InstructionTranslator::translateConstrained(
   return create(*opcode, type, operands, {}, flags);
 }
 
+void InstructionTranslator::copyMemory(llvm::MemCpyInst &call) {
+  llvm::Type *byte = llvm::Type::getInt8Ty(call.getContext());
+  MemoryAttr memory[] = {
+      getAccess(MemoryFlags::store, byte, call.getDestAlign().valueOrOne(),
+                call.isVolatile()),
+      getAccess(MemoryFlags::load, byte, call.getSourceAlign().valueOrOne(),
+                call.isVolatile())};
+  InstrAttr plain =
+      getPlainInstr(builder.getContext(), Traits::none, "", /*numResults=*/0,
+                    /*numUses=*/3, /*immediates=*/int64_t{0});
+  createOp(MemCpy, {}, get(llvm::drop_end(call.args())),
+           builder.getAttr<InstrAttr>(Traits::none, Flags::none,
+                                      plain.getName(), plain.getOperands(),
+                                      ArrayRef(memory)));
+}
+
 Value InstructionTranslator::translateIntrinsic(llvm::IntrinsicInst &call,
                                                 Type type) {
   ID::ID intrinsic = call.getIntrinsicID();
@@ -194,6 +210,9 @@ Value InstructionTranslator::translateIntrinsic(llvm::IntrinsicInst &call,
   case ID::ptr_annotation:
   case ID::strip_invariant_group:
     return get(call.getArgOperand(0));
+  case ID::memcpy:
+    copyMemory(cast<llvm::MemCpyInst>(call));
+    return {};
   case ID::abs:
     return create(Abs, type, get(call.getArgOperand(0)));
   case ID::clmul: {

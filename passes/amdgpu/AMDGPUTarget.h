@@ -29,8 +29,6 @@ public:
                      uint64_t align) const override;
   unsigned countLeadingZeros(GenericOp op,
                              const BitKnowledge &operands) const override;
-  Value simplify(Expander &expander, InstrOp op,
-                 const BitKnowledge &operands) const override;
   Value assemble(Expander &expander, Type type,
                  const BitMap &bits) const override;
 

@@ -119,6 +119,17 @@ static patterns::Tree madOf(StringRef name, patterns::Tree addend) {
                                        ofBits(pairBits, std::move(addend))}));
 }
 
+/// An offset that is a word lets an access keep its base in scalar registers.
+GMIR_COMBINE(multiplyInWord, madOf(unsignedMad, 0),
+             getKnownBits(x).countMaxActiveBits() +
+                     getKnownBits(y).countMaxActiveBits() <=
+                 wordBits) {
+  return zext(x * y, pairBits);
+}
+GMIR_COMBINE(dropZeroProduct, madOf(unsignedMad, z),
+             getKnownBits(x).isZero() || getKnownBits(y).isZero()) {
+  return z;
+}
 GMIR_COMBINE(takeLowProduct, ofBits(wordBits, trunc(madOf(unsignedMad, z))),
              always) {
   return x * y + getLow(z);
@@ -297,6 +308,30 @@ GMIR_COMBINE(extractTestedBit,
                  (getPredicate() == IntPredicate::ne ||
                   getPredicate() == IntPredicate::ugt)) {
   return extractField(getOpcode() == SExt ? SBfx : UBfx, x, a.logBase2(), 1);
+}
+
+/// The lane lies anywhere in the vector, so the access has no origin.
+GMIR_COMBINE(loadOneLane, op(ExtractVectorElt, op(Load, x), y),
+             !isLegalized() && !isConstant(y) && bits >= 8 &&
+                 llvm::isPowerOf2_32(bits) && y.bits() == wordBits &&
+                 isJustBehind(1)) {
+  auto whole = getPayload<MemoryAttr>();
+  Type vector = getValue(1).getType();
+  if (whole.isAtomic() ||
+      getSizeInBits(whole.getType()) != getSizeInBits(vector) ||
+      bitEnumContainsAny(whole.getFlags(), MemoryFlags::is_volatile))
+    return {};
+  unsigned bytes = bits / 8;
+  Term offset = shl(umin(intOp(Freeze, y), getNumLanes(vector) - 1),
+                    llvm::Log2_32(bytes));
+  Term address =
+      expander.create(PtrAdd, x.getType(), {x, zext(offset, x.bits())});
+  return expander.create(
+      Load, root.getType(), address,
+      MemoryAttr::get(expander.getContext(), whole.getFlags(), root.getType(),
+                      std::min<uint64_t>(whole.getAlign(), bytes),
+                      Ordering::not_atomic, Ordering::not_atomic, /*origin=*/-1,
+                      /*offset=*/0));
 }
 
 /// Registers can be indexed by a scalar, if there is a tuple of their number.

@@ -138,6 +138,9 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
   Type result = op->getResult(0).getType(),
        source = op->getOperand(0).getType();
   if (isArtifact(op)) {
+    if ((opcode == ZExt || opcode == Trunc) && isVector(result) &&
+        std::min(getLaneBits(source), getLaneBits(result)) < wordBits)
+      return getNumLanes(result) * one;
     if (opcode == ZExt)
       return getLaneBits(source) == wordBits ? 3 : one - 1;
     return op->getNumOperands() > 1 && getLaneBits(result) < wordBits ? one : 1;
@@ -220,6 +223,8 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
   case FNeg:
   case FAbs:
     return std::min(price, getNumLanes(result) * one) - 1;
+  case ExtractVectorElt:
+    return price + (isUniform ? 0 : getNumLanes(source) * one);
   case Abs:
     return price + (isUniform ? 0 : one);
   case FMA:

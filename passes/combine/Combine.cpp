@@ -61,6 +61,22 @@ bool Match::isOnlyLowWordRead() const {
   return true;
 }
 
+bool Match::isJustBehind(unsigned op) const {
+  constexpr unsigned maxDistance = 32;
+  unsigned distance = 0;
+  for (Operation *between = getOp(0)->getPrevNode();
+       between && distance < maxDistance; between = between->getPrevNode()) {
+    if (between == getOp(op))
+      return true;
+    if (isDebugInstr(between))
+      continue;
+    if (!wouldOpBeTriviallyDead(between))
+      return false;
+    ++distance;
+  }
+  return false;
+}
+
 bool Match::hasReader(Opcode opcode) const {
   return llvm::any_of(Value(root).getUsers(), [&](Operation *user) {
     auto op = dyn_cast<GenericOp>(user);

@@ -82,6 +82,8 @@ protected:
     return peel(value, demanded) != value;
   }
 
+  /// Whether nothing with an effect lies between that op and the root.
+  bool isJustBehind(unsigned op) const;
   /// Builds the replacement where that op of the pattern is, as a load needs.
   /// It must come before any op is built.
   void buildAt(unsigned op) const { expander.moveTo(getOp(op)); }

@@ -44,6 +44,8 @@ unsigned Target::getPrice(GenericOp op, bool isUniform) const {
   uint64_t count = std::max(1U, key.getLength()) * words *
                    (cost == Cost::Linear ? 1 : words) *
                    (cost == Cost::Quotient ? 20 : 1);
+  if (isa<AndOp, OrOp, XorOp, FreezeOp>(op))
+    count = llvm::divideCeil(getSizeInBits(key.types[0]), wordBits);
   // A constant divisor will give way to a product, but no remainder does.
   if (cost == Cost::Quotient)
     count = getLaneConstant(op->getOperand(1)) && isa<UDivOp, SDivOp>(op)

@@ -1,8 +1,8 @@
-//===- Simplify.cpp - Drops the work that splitting leaves ----------------===//
+//===- Simplify.cpp - Regroups the moves that splitting leaves ------------===//
 //
-// A rule sees only its own op, so it masks bits that are zero already, and
-// multiplies by words that are zero. One sweep replaces such ops with an
-// operand, an artifact, or a legal op that it does not visit.
+// A rule sees only its own op, so it masks and shifts bits that must be
+// gathered anyway. One sweep turns such ops into moves, and logic on gathered
+// bits into logic on their sources, while write-out can still gain from that.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,7 +26,6 @@ public:
 private:
   /// Each of these gives the op's replacement, or null.
   Value simplify(GenericOp op);
-  Value foldConstantOperand(GenericOp op, Value x, const APInt &constant);
   Value turnIntoMove(GenericOp op, Value x, const APInt &constant);
   Value computeInWords(GenericOp op);
   Value computeInFields(GenericOp op);
@@ -36,8 +35,6 @@ private:
   /// Undefined bits count as zeros.
   std::optional<APInt> findConstant(Value value);
   Term getWordAt(Value source, int64_t start);
-  /// A repack, so that no reader's key changes.
-  Value getConstant(GenericOp op, const APInt &bits);
 
   const Target &target;
   BitTracer &tracer;
@@ -55,14 +52,6 @@ std::optional<APInt> Simplifier::findConstant(Value value) {
   if (auto constant = dyn_cast_if_present<ConstantOp>(op.getOperation()))
     return constant.getValue().getValue();
   return isArtifact(op) ? tracer.trace(value).asConstant() : std::nullopt;
-}
-
-Value Simplifier::getConstant(GenericOp op, const APInt &bits) {
-  expander.moveTo(op);
-  Value number =
-      expander.constant(expander.getIntType(bits.getBitWidth()), bits);
-  return expander.repack(op->getResult(0).getType(), number,
-                         Run{0, 0, bits.getBitWidth()});
 }
 
 static bool hasOneRealUse(Value value) {
@@ -103,24 +92,6 @@ Value Simplifier::turnIntoMove(GenericOp op, Value x, const APInt &constant) {
   }
   expander.moveTo(op);
   return expander.repack(x.getType(), x, runs);
-}
-
-/// `constant` is the second operand, unless the op is commutative.
-Value Simplifier::foldConstantOperand(GenericOp op, Value x,
-                                      const APInt &constant) {
-  if (constant.isZero())
-    return isa<AndOp, MulOp, UMulHOp>(op) ? getConstant(op, constant) : x;
-  if (isa<MulOp>(op) && constant.isOne() && isa<IntegerType>(x.getType()))
-    return x;
-  if (isa<OrOp>(op) && constant.isAllOnes())
-    return getConstant(op, constant);
-  if (isa<AndOp>(op) && (known.of(x).Zero | constant).isAllOnes())
-    return x;
-  if (isa<AndOp, LShrOp, AShrOp>(op) || findConstant(x))
-    if (llvm::KnownBits result = known.of(op->getResult(0));
-        result.isConstant())
-      return getConstant(op, result.getConstant());
-  return turnIntoMove(op, x, constant);
 }
 
 /// A word's worth of `source` from bit `start` on, which may be negative.
@@ -230,20 +201,6 @@ Value Simplifier::simplify(GenericOp op) {
         constants.try_emplace({own.getType(), op.getPayload()}, own);
     return isNew ? Value() : first->second;
   }
-  case SExt: {
-    Value x = op->getOperand(0);
-    if (!isa<IntegerType>(x.getType()) || !known.of(x).isNonNegative())
-      return {};
-    expander.moveTo(op);
-    return expander.create(ZExt, op->getResult(0).getType(), x);
-  }
-  case SExtInReg: {
-    Value x = op->getOperand(0);
-    return isa<IntegerType>(x.getType()) &&
-                   known.of(x).countMaxActiveBits() < Key::of(op).immediate
-               ? x
-               : Value();
-  }
   case Instr:
     return target.simplify(expander, cast<InstrOp>(*op), known);
   case ExtractVectorElt:
@@ -251,38 +208,21 @@ Value Simplifier::simplify(GenericOp op) {
     exposeLane(op);
     return {};
   case Freeze:
-    if (std::optional<APInt> bits = findConstant(op->getOperand(0));
-        bits && isa<IntegerType>(op->getResult(0).getType()))
-      return getConstant(op, *bits);
     return op->getResult(0).getType().isInteger(1) ? computeInWords(op)
                                                    : Value();
-  case Select:
-    if (std::optional<APInt> condition = findConstant(op->getOperand(0));
-        condition && (condition->isZero() || condition->isAllOnes()))
-      return op->getOperand(condition->isZero() ? 2 : 1);
-    return {};
-  case Add:
   case And:
-  case Mul:
-  case Or:
-  case UMulH:
-  case Xor:
-  case AShr:
   case LShr:
   case Shl:
-  case Sub: {
-    bool commutes = !llvm::is_contained({AShr, LShr, Shl, Sub}, opcode);
-    for (unsigned side : {1, 0})
-      if (side || commutes)
-        if (std::optional<APInt> bits = findConstant(op->getOperand(side)))
-          if (Value result =
-                  foldConstantOperand(op, op->getOperand(1 - side), *bits))
-            return result;
-    if (!isa<AndOp, OrOp, XorOp>(op))
+    if (std::optional<APInt> bits = findConstant(op->getOperand(1)))
+      if (Value moved = turnIntoMove(op, op->getOperand(0), *bits))
+        return moved;
+    if (opcode != And)
       return {};
+    [[fallthrough]];
+  case Or:
+  case Xor:
     return op->getResult(0).getType().isInteger(1) ? computeInWords(op)
                                                    : computeInFields(op);
-  }
   default:
     return {};
   }

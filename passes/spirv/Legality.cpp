@@ -127,6 +127,9 @@ void SPIRVTarget::addFloatClauses() {
       .legalIf(both(native, typesPass({isFloat, isInteger})));
   table.on({FPToUI, FPToSI})
       .legalIf(both(native, typesPass({isInteger, isFloat})));
+  table.when(!features.isShader, {FPToUISat, FPToSISat})
+      .legalIf(both(both(native, typesPass({isInteger, isFloat})),
+                    [](const Key &key) { return key.getBits(1) >= wordBits; }));
   table.on(Lanewise).legalIf(both(native, [this](const Key &key) {
     return features.isShader || llvm::none_of(key.types, [](Type type) {
              return type && getLaneType(type).isF16();
@@ -157,6 +160,7 @@ void SPIRVTarget::addMemoryClauses() {
            AtomicMax, AtomicMin, AtomicUMax, AtomicUMin, AtomicCmpXchg})
       .legalIf(isAtomicInteger);
 
+  table.when(!features.isShader && features.int8, MemCpy).legal();
   RuleSet &accesses = table.on({Load, ZExtLoad, SExtLoad, Store});
   accesses.legalIf([=](const Key &key) {
     Type type = key.types[0];

@@ -20,6 +20,9 @@ GMIR_COMBINE(negateByProduct, x * -1, always) { return -x; }
 GMIR_COMBINE(shiftByProduct, x *a, a.isPowerOf2()) {
   return shl(x, a.logBase2());
 }
+GMIR_COMBINE(computeOnBools, oneOf({Add, Sub, Mul}, {p, q}), bits == 1) {
+  return getOpcode() == Mul ? p & q : p ^ q;
+}
 GMIR_COMBINE(cancelItself, oneOf({Sub, Xor}, {x, x}), always) { return 0; }
 GMIR_COMBINE(addNegatedConstant, x - a, always) { return x + -a; }
 

@@ -51,6 +51,21 @@ GMIR_COMBINE(extendWord, sextInReg(x),
              getImmediate() == wordBits && isScalar(x.getType())) {
   return convert(SExt, trunc(x, wordBits), root.getType());
 }
+GMIR_COMBINE(maskFrozen, zext(op(Freeze, trunc(x))), x.bits() == bits) {
+  return intOp(Freeze, x) & lowBits(getValue(1).bits());
+}
+GMIR_COMBINE(truncateOnce,
+             oneOf({Add, Sub, Mul, And, Or, Xor}, {trunc(x), trunc(y)}),
+             x.getType() == y.getType() && isVector(x.getType())) {
+  return convert(Trunc, intOp(getOpcode(), x, y), root.getType());
+}
+GMIR_COMBINE(extendOnce,
+             oneOf({And, Or, Xor},
+                   {oneOf({ZExt, SExt}, {x}), oneOf({ZExt, SExt}, {y})}),
+             x.getType() == y.getType() && getOpcode(1) == getOpcode(2) &&
+                 x.bits() == 1) {
+  return convert(getOpcode(1), intOp(getOpcode(), x, y), root.getType());
+}
 GMIR_COMBINE(mergeWithZero, merge(x, 0), always) { return zext(x, bits); }
 
 //===----------------------------------------------------------------------===//

@@ -91,7 +91,8 @@ Value FunctionConverter::convertCast(GenericOp op) {
       {IntToPtr, "ConvertUToPtr"}, {FPExt, "FConvert"},
       {FPTrunc, "FConvert"},       {UIToFP, "ConvertUToF"},
       {SIToFP, "ConvertSToF"},     {FPToUI, "ConvertFToU"},
-      {FPToSI, "ConvertFToS"},     {AddrSpaceCast, ""}};
+      {FPToSI, "ConvertFToS"},     {AddrSpaceCast, ""},
+      {FPToUISat, "ConvertFToU"},  {FPToSISat, "ConvertFToS"}};
   Opcode opcode = op.getOpcode();
   if (!casts.contains(opcode))
     return {};
@@ -105,6 +106,16 @@ Value FunctionConverter::convertCast(GenericOp op) {
                          emitter.constant(type, 0)});
   if (opcode != Bitcast && isa<FloatType>(getLaneType(type)))
     noteFloatNeeds(op, /*rounds=*/opcode != FPExt);
+  if (opcode == FPToUISat || opcode == FPToSISat) {
+    auto rounded = op->getOperand(0).getDefiningOp<FRoundEvenOp>();
+    Value result = emitter.emit(casts.at(opcode), type,
+                                rounded ? get(rounded.getValue()) : value);
+    emitter.decorate(result, spirv::Decoration::SaturatedConversion);
+    if (rounded)
+      emitter.decorate(result, spirv::Decoration::FPRoundingMode,
+                       llvm::to_underlying(spirv::FPRoundingMode::RTE));
+    return result;
+  }
   if (opcode != AddrSpaceCast)
     return emitter.emit(casts.at(opcode), type, value);
 

@@ -92,13 +92,22 @@ void ModuleConverter::declare(FuncOp func, bool exports) {
       llvm::map_to_vector(func.getArgumentTypes(), convert);
   SmallVector<Type> results =
       llvm::map_to_vector(func.getResultTypes(), convert);
-  for (auto [index, type] : llvm::enumerate(arguments))
+  for (auto [index, type] : llvm::enumerate(arguments)) {
+    auto pointer = dyn_cast<spirv::PointerType>(type);
+    if (!pointer)
+      continue;
+    Type pointee;
     if (auto object = func.getArgAttrOfType<ObjectAttr>(
-            index, GMIRDialect::byValAttrName);
-        object && isa<spirv::PointerType>(type))
-      type = spirv::PointerType::get(
-          convert(emitter.getObjectType(object.getType())),
-          cast<spirv::PointerType>(type).getStorageClass());
+            index, GMIRDialect::byValAttrName))
+      pointee = emitter.getObjectType(object.getType());
+    // Another module may call any other function, and must agree on its type.
+    else if (isKernel(func) && !features.isShader &&
+             arguments.size() <= maxParameters)
+      pointee = choosePointee(func.getArgument(index), features);
+    if (pointee)
+      type =
+          spirv::PointerType::get(convert(pointee), pointer.getStorageClass());
+  }
   if (arguments.size() > maxParameters)
     arguments = {spirv::StructType::get(arguments)};
   if (results.size() > 1)

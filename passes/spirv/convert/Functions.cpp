@@ -148,6 +148,8 @@ LogicalResult FunctionConverter::convert(Operation *op) {
     convertCall(call);
   else if (auto fence = dyn_cast<FenceOp>(op))
     convertFence(fence);
+  else if (isa<MemCpyOp>(op))
+    copyMemory(generic);
   else if (auto intrinsic = dyn_cast<IntrinsicOp>(op))
     result = convertIntrinsic(intrinsic);
   else if (auto element = dyn_cast<ElementPtrOp>(op))

@@ -77,8 +77,6 @@ private:
 
   // Pointers.cpp
   Value castPointer(Value pointer, Type type);
-  /// What the address of `access` must point to.
-  Type getPointee(GenericOp access) const;
   Value convertPtrAdd(PtrAddOp op);
 
   // Memory.cpp
@@ -86,6 +84,7 @@ private:
   FailureOr<Value> convertElementPtr(ElementPtrOp op);
   FailureOr<Value> getTypedAddress(GenericOp op, Type pointee);
   FailureOr<Value> convertAccess(GenericOp op);
+  void copyMemory(GenericOp op);
   Value accessLanes(GenericOp op, Value address);
   Value accessPlainly(MemoryAttr memory, Value address, Value stored);
   /// Marks `address` if the buffer that `index` picks may differ by invocation.
@@ -107,6 +106,11 @@ private:
   /// The access chains of the block at hand.
   DenseMap<Value, Value> chains;
 };
+
+/// What the address of `access` must point to.
+Type getPointee(GenericOp access, const Features &features);
+/// What a pointer should point to, so that it needs no cast; or null.
+Type choosePointee(BlockArgument parameter, const Features &features);
 
 /// Declares the kernel `func` with its interface and its execution modes.
 LogicalResult addEntryPoint(FuncOp func, ModuleState &state);

@@ -123,6 +123,21 @@ FailureOr<Value> FunctionConverter::getTypedAddress(GenericOp op,
 }
 
 /// A load if `stored` is null.
+void FunctionConverter::copyMemory(GenericOp op) {
+  // A size that is a constant must not be zero.
+  if (getConstantBits(op->getOperand(2)) == 0)
+    return;
+  auto access = spirv::MemoryAccess::Aligned;
+  uint64_t align = 1U << 16;
+  for (MemoryAttr memory : cast<InstrAttr>(op.getPayload()).getMemory()) {
+    align = std::min(align, memory.getAlign());
+    if (bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile))
+      access |= spirv::MemoryAccess::Volatile;
+  }
+  emitter.escape("CopyMemorySized", {}, get(op->getOperands()),
+                 {llvm::to_underlying(access), static_cast<uint32_t>(align)});
+}
+
 Value FunctionConverter::accessPlainly(MemoryAttr memory, Value address,
                                        Value stored) {
   bool isVolatile =
@@ -182,7 +197,7 @@ FailureOr<Value> FunctionConverter::convertAccess(GenericOp op) {
                          getAccessedSpace(op)))
     return emitErrorAbout(op, "this address space cannot be written");
 
-  Type pointee = emitter.convertType(getPointee(op));
+  Type pointee = emitter.convertType(getPointee(op, features));
   FailureOr<Value> typed = getTypedAddress(op, pointee);
   if (failed(typed))
     return failure();

@@ -30,7 +30,7 @@ Value FunctionConverter::castPointer(Value pointer, Type type) {
 
 /// OpenCL's plain accesses need a vector's whole alignment, and may write a
 /// fourth lane after three.
-Type FunctionConverter::getPointee(GenericOp access) const {
+Type spv::getPointee(GenericOp access, const Features &features) {
   auto memory = cast<MemoryAttr>(access.getPayload());
   Type type = Key::of(access).types[0];
   bool goesByLanes =
@@ -84,6 +84,43 @@ static auto getPreference(Type pointee) {
                     pointer ? 1 + pointer.getAddressSpace() : 0);
 }
 
+/// The type that the accesses through `address` prefer, of those that `fits`.
+static Type findPointee(Value address, const spv::Features &features,
+                        function_ref<bool(Type)> fits) {
+  Type pointee;
+  for (OpOperand &use : address.getUses()) {
+    auto access = dyn_cast<GenericOp>(use.getOwner());
+    if (!isa_and_present<LoadOp, StoreOp>(access) ||
+        &spv::getAddressOperand(access) != &use)
+      continue;
+    Type own = getPointee(access, features);
+    if (fits(own) && (!pointee || getPreference(own) > getPreference(pointee)))
+      pointee = own;
+  }
+  return pointee;
+}
+
+/// The type that `sum` steps through; null for bytes.
+static Type findStep(PtrAddOp sum, const spv::Features &features) {
+  std::optional<APInt> bytes = getConstantBits(sum->getOperand(1));
+  ScaledIndex scaled(sum->getOperand(1));
+  return findPointee(sum, features, [&](Type own) {
+    return bytes ? bytes->urem(getStride(own)) == 0
+                 : scaled.scale == getStride(own);
+  });
+}
+
+Type spv::choosePointee(BlockArgument parameter, const Features &features) {
+  Type pointee = findPointee(parameter, features, [](Type) { return true; });
+  for (Operation *user : parameter.getUsers())
+    if (auto sum = dyn_cast<PtrAddOp>(user))
+      if (Type own = findStep(sum, features);
+          own && (!pointee || getPreference(own) > getPreference(pointee)))
+        pointee = own;
+  // OpenCL 1.2 lets no kernel take a pointer to a pointer.
+  return pointee && !isPointerLike(pointee) ? pointee : Type();
+}
+
 Value FunctionConverter::convertPtrAdd(PtrAddOp op) {
   Value base = get(op->getOperand(0)), offset = op->getOperand(1);
   bool isInBounds = has(op.getFlags(), Flags::inbounds);
@@ -96,18 +133,7 @@ Value FunctionConverter::convertPtrAdd(PtrAddOp op) {
 
   std::optional<APInt> bytes = getConstantBits(offset);
   ScaledIndex scaled(offset);
-  Type pointee;
-  for (OpOperand &use : op->getUses()) {
-    auto access = dyn_cast<GenericOp>(use.getOwner());
-    if (!isa_and_present<LoadOp, StoreOp>(access) ||
-        &getAddressOperand(access) != &use)
-      continue;
-    Type own = getPointee(access);
-    bool fits = bytes ? bytes->urem(getStride(own)) == 0
-                      : scaled.scale == getStride(own);
-    if (fits && (!pointee || getPreference(own) > getPreference(pointee)))
-      pointee = own;
-  }
+  Type pointee = findStep(op, features);
   if (!pointee)
     return step(base.getType(), get(skipSignExtension(offset)));
 
