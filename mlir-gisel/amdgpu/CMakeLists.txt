@@ -42,6 +42,7 @@ gisel_add_library(GISelAMDGPU
   select/Conditions.cpp
   select/Copies.cpp
   select/Divisions.cpp
+  select/HighHalves.cpp
   select/Scalars.cpp
   select/Selected.cpp
   select/Sums.cpp

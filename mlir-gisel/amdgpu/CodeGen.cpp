@@ -18,7 +18,6 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/InitializePasses.h"
 #include "llvm/PassRegistry.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Target/CGPassBuilderOption.h"
 #include "llvm/Target/TargetLoweringObjectFile.h"
 
@@ -130,10 +129,6 @@ void EditingPassManager::add(Pass *pass) {
   }
 }
 
-static bool isGiven(StringRef option) {
-  return cl::getRegisteredOptions().lookup(option)->getNumOccurrences();
-}
-
 LogicalResult mlir::gmir::runCodeGen(LLVMInput &input, const CodeGenPlan &plan,
                                      raw_pwrite_stream &output,
                                      function_ref<void()> beforePasses) {
@@ -148,8 +143,9 @@ LogicalResult mlir::gmir::runCodeGen(LLVMInput &input, const CodeGenPlan &plan,
   TargetMachine &machine = *input.machine;
   const TargetOptions &options = machine.Options;
   const Triple &triple = machine.getTargetTriple();
-  EditingPassManager passes(plan, input.mirParser && !isGiven("start-before") &&
-                                      !isGiven("start-after"));
+  EditingPassManager passes(
+      plan, input.mirParser && getPipelineLimit("start-before").empty() &&
+                getPipelineLimit("start-after").empty());
   passes.add(new TargetLibraryInfoWrapperPass(
       TargetLibraryInfoImpl(triple, options.VecLib)));
   passes.add(new RuntimeLibraryInfoWrapper(

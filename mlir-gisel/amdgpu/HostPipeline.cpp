@@ -45,9 +45,11 @@ namespace {
 /// What the passes of one pipeline share.
 class Session {
 public:
-  explicit Session(bool combines = false) : legalizer(&context) {
+  explicit Session(bool combinesFirst = false, bool combinesLast = false)
+      : legalizer(&context) {
     context.loadDialect<gmir::GMIRDialect>();
-    legalizer.combinesFirst = legalizer.combinesLast = combines;
+    legalizer.combinesFirst = combinesFirst;
+    legalizer.combinesLast = combinesLast;
   }
 
   void translate(MachineFunction &function) {
@@ -155,7 +157,11 @@ static void editPipeline(TargetMachine &machine,
                          TargetPassConfig *config) {
   if (!claim(machine))
     return;
-  auto session = std::make_shared<Session>(/*combines=*/true);
+  // MIR that leaves right behind the legalizer is combined when it comes back.
+  bool resumes = gmir::getPipelineLimit("start-after") == "legalizer";
+  bool pauses =
+      gmir::getPipelineLimit("stop-before") == "amdgpu-postlegalizer-combiner";
+  auto session = std::make_shared<Session>(!resumes, !pauses);
   auto insert = [&](char &anchor, Pass *pass) {
     config->insertPass(&anchor, IdentifyingPassPtr(pass));
   };
@@ -177,6 +183,11 @@ static void editPipeline(TargetMachine &machine,
                                 function.getProperties().resetFailedISel();
                             }));
   passes.add(gmir::prepareGuards());
+  if (resumes)
+    passes.add(
+        new gmir::StepPass("gmir Legalizer", [=](MachineFunction &function) {
+          session->legalize(function);
+        }));
   gmir::insertGuards(*config, [&](Pass *pass) { passes.add(pass); });
 }
 

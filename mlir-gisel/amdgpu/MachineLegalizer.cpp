@@ -2,11 +2,16 @@
 
 #include "mlir-gisel/amdgpu/MachineLegalizer.h"
 #include "mlir-gisel/amdgpu/guards/Guards.h"
+#include "mlir-gisel/amdgpu/guards/Repairs.h"
 #include "mlir-gisel/amdgpu/typed/MachineTranslator.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
+
+static bool isCombined(const llvm::MachineFunction &function) {
+  return isOptimized(function) && guards::isEnabled("skipCombiners");
+}
 
 Vocabulary &MachineLegalizer::getVocabulary(llvm::MachineFunction &function) {
   // All subtargets of a back end number their names alike.
@@ -42,7 +47,7 @@ Status MachineLegalizer::import(llvm::MachineFunction &function, Location loc,
     return status;
   status = importFunction(function, loc, getVocabulary(function), refs, func,
                           own.get());
-  if (status != Status::Success || !combinesFirst || !isOptimized(function))
+  if (status != Status::Success || !combinesFirst || !isCombined(function))
     return status;
   return combine(*func, Phase::BeforeLegalization);
 }
@@ -51,11 +56,17 @@ Status MachineLegalizer::legalizeAndExport(FuncOp func, const MachineRefs &refs,
                                            llvm::MachineFunction &function) {
   if (Status status = run(func); status != Status::Success)
     return status;
-  if (combinesLast && isOptimized(function)) {
+  if (combinesLast && isCombined(function)) {
     if (Status status = combine(func, Phase::AfterLegalization);
         status != Status::Success)
       return status;
     orderOps(func);
+  } else if (combinesLast) {
+    // LLVM finds no register bank for some copies of bools.
+    func.walk([](CopyOp copy) {
+      copy.replaceAllUsesWith(copy->getOperand(0));
+      copy.erase();
+    });
   }
   function.getProperties().setLegalized().resetNoPHIs().resetNoVRegs();
   return exportFunction(func, getVocabulary(function), refs, function);

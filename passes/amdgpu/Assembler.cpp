@@ -188,8 +188,7 @@ Value Assembler::buildBool(const BitMap &bits) {
       IntPredicateAttr::get(expander.getContext(), predicate));
 }
 
-/// A shift is folded into its readers only if all of them can take it, so each
-/// gets its own. LLVM merges those that are left.
+/// An instruction can read a high half in place, if it is spelled as a shift.
 Value Assembler::buildHighHalf(const BitMap &bits) {
   std::optional<Span> span = bits.asOneSpan();
   if (!features.partialOperands || !span || isConstant(span->source) ||
@@ -198,7 +197,7 @@ Value Assembler::buildHighHalf(const BitMap &bits) {
   Value whole = cast(getWord(span->source, span->offset / wordBits), word);
   return expander.create(
       Opcode::Trunc, half,
-      expander.createOwn(Opcode::LShr, word, {whole, constant(halfBits)}));
+      expander.create(Opcode::LShr, word, {whole, constant(halfBits)}));
 }
 
 /// Whether the word is best built from two aligned halves or constants.

@@ -79,7 +79,11 @@ void AMDGPUTarget::addMoveClauses() {
       .refuseIf({});
   table.on({Constant, FConstant})
       .legalFor({s1, s16, s32, s64})
-      .legalIf(isPointer(0));
+      // The selector has patterns only for the hardware's address spaces.
+      .legalIf(both(isPointer(0), [](const Key &key) {
+        return cast<PointerType>(key.types[0]).getAddressSpace() <=
+               llvm::AMDGPUAS::CONSTANT_ADDRESS_32BIT;
+      }));
   table.on({ImplicitDef, Copy, Freeze}).legalIf(allHoldable);
   table.on(Bitcast).legalIf(both(allHoldable, [](const Key &key) {
     return !isPointerLike(key.types[0]) && !isPointerLike(key.types[1]);

@@ -54,6 +54,7 @@ private:
   std::pair<unsigned, unsigned> getHeight(Operation *op);
 
   Value foldConstants(OpResult root);
+  Value foldLanes(GenericOp op);
   Value forwardMove(OpResult root);
   /// Unlinks `op` and what only it reads, if nothing reads it.
   void retire(Operation *op);
@@ -211,8 +212,32 @@ Value Combiner::foldConstants(OpResult root) {
   if (const llvm::KnownBits &known = facts[root].known;
       known.getBitWidth() && known.isConstant())
     return replacer.constant(root.getType(), known.getConstant());
+  if (isVector(root.getType()))
+    return foldLanes(op);
   return replacer.fold(op.getOpcode(), op->getResultTypes(), op->getOperands(),
                        op.getPayload(), root.getResultNumber());
+}
+
+Value Combiner::foldLanes(GenericOp op) {
+  auto isListOfConstants = [](Value operand) {
+    auto list = operand.getDefiningOp<BuildVectorOp>();
+    return list && llvm::all_of(list->getOperands(), isConstant);
+  };
+  if (!isa<LanewiseOp>(op) || op->getNumResults() != 1 ||
+      !llvm::all_of(op->getOperands(), isListOfConstants))
+    return {};
+  Type type = op->getResult(0).getType();
+  SmallVector<Value> lanes;
+  for (unsigned i : llvm::seq(getVectorLength(type))) {
+    auto operands = llvm::map_to_vector(op->getOperands(), [&](Value list) {
+      return list.getDefiningOp()->getOperand(i);
+    });
+    lanes.push_back(replacer.fold(op.getOpcode(), getLaneType(type), operands,
+                                  op.getPayload()));
+    if (!lanes.back())
+      return {};
+  }
+  return replacer.create(BuildVector, type, lanes);
 }
 
 /// A move is its source, if it gives just that; or else a constant.

@@ -59,10 +59,6 @@ public:
     return {*this,
             createOp(opcode, result, operands, payload, flags)->getResult(0)};
   }
-  /// An op that write-out does not share with an identical one.
-  Term createOwn(Opcode opcode, Type result, ArrayRef<Value> operands) {
-    return {*this, Expander::createOp(opcode, result, operands)->getResult(0)};
-  }
   Terms createAll(Opcode opcode, ArrayRef<Type> results,
                   ArrayRef<Value> operands, Attribute payload = {},
                   Flags flags = Flags::none);

@@ -112,7 +112,7 @@ Value Simplifier::computeInWords(GenericOp op) {
   std::array<Span, 2> bits = {};
   unsigned count = 0;
   for (Value operand : op->getOperands()) {
-    if (isa<XorOp>(op) && findConstant(operand))
+    if (isa<XorOp>(op) && findConstant(operand) == APInt::getAllOnes(1))
       continue;
     if (!isArtifact(operand.getDefiningOp<GenericOp>()))
       return {};

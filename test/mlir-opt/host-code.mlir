@@ -15,10 +15,10 @@
 // BINARY: gpu.binary @first {{.*}}assembly = "{{.*}}.amdhsa_kernel fill
 // BINARY: gpu.binary @second
 // OPENCL: spirv.module @__spv__first
-// OPENCL: spirv.func @fill(%{{[a-z0-9]*}}: f32, %{{[a-z0-9]*}}: !spirv.ptr<i8, CrossWorkgroup>) "None"
+// OPENCL: spirv.func @fill(%{{[a-z0-9]*}}: f32, %{{[a-z0-9]*}}: !spirv.ptr<f32, CrossWorkgroup>) "None"
 // OPENCL: spirv.module @second
 // DESCRIPTOR: spirv.func @fill({{.*}}f32, {{.*}}CrossWorkgroup>, {{.*}}CrossWorkgroup>, {{.*}}i64, {{.*}}i64, {{.*}}i64)
-// UNLAUNCHED: spirv.func @clear(%{{[a-z0-9]*}}: !spirv.ptr<i8, CrossWorkgroup>) "None"
+// UNLAUNCHED: spirv.func @clear(%{{[a-z0-9]*}}: !spirv.ptr<i32, CrossWorkgroup>) "None"
 // VULKAN-DAG: bind(0, 1) {{.*}} StorageBuffer>
 // VULKAN-DAG: spirv.GlobalVariable @fill_constants {{.*}} PushConstant>
 // VULKAN: "LocalSize", 8, 2, 1

@@ -3,7 +3,7 @@
 ; RUN: gisel-opt %s --emit=obj -o %t.spv && spirv-val %t.spv
 ; RUN: gisel-opt %s --emit=gmir -o %t.mlir && gisel-opt %t.mlir --emit=obj | cmp - %t.spv
 ; RUN: gisel-opt %t.mlir --gmir-legalize -o %t.legal.mlir && gisel-opt %t.legal.mlir --gmir-legalize | diff - %t.legal.mlir
-; RUN: gisel-opt %t.legal.mlir --convert-gmir-to-spirv -o %t.spirv.mlir && FileCheck %s < %t.spirv.mlir
+; RUN: gisel-opt %t.legal.mlir --gmir-combine --convert-gmir-to-spirv -o %t.spirv.mlir && FileCheck %s < %t.spirv.mlir
 ; RUN: gisel-opt %t.spirv.mlir --emit=obj | cmp - %t.spv
 ; RUN: gisel-opt %s --emit=asm | spirv-as --target-env spv1.4 -o - | spirv-val
 ; RUN: %exits 1 gisel-opt %t.mlir --convert-gmir-to-spirv 2>&1 | FileCheck %s --check-prefix=ILLEGAL

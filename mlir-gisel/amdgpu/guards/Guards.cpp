@@ -38,6 +38,11 @@ bool mlir::gmir::isOptimized(const MachineFunction &function) {
          !function.getFunction().hasOptNone();
 }
 
+StringRef mlir::gmir::getPipelineLimit(StringRef option) {
+  return *static_cast<cl::opt<std::string> *>(
+      cl::getRegisteredOptions().lookup(option));
+}
+
 namespace {
 struct StashPass : ImmutablePass {
   static inline char ID = 0; // NOLINT(readability-identifier-naming)
@@ -208,6 +213,7 @@ constexpr Placement placements[] = {
   {"quietClampedValues",       divergence,                          create<OnMIR<quietClampedValues>>},
   {"isolateBounds",            divergence,                          create<OnMIR<isolateBounds>>},
   {"copyInsertedLanes",        divergence,                          create<OnMIR<copyInsertedLanes>>},
+  {"separateHighHalves",       divergence,                          create<IfOptimized<separateHighHalves>>},
   {"planScalars",              divergence,                          create<IfOptimized<planScalars>>},
   {"planScalars",              banks,                               create<IfOptimized<readScalarPhiInputs>>},
   {"hideDebugRegisters",       divergence,                          create<OnMIR<hideDebugRegisters>>, banks},
@@ -297,8 +303,7 @@ void mlir::gmir::insertGuards(TargetPassConfig &config, PassSink addFirst) {
   static const bool isRegistered [[maybe_unused]] =
       (for_each(placements, registerPlacement), registerPlacement(hide),
        registerPlacement(show), true);
-  StringRef start = *static_cast<cl::opt<std::string> *>(
-      cl::getRegisteredOptions().lookup("start-after"));
+  StringRef start = getPipelineLimit("start-after");
   llvm::PassRegistry &registry = *llvm::PassRegistry::getPassRegistry();
   auto insert = [&](StringRef after, const Placement &placement,
                     bool servesNext) {

@@ -30,6 +30,9 @@ void addWithGuards(llvm::Pass *pass, PassSink add);
 /// `addFirst` takes those that must open it.
 void insertGuards(llvm::TargetPassConfig &config, PassSink addFirst);
 
+/// The pass that an option such as "start-after" names, or an empty string.
+llvm::StringRef getPipelineLimit(llvm::StringRef option);
+
 bool isOptimized(const llvm::MachineFunction &function);
 
 /// MIR text that keeps the user SGPR count of each kernel when it is read back.

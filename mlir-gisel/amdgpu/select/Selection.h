@@ -16,6 +16,7 @@ namespace mlir::gmir::selection {
 bool relaxDivisions(llvm::Function &function);
 
 // Around register bank selection.
+bool separateHighHalves(llvm::MachineFunction &function);
 bool planScalars(llvm::MachineFunction &function);
 bool readScalarPhiInputs(llvm::MachineFunction &function);
 

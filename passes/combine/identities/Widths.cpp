@@ -54,8 +54,7 @@ GMIR_COMBINE(extendWord, sextInReg(x),
 GMIR_COMBINE(maskFrozen, zext(op(Freeze, trunc(x))), x.bits() == bits) {
   return intOp(Freeze, x) & lowBits(getValue(1).bits());
 }
-GMIR_COMBINE(truncateOnce,
-             oneOf({Add, Sub, Mul, And, Or, Xor}, {trunc(x), trunc(y)}),
+GMIR_COMBINE(truncateOnce, oneOf({And, Or, Xor}, {trunc(x), trunc(y)}),
              x.getType() == y.getType() && isVector(x.getType())) {
   return convert(Trunc, intOp(getOpcode(), x, y), root.getType());
 }

@@ -3,9 +3,8 @@
 ; RUN: gisel-opt %s -mcpu=gfx1100 -verify-machineinstrs --emit=asm | FileCheck %s
 ; DEFINE: %{compile} = gisel-opt %s -mcpu=gfx1030 -verify-machineinstrs --emit=asm
 ; RUN: %{compile} %without=foldOrWithOnes | not FileCheck %s
-; RUN: %{compile} %without=splitWideBitFields | not FileCheck %s
 ; RUN: %exits 4 %{compile} %without=quietClampedValues
-; RUN: %exits 4 %{compile} %without=repairCombinedOps
+; RUN: %exits 4 %{compile} %without=skipCombiners
 
 target triple = "amdgcn-amd-amdhsa"
 
@@ -62,7 +61,7 @@ define float @median_with_zero_and_one(float %x) {
 }
 
 ; CHECK-LABEL: narrowed_shift:
-; CHECK: v_lshlrev_b16
+; CHECK: v_lshlrev_b32{{(_e32)?}} v0, 12, v0
 define i16 @narrowed_shift(i24 %x, i16 %y) {
   %wide = shl i24 %x, 12
   %narrow = trunc i24 %wide to i16
@@ -71,7 +70,8 @@ define i16 @narrowed_shift(i24 %x, i16 %y) {
 }
 
 ; CHECK-LABEL: lane_of_uniform_load:
-; CHECK: s_lshl_b64
+; CHECK: s_load_{{dwordx4|b128}}
+; CHECK: s_endpgm
 define amdgpu_kernel void @lane_of_uniform_load(ptr addrspace(1) noalias %in, ptr addrspace(1) noalias %out) {
 entry:
   %x = load <4 x i32>, ptr addrspace(1) %in

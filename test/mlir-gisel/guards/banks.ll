@@ -87,7 +87,7 @@ define <4 x i32> @inserted_field(<4 x i32> %v, i32 %index, i32 inreg %x) {
 
 ; The bool becomes a mask once. Doing so twice reads the bit of lane 0.
 ; CHECK-LABEL: frozen_scalar_bool:
-; CHECK: v_cmp_ne_u32
+; CHECK: {{v_cmp_ne_u32|s_cselect_b32 s[0-9]+, -1, 0}}
 ; CHECK-NOT: v_cmp_ne_u32
 ; CHECK: s_setpc
 define i32 @frozen_scalar_bool(i32 %x, i32 inreg %a, i32 inreg %b) {

@@ -6,7 +6,7 @@
 ; RUN: FileCheck %s --check-prefix=ORDER < %t.out
 ; RUN: gisel-run %t.o rotate 1 1 in:%t.in out:6:%t.out
 ; RUN: FileCheck %s --check-prefix=LOOP < %t.out
-; RUN: gisel-opt %s -mcpu=gfx1100 --emit=obj %without=disableFaultyCombines \
+; RUN: gisel-opt %s -mcpu=gfx1100 --emit=obj %without=skipCombiners \
 ; RUN:   | gisel-run - reorder 1 1 in:%t.in out:16:- | not FileCheck %s --check-prefix=ORDER
 ; RUN: %exits 4 gisel-opt %s -mcpu=gfx1100 --emit=obj %without=skipOddLanes
 

@@ -1,7 +1,8 @@
 ; RUN: gisel-opt %s -mcpu=gfx1030 --emit=mir | FileCheck %s --check-prefix=FLAGS
-; RUN: gisel-opt %s -mcpu=gfx1030 --emit=mir %without=hideWrapFlags | not FileCheck %s --check-prefix=FLAGS
+; RUN: gisel-opt %s -mcpu=gfx1030 --emit=mir %without=skipCombiners | not FileCheck %s --check-prefix=FLAGS
 ; RUN: gisel-opt %s -mcpu=gfx900 -O1 -verify-machineinstrs --emit=asm | FileCheck %s
-; RUN: %exits 4 gisel-opt %s -mcpu=gfx900 -O1 --emit=asm %without=isolateBounds
+; RUN: gisel-opt %s -mcpu=gfx900 -O1 --emit=asm %without=skipCombiners | grep s_swappc
+; RUN: %exits 4 gisel-opt %s -mcpu=gfx900 -O1 --emit=asm %without=skipCombiners,isolateBounds
 ; RUN: %exits 4 gisel-opt %s -mcpu=gfx900 -O1 --emit=asm %without=lowerArithmeticFences
 
 target triple = "amdgcn-amd-amdhsa"

@@ -12,7 +12,9 @@
 
 ; REDEFINE: %{flags} = -mcpu=gfx1100 %without=lowerDivergence
 ; RUN: %{run} | not FileCheck %s
-; REDEFINE: %{flags} = -mcpu=gfx1100 %without=keepScalarsInLoops
+; REDEFINE: %{flags} = -mcpu=gfx1100 %unimproved
+; RUN: %{run} | FileCheck %s
+; REDEFINE: %{flags} = -mcpu=gfx1100 %unimproved,keepScalarsInLoops
 ; RUN: %{run} | not FileCheck %s
 
 target triple = "amdgcn-amd-amdhsa"

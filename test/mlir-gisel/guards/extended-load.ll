@@ -1,6 +1,6 @@
 ; LLVM's combiner would turn the sign-extending load into a zero-extending one.
 ; RUN: gisel-opt %s -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 --emit=gmir | FileCheck %s
-; RUN: gisel-opt %s -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 --emit=gmir %without=separateMixedExtensions | not FileCheck %s
+; RUN: gisel-opt %s -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 --emit=gmir %without=skipCombiners | not FileCheck %s
 
 ; CHECK-LABEL: @signed
 ; CHECK: gmir.sextload
@@ -15,7 +15,8 @@ define {i32, i64} @signed(ptr addrspace(1) %p) {
 }
 
 ; CHECK-LABEL: @wide
-; CHECK: gmir.sextload
+; CHECK-NOT: gmir.zextload
+; CHECK: gmir.sext {{.*}} i64 to i128
 define {i216, i320} @wide(ptr addrspace(1) %p) {
   %long = load i64, ptr addrspace(1) %p
   %middle = sext i64 %long to i128

@@ -1,14 +1,14 @@
-; Legal code comes out as stock llc compiles it: in one run, from stock's own
-; legalized MIR, and through a .mlir file or its bytecode.
+; Without our improvements, legal code comes out as stock llc compiles it: in one
+; run, from stock's own legalized MIR, and through a .mlir file or its bytecode.
 ; RUN: llc %s -global-isel -mcpu=gfx1030 -stop-after=legalizer -o %t.mir
 ; RUN: llc %t.mir -global-isel -mcpu=gfx1030 -start-after=legalizer -o %t.s
-; RUN: gisel-opt %t.mir -mcpu=gfx1030 -verify-machineinstrs --emit=asm | diff %t.s -
+; RUN: gisel-opt %t.mir -mcpu=gfx1030 -verify-machineinstrs %unimproved --emit=asm | diff %t.s -
 ; RUN: gisel-opt %t.mir -mcpu=gfx1030 --emit=gmir -o %t.mlir
-; RUN: gisel-opt %t.mlir -verify-machineinstrs --emit=asm | diff %t.s -
+; RUN: gisel-opt %t.mlir -verify-machineinstrs %unimproved --emit=asm | diff %t.s -
 ; RUN: gisel-opt %t.mlir --emit-bytecode -o %t.mlirbc
-; RUN: gisel-opt %t.mlirbc --emit=asm | diff %t.s -
+; RUN: gisel-opt %t.mlirbc %unimproved --emit=asm | diff %t.s -
 ; RUN: llc %s -global-isel -mcpu=gfx1030 -o %t.direct.s
-; RUN: gisel-opt %s -mcpu=gfx1030 --emit=asm | diff %t.direct.s -
+; RUN: gisel-opt %s -mcpu=gfx1030 %unimproved --emit=asm | diff %t.direct.s -
 ; RUN: gisel-opt %s -mcpu=gfx1030 --legalizer=llvm --emit=asm | diff %t.direct.s -
 
 ; The details survive in the MIR itself.

@@ -1,6 +1,6 @@
 ; Float kinds and aggregates reach gmir as what they are.
 
-; RUN: gisel-opt %s --emit=gmir | gisel-opt | FileCheck %s
+; RUN: gisel-opt %s -O0 --emit=gmir | gisel-opt | FileCheck %s
 
 target triple = "spirv64"
 

@@ -18,7 +18,7 @@ define amdgpu_kernel void @index(ptr addrspace(1) %in, ptr addrspace(1) %out) {
 }
 
 ; CHECK-LABEL: negative_index:
-; CHECK: v_ashrrev_i32
+; CHECK: v_mad_i64_i32
 define amdgpu_kernel void @negative_index(ptr addrspace(1) %in, ptr addrspace(1) %out) {
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %offset = mul i32 %id, 8388607
