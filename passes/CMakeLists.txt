@@ -50,7 +50,10 @@ gisel_add_library(GMIRAMDGPU
   amdgpu/AMDGPUTarget.cpp
   amdgpu/Assembler.cpp
   amdgpu/BFloatRules.cpp
-  amdgpu/Combines.cpp
+  amdgpu/combines/Fields.cpp
+  amdgpu/combines/Floats.cpp
+  amdgpu/combines/Products.cpp
+  amdgpu/combines/Units.cpp
   amdgpu/Features.cpp
   amdgpu/FloatRules.cpp
   amdgpu/IntegerRules.cpp

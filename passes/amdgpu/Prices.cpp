@@ -1,6 +1,7 @@
 //===- Prices.cpp - What ops cost on AMDGPU, and how they vary ------------===//
 
 #include "passes/amdgpu/AMDGPUTarget.h"
+#include "passes/amdgpu/combines/Combines.h"
 #include "passes/combine/Pattern.h"
 #include "passes/legalize/BitMap.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -235,4 +236,10 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
   default:
     return price;
   }
+}
+
+void AMDGPUTarget::addCombines(
+    SmallVectorImpl<const CombineSet *> &sets) const {
+  sets.append(
+      {&productCombines, &fieldCombines, &unitCombines, &floatInstrCombines});
 }

@@ -2,11 +2,9 @@
 //
 // The laws for a combine:
 //  - Its replacement refines the root, poison and undefined bits included. It
-//  may
-//    round differently only where the flags of its ops allow that.
-//  - Its condition says when it is right, and not when it pays: the driver
-//  takes
-//    it only if it lowers the measure, and only legal ops after legalization.
+//    may round differently only where the flags of its ops allow that.
+//  - Its condition says when it is right, and not when it pays. The driver
+//    takes it only if it lowers the measure and, after legalization, is legal.
 //
 //===----------------------------------------------------------------------===//
 
@@ -120,9 +118,8 @@ struct Combine {
 struct CombineSet : SmallVector<Combine, 0> {};
 
 /// Defines a combine, and adds it to the `CombineSet` called `ownCombines`. The
-/// body that follows returns the replacement. It and the condition, which
-/// is the last argument, see the
-/// members of `Match`.
+/// body that follows returns the replacement. It and the condition, which is
+/// the last argument, see the members of `Match`.
 #define GMIR_COMBINE(name, pattern, ...)                                       \
   namespace {                                                                  \
   struct name##Match : Match {                                                 \

@@ -225,6 +225,7 @@ constexpr Placement placements[] = {
   {"constrainTruncatedHalves", bankCombiner,                        create<OnMIR<constrainTruncatedHalves>>, selector},
   {"exposeFolds",              bankCombiner,                        create<OnMIR<exposeFolds>>, selector},
   {"forgetErasedRegisters",    selector,                            create<OnMIR<forgetErasedRegisters>>},
+  {"limitScalarSources",       selector,                            create<OnMIR<limitScalarSources>>},
   {"forwardConditions",        selector,                            create<IfOptimized<forwardConditions>>},
   {"fuseSums",                 selector,                            create<IfOptimized<fuseSums>>},
   {"fuseTriples",              selector,                            create<IfOptimized<fuseTriples>>},

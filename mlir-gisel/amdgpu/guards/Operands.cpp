@@ -151,3 +151,42 @@ bool guards::copyScalarPhiInputs(MachineFunction &function) {
   }
   return changed;
 }
+
+/// To fold a modifier, the selector looks through the copy into a vector
+/// register. For halves it does not count the scalars that it then reads.
+bool guards::limitScalarSources(MachineFunction &function) {
+  const TargetSubtargetInfo &subtarget = function.getSubtarget();
+  const TargetInstrInfo &info = *subtarget.getInstrInfo();
+  MachineRegisterInfo &registers = function.getRegInfo();
+  auto readsTooMany = [&](const MachineInstr &instr) {
+    StringRef problem;
+    return !info.verifyInstruction(instr, problem) &&
+           problem.contains("constant bus");
+  };
+  bool changed = false;
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : block) {
+      for (unsigned i = 2; i < instr.getNumExplicitOperands(); ++i) {
+        MachineOperand &modifiers = instr.getOperand(i - 1),
+                       &source = instr.getOperand(i);
+        if (!isTargetSpecificOpcode(instr.getOpcode()) || !modifiers.isImm() ||
+            !modifiers.getImm() || !source.isReg() ||
+            !source.getReg().isVirtual() ||
+            isInVectorRegisters(function, source.getReg()) ||
+            !readsTooMany(instr))
+          continue;
+        unsigned bits = subtarget.getRegisterInfo()->getRegSizeInBits(
+            *info.getRegClass(instr.getDesc(), i));
+        Register copy = registers.createVirtualRegister(
+            &mlir::gmir::names::findVectorClass(subtarget, bits));
+        BuildMI(block, instr, instr.getDebugLoc(), info.get(TargetOpcode::COPY),
+                copy)
+            .add(source);
+        source.setReg(copy);
+        source.setSubReg(0);
+        changed = true;
+      }
+    }
+  }
+  return changed;
+}

@@ -47,7 +47,7 @@ static Value *getLane(IRBuilderBase &builder, Value *value, unsigned lane) {
              : value;
 }
 
-static bool relax(Function &function) {
+static bool relaxEach(Function &function) {
   bool keepsDenormals = function.getDenormalMode(APFloat::IEEEsingle()) ==
                         DenormalMode::getIEEE();
   bool changed = false;
@@ -86,5 +86,5 @@ static bool relax(Function &function) {
 }
 
 bool mlir::gmir::selection::relaxDivisions(Function &function) {
-  return relax(function);
+  return relaxEach(function);
 }

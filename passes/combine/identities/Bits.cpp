@@ -13,7 +13,7 @@ GMIR_COMBINE(dropRepeatedOperand,
              oneOf({And, Or, UMin, UMax, SMin, SMax}, {x, x}), always) {
   return x;
 }
-GMIR_COMBINE(dropMask, x &y,
+GMIR_COMBINE(dropMask, op(And, x, y),
              (getKnownBits(x).Zero | getKnownBits(y).One).isAllOnes()) {
   return x;
 }
@@ -91,7 +91,9 @@ GMIR_COMBINE(shiftFieldOnce, shl(lshr(x, a) & b, c),
 // An op that reads only some bits skips the ops that leave those alone
 //===----------------------------------------------------------------------===//
 
-GMIR_COMBINE(peelMasked, x &a, canPeel(x, a)) { return peel(x, a) & a; }
+GMIR_COMBINE(peelMasked, op(And, x, a), canPeel(x, a)) {
+  return peel(x, a) & a;
+}
 GMIR_COMBINE(peelExtended, sextInReg(x), canPeel(x, lowBits(getImmediate()))) {
   return rebuild(SExtInReg, {peel(x, lowBits(getImmediate()))});
 }

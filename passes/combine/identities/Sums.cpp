@@ -17,7 +17,7 @@ GMIR_COMBINE(dropZero,
 }
 GMIR_COMBINE(dropFactorOne, x * 1, always) { return x; }
 GMIR_COMBINE(negateByProduct, x * -1, always) { return -x; }
-GMIR_COMBINE(shiftByProduct, x *a, a.isPowerOf2()) {
+GMIR_COMBINE(shiftByProduct, op(Mul, x, a), a.isPowerOf2()) {
   return shl(x, a.logBase2());
 }
 GMIR_COMBINE(computeOnBools, oneOf({Add, Sub, Mul}, {p, q}), bits == 1) {
@@ -37,7 +37,9 @@ GMIR_COMBINE(cancelMinuend, x - (x - y), always) { return y; }
 GMIR_COMBINE(cancelSum, x - (x + y), always) { return -y; }
 GMIR_COMBINE(addNegation, x + (0 - y), always) { return x - y; }
 GMIR_COMBINE(subtractDifference, x - (0 - y), always) { return x + y; }
-GMIR_COMBINE(factorOut, x *y + x * z, always) { return x * (y + z); }
+GMIR_COMBINE(factorOut, op(Mul, x, y) + op(Mul, x, z), always) {
+  return x * (y + z);
+}
 
 GMIR_COMBINE(dropUnusedCarry, oneOf({UAddO, USubO}, {x, y}), isOnlyResult()) {
   return getOpcode() == UAddO ? x + y : x - y;

@@ -1,0 +1,81 @@
+; Each step gives what LLVM's selection alone does not.
+; DEFINE: %{compile} = gisel-opt %s -mcpu=gfx942 -verify-machineinstrs --emit=asm
+; RUN: %{compile} | FileCheck %s
+; RUN: %{compile} %without=planScalars | not FileCheck %s
+; RUN: %{compile} %without=forwardConditions | not FileCheck %s
+; RUN: %{compile} %without=fuseSums | not FileCheck %s
+; RUN: %{compile} %without=fuseTriples | not FileCheck %s
+; RUN: %{compile} %without=shortenCopies | not FileCheck %s
+
+target triple = "amdgcn-amd-amdhsa"
+
+; CHECK-LABEL: uniform_loop:
+; CHECK-NOT: {{v_mul|v_add|v_xor}}
+; CHECK: s_mul_i32
+; CHECK-NOT: {{v_mul|v_add|v_xor}}
+; CHECK: s_cmp_
+; CHECK-NEXT: s_cbranch_scc
+; CHECK: s_endpgm
+define amdgpu_kernel void @uniform_loop(ptr addrspace(1) %out, i32 %trips) {
+entry:
+  br label %loop
+loop:
+  %n = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %hash = phi i32 [ 7, %entry ], [ %mixed, %loop ]
+  %product = mul i32 %hash, %trips
+  %mixed = xor i32 %product, %n
+  %next = add i32 %n, 1
+  %more = icmp ult i32 %next, %trips
+  br i1 %more, label %loop, label %done
+done:
+  store i32 %mixed, ptr addrspace(1) %out
+  ret void
+}
+
+; The sum overwrites the condition, and to repeat it is shorter than to save it.
+; CHECK-LABEL: one_condition:
+; CHECK-NOT: s_cmp_lg
+; CHECK: s_setpc
+define i32 @one_condition(i32 inreg %a, i32 inreg %b, i32 inreg %c, i32 inreg %d) {
+  %less = icmp ult i32 %a, %b
+  %x = select i1 %less, i32 %c, i32 %d
+  %sum = add i32 %x, %a
+  %r = select i1 %less, i32 %sum, i32 %b
+  ret i32 %r
+}
+
+; CHECK-LABEL: scaled_address:
+; CHECK: v_lshl_add_u64 v[0:1], v[2:3], 2, v[0:1]
+; CHECK-NEXT: s_setpc
+define ptr @scaled_address(ptr %base, i64 %index) {
+  %r = getelementptr i32, ptr %base, i64 %index
+  ret ptr %r
+}
+
+; CHECK-LABEL: three_floats:
+; CHECK: v_max3_f32
+define float @three_floats(float %x, float %y, float %z) {
+  %a = fmul float %x, %y
+  %b = fmul float %y, %z
+  %c = fmul float %x, %z
+  %first = call float @llvm.maxnum(float %a, float %b)
+  %r = call float @llvm.maxnum(float %first, float %c)
+  ret float %r
+}
+
+; CHECK-LABEL: copied_sign:
+; CHECK: v_bfi_b32
+define float @copied_sign(float %x, float %y) {
+  %r = call float @llvm.copysign(float %x, float %y)
+  ret float %r
+}
+
+; CHECK-LABEL: scalar_pair:
+; CHECK-NOT: v_mov
+; CHECK: v_fma_f64 v[0:1], v[0:1], v[2:3], 2.0
+; CHECK-NEXT: v_mul_f64 v[0:1], v[0:1], s[
+define double @scalar_pair(double %x, double %y, double inreg %z) {
+  %sum = call double @llvm.fma(double %x, double %y, double 2.0)
+  %r = fmul double %sum, %z
+  ret double %r
+}
