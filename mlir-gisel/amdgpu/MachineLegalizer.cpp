@@ -47,9 +47,17 @@ Status MachineLegalizer::import(llvm::MachineFunction &function, Location loc,
     return status;
   status = importFunction(function, loc, getVocabulary(function), refs, func,
                           own.get());
-  if (status != Status::Success || !combinesFirst || !isCombined(function))
+  if (status != Status::Success || !combinesFirst)
     return status;
-  return combine(*func, Phase::BeforeLegalization);
+  if (isCombined(function))
+    return combine(*func, Phase::BeforeLegalization);
+  // LLVM's translator copies a constant that it has made before. That hides it
+  // from the rules, and the copy of a bool gets no register bank.
+  func->walk([](CopyOp copy) {
+    copy.replaceAllUsesWith(copy->getOperand(0));
+    copy.erase();
+  });
+  return Status::Success;
 }
 
 Status MachineLegalizer::legalizeAndExport(FuncOp func, const MachineRefs &refs,
@@ -61,12 +69,6 @@ Status MachineLegalizer::legalizeAndExport(FuncOp func, const MachineRefs &refs,
         status != Status::Success)
       return status;
     orderOps(func);
-  } else if (combinesLast) {
-    // LLVM finds no register bank for some copies of bools.
-    func.walk([](CopyOp copy) {
-      copy.replaceAllUsesWith(copy->getOperand(0));
-      copy.erase();
-    });
   }
   function.getProperties().setLegalized().resetNoPHIs().resetNoVRegs();
   return exportFunction(func, getVocabulary(function), refs, function);

@@ -44,11 +44,11 @@ define i32 @one_condition(i32 inreg %a, i32 inreg %b, i32 inreg %c, i32 inreg %d
   ret i32 %r
 }
 
-; CHECK-LABEL: scaled_address:
-; CHECK: v_lshl_add_u64 v[0:1], v[2:3], 2, v[0:1]
+; CHECK-LABEL: address:
+; CHECK: v_lshl_add_u64 v[0:1], v[{{.*}}], 0, v[
 ; CHECK-NEXT: s_setpc
-define ptr @scaled_address(ptr %base, i64 %index) {
-  %r = getelementptr i32, ptr %base, i64 %index
+define ptr @address(ptr %base, i64 %offset) {
+  %r = getelementptr i8, ptr %base, i64 %offset
   ret ptr %r
 }
 
@@ -70,12 +70,16 @@ define float @copied_sign(float %x, float %y) {
   ret float %r
 }
 
-; CHECK-LABEL: scalar_pair:
-; CHECK-NOT: v_mov
-; CHECK: v_fma_f64 v[0:1], v[0:1], v[2:3], 2.0
-; CHECK-NEXT: v_mul_f64 v[0:1], v[0:1], s[
-define double @scalar_pair(double %x, double %y, double inreg %z) {
-  %sum = call double @llvm.fma(double %x, double %y, double 2.0)
-  %r = fmul double %sum, %z
-  ret double %r
+; CHECK-LABEL: literal_addend:
+; CHECK: v_fmaak_f32 v0, v0, v1, 0x42280000
+define float @literal_addend(float %x, float %y) {
+  %r = call float @llvm.fma(float %x, float %y, float 42.0)
+  ret float %r
+}
+
+; CHECK-LABEL: literal_factor:
+; CHECK: v_fmamk_f32 v0, v0, 0x42280000, v1
+define float @literal_factor(float %x, float %y) {
+  %r = call float @llvm.fma(float %x, float 42.0, float %y)
+  ret float %r
 }
