@@ -22,12 +22,15 @@ static StringRef getName(Operation *op) {
 /// The name of an intrinsic or a pseudo-instruction, without its prefix.
 static StringRef getShortName(Operation *op) {
   StringRef name = getName(op);
-  (void)(name.consume_front("llvm.amdgcn.") || name.consume_front("G_AMDGPU_"));
+  if (!name.empty() && !name.consume_front("llvm.amdgcn."))
+    name.consume_front("G_AMDGPU_");
   return name;
 }
 
 static bool isOwnFloatMath(Operation *op) {
   StringRef name = getShortName(op);
+  if (name.empty())
+    return false;
   return name.starts_with("CVT_F32_UBYTE") ||
          llvm::is_contained({"rcp", "rsq", "sqrt", "log", "exp2", "sin", "cos",
                              "fract", "frexp.mant", "fmul.legacy", "fmad.ftz",

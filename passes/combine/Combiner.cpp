@@ -278,12 +278,15 @@ bool Combiner::combine(OpResult root) {
       return offer(root, "forwardMove", source, own);
   if (Value constant = foldConstants(root))
     return offer(root, "foldConstants", constant, own);
+  Outline outline(op);
   auto applies = [&](const CombineIndex::Entry &entry) {
-    return match(entry.pattern, root, [&](const Bindings &bindings) {
-      return offer(root, entry.combine.name,
-                   apply(entry.combine, replacer, facts, phase, root, bindings),
-                   bindings);
-    });
+    return entry.outline.admits(outline) &&
+           match(entry.pattern, root, [&](const Bindings &bindings) {
+             return offer(
+                 root, entry.combine.name,
+                 apply(entry.combine, replacer, facts, phase, root, bindings),
+                 bindings);
+           });
   };
   // A replacement that costs as much waits until none is found that costs less.
   takesTies = hasSeenTie = false;

@@ -17,7 +17,8 @@ CombineIndex::CombineIndex(const Target &target)
     for (const Combine &combine : *set) {
       patterns::Tree pattern = combine.getPattern();
       for (Opcode opcode : pattern.opcodes)
-        entries[opcode].push_back({combine, pattern});
+        entries[opcode].push_back(
+            {combine, pattern, {pattern, commutes(opcode)}});
     }
   }
 }

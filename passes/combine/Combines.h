@@ -16,6 +16,7 @@ public:
   struct Entry {
     const Combine &combine;
     patterns::Tree pattern;
+    Outline outline;
   };
 
   explicit CombineIndex(const Target &target);

@@ -222,7 +222,8 @@ void Facts::derive(GenericOp op) {
       fact.signBits =
           std::max(countSignBits(op, result), fact.known.countMinSignBits());
     }
-    if (result == op->getResult(0) || op.getOpcode() == UnmergeValues)
+    if ((result == op->getResult(0) || op.getOpcode() == UnmergeValues) &&
+        getInfo(op.getOpcode()).family != Family::IntegerMath)
       classifyFloat(op, fact);
     (*this)[result] = fact;
   }

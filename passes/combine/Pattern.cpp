@@ -99,6 +99,29 @@ static bool isLiteral(const Tree &pattern, Value value) {
                         /*isSigned=*/true, /*implicitTrunc=*/true);
 }
 
+static uint64_t getKind(Opcode opcode) { return 2ULL << opcode % 63; }
+
+Outline::Outline(Operation *op) {
+  for (auto [kind, operand] : llvm::zip(kinds, op->getOperands())) {
+    auto source = operand.getDefiningOp<GenericOp>();
+    kind = source ? getKind(source.getOpcode()) : 1;
+  }
+}
+
+Outline::Outline(const Tree &pattern, bool isCommutative)
+    : isCommutative(isCommutative) {
+  static constexpr Opcode constants[] = {Constant, FConstant, BuildVector};
+  for (auto [kind, operand] : llvm::zip(kinds, pattern.operands)) {
+    if (operand.kind == Tree::Variable)
+      continue;
+    kind = 0;
+    for (Opcode opcode : operand.kind == Tree::Op
+                             ? ArrayRef<Opcode>(operand.opcodes)
+                             : ArrayRef<Opcode>(constants))
+      kind |= getKind(opcode);
+  }
+}
+
 /// The op that `pattern` stands for, whatever its operands are; or null.
 static GenericOp findOp(const Tree &pattern, Value value) {
   auto result = dyn_cast<OpResult>(value);

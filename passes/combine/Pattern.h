@@ -102,6 +102,26 @@ struct Bindings {
   SmallVector<GenericOp, 6> ops = {};
 };
 
+/// What defines the first two operands of an op, or may in a pattern. Most
+/// patterns fail on this alone.
+class Outline {
+public:
+  explicit Outline(Operation *op);
+  Outline(const patterns::Tree &pattern, bool isCommutative);
+
+  bool admits(const Outline &op) const {
+    auto fits = [&](unsigned first) {
+      return (kinds[0] & op.kinds[first]) && (kinds[1] & op.kinds[1 - first]);
+    };
+    return fits(0) || (isCommutative && fits(1));
+  }
+
+private:
+  /// Sets of opcodes, of which several share a bit.
+  std::array<uint64_t, 2> kinds = {~0ULL, ~0ULL};
+  bool isCommutative = false;
+};
+
 /// Calls `accept` for each way in which `value` matches, until that holds.
 bool match(const patterns::Tree &pattern, Value value,
            function_ref<bool(const Bindings &)> accept);
