@@ -50,17 +50,17 @@ gisel_add_library(GMIRAMDGPU
   amdgpu/AMDGPUTarget.cpp
   amdgpu/Assembler.cpp
   amdgpu/BFloatRules.cpp
-  amdgpu/combines/Fields.cpp
-  amdgpu/combines/Floats.cpp
-  amdgpu/combines/Products.cpp
-  amdgpu/combines/Units.cpp
   amdgpu/Features.cpp
+  amdgpu/FieldCombines.cpp
+  amdgpu/FloatCombines.cpp
   amdgpu/FloatRules.cpp
   amdgpu/IntegerRules.cpp
   amdgpu/Legality.cpp
   amdgpu/ModeRules.cpp
   amdgpu/Prices.cpp
+  amdgpu/ProductCombines.cpp
   amdgpu/Products.cpp
+  amdgpu/UnitCombines.cpp
   LINK GMIRLegalize)
 
 add_subdirectory(spirv)

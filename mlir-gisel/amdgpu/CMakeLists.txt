@@ -21,7 +21,6 @@ gisel_add_library(GISelAMDGPU
   guards/Resume.cpp
   guards/Spills.cpp
   guards/Vectors.cpp
-  guards/WaveFlow.cpp
   guards/Waves.cpp
   mir/Export.cpp
   mir/Fragments.cpp
@@ -34,6 +33,7 @@ gisel_add_library(GISelAMDGPU
   mir/TypedOps.cpp
   mir/Vocabulary.cpp
   names/Names.cpp
+  names/WaveFlow.cpp
   parts/MergeObjects.cpp
   parts/Parallel.cpp
   parts/Partition.cpp

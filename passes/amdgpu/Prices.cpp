@@ -1,7 +1,7 @@
 //===- Prices.cpp - What ops cost on AMDGPU, and how they vary ------------===//
 
 #include "passes/amdgpu/AMDGPUTarget.h"
-#include "passes/amdgpu/combines/Combines.h"
+#include "passes/amdgpu/Combines.h"
 #include "passes/combine/Pattern.h"
 #include "passes/legalize/BitMap.h"
 #include "llvm/ADT/StringSwitch.h"

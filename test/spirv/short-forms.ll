@@ -14,6 +14,14 @@ define spir_kernel void @copy(ptr addrspace(1) %to, ptr addrspace(1) %from, i64 
   ret void
 }
 
+; CHECK: %odd_length = OpFunction
+; CHECK: OpCopyMemorySized
+define spir_kernel void @odd_length(ptr addrspace(1) %to, ptr addrspace(1) %from, i32 %word) {
+  %size = trunc i32 %word to i24
+  call void @llvm.memcpy(ptr addrspace(1) %to, ptr addrspace(1) %from, i24 %size, i1 false)
+  ret void
+}
+
 ; CHECK: %saturate = OpFunction
 ; CHECK-NEXT: OpFunctionParameter [[FLOATS]]
 ; CHECK-NOT: OpBitcast

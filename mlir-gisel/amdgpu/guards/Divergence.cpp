@@ -13,7 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir-gisel/amdgpu/guards/Repairs.h"
-#include "mlir-gisel/amdgpu/guards/WaveFlow.h"
+#include "mlir-gisel/amdgpu/names/WaveFlow.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
@@ -60,7 +60,6 @@ public:
   void run();
 
 private:
-  bool isUndefined(Register reg) const;
   std::optional<bool> getConstant(Register reg) const;
   void setBank(Register reg, StringRef bank);
   void moveToEnd(MachineBasicBlock &block) {
@@ -90,11 +89,6 @@ private:
 };
 } // namespace
 
-bool DivergenceLowering::isUndefined(Register reg) const {
-  const MachineInstr *def = registers.getVRegDef(reg);
-  return !def || isa<GImplicitDef>(def) || def->isImplicitDef();
-}
-
 std::optional<bool> DivergenceLowering::getConstant(Register reg) const {
   std::optional<APInt> known = getIConstantVRegVal(reg, registers);
   return known ? std::optional(!known->isZero()) : std::nullopt;
@@ -109,7 +103,7 @@ Register DivergenceLowering::buildMask(Register flag) {
   if (registers.getRegClassOrNull(flag) == &maskClass)
     return flag;
   Register mask = createMask();
-  if (isUndefined(flag))
+  if (isUndefined(registers, flag))
     builder.buildInstr(TargetOpcode::IMPLICIT_DEF).addDef(mask);
   else
     builder.buildCopy(mask, flag);
@@ -117,7 +111,7 @@ Register DivergenceLowering::buildMask(Register flag) {
 }
 
 Register DivergenceLowering::buildMerge(Register others, Register own) {
-  if (isUndefined(own))
+  if (isUndefined(registers, own))
     return others;
   std::optional<bool> knownOthers = getConstant(others),
                       knownOwn = getConstant(own);
@@ -166,7 +160,8 @@ void DivergenceLowering::keepExecutionMasksScalar() {
       continue;
     if (def->isPHI() || def->isCopy())
       addUses(*def);
-    if (def->isPHI() || def->isCopy() || isUndefined(reg) || getConstant(reg))
+    if (def->isPHI() || def->isCopy() || isUndefined(registers, reg) ||
+        getConstant(reg))
       setBank(reg, "SGPR");
   }
 }
@@ -199,7 +194,8 @@ void DivergenceLowering::carryOut(const DivergentRegion &loop, Register value) {
     if (!loop.contains(use.getParent()->getParent()))
       readers.push_back(&use);
   LLT type = registers.getType(value);
-  if (readers.empty() || executionMasks.contains(value) || isUndefined(value) ||
+  if (readers.empty() || executionMasks.contains(value) ||
+      isUndefined(registers, value) ||
       getAnyConstantVRegValWithLookThrough(value, registers,
                                            /*LookThroughInstrs=*/false))
     return;
@@ -238,7 +234,7 @@ void DivergenceLowering::mergeWays(const DivergentRegion &region, GPhi &phi) {
     return phi.getIncomingBlock(input) == region.fork;
   }));
   Register result = phi.getReg(0), original = skipping.getReg();
-  if (isUndefined(original) || executionMasks.contains(result))
+  if (isUndefined(registers, original) || executionMasks.contains(result))
     return;
   bool isBool = registers.getType(result) == s1;
   // A bool that is not a mask yet must become one while those lanes are active.

@@ -27,12 +27,6 @@ bool guards::isEnabled(StringRef guard) {
   return !is_contained(disabledGuards, guard);
 }
 
-void guards::reportFault(const Function &function, const Twine &problem) {
-  report_fatal_error("in function '" + function.getName() +
-                         "': after LLVM's passes, " + problem,
-                     /*gen_crash_diag=*/false);
-}
-
 bool mlir::gmir::isOptimized(const MachineFunction &function) {
   return function.getTarget().getOptLevel() != CodeGenOptLevel::None &&
          !function.getFunction().hasOptNone();

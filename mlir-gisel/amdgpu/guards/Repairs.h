@@ -120,10 +120,6 @@ bool dropDebugInstrsBack(llvm::MachineFunction &function, Stash &stash);
 llvm::Value *castBits(llvm::IRBuilderBase &builder, llvm::Value *value,
                       llvm::Type *type);
 
-/// Ends the compile, because an invariant that the object depends on is broken.
-[[noreturn]] void reportFault(const llvm::Function &function,
-                              const llvm::Twine &problem);
-
 } // namespace mlir::gmir::guards
 
 #endif // GISEL_MLIR_GISEL_AMDGPU_GUARDS_REPAIRS_H

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir-gisel/amdgpu/guards/Repairs.h"
-#include "mlir-gisel/amdgpu/guards/WaveFlow.h"
+#include "mlir-gisel/amdgpu/names/WaveFlow.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"

@@ -87,3 +87,9 @@ bool names::isInVectorRegisters(const MachineFunction &function, Register reg) {
       reg, function.getRegInfo(), *subtarget.getRegisterInfo());
   return bank && is_contained<StringRef>({"VGPR", "AGPR"}, bank->getName());
 }
+
+bool names::isUndefined(const MachineRegisterInfo &registers, Register reg) {
+  const MachineInstr *def = registers.getVRegDef(reg);
+  return !def || def->getOpcode() == TargetOpcode::G_IMPLICIT_DEF ||
+         def->isImplicitDef();
+}

@@ -30,6 +30,8 @@ unsigned findSubRegister(const llvm::TargetSubtargetInfo &subtarget,
                          llvm::StringRef name);
 bool isInVectorRegisters(const llvm::MachineFunction &function,
                          llvm::Register reg);
+bool isUndefined(const llvm::MachineRegisterInfo &registers,
+                 llvm::Register reg);
 
 } // namespace mlir::gmir::names
 

@@ -59,6 +59,8 @@ private:
   StringMap<uint32_t> globals;
   StringTableBuilder names{StringTableBuilder::ELF};
   msgpack::Document metadata;
+  /// Each part numbers its unnamed globals anew.
+  bool definesTwice = false;
 };
 } // namespace
 
@@ -114,10 +116,12 @@ void Merger::addSymbols(Part &part, bool local) {
     uint32_t index =
         local ? symbols.size()
               : globals.try_emplace(name, symbols.size()).first->second;
-    if (index == symbols.size())
+    if (index == symbols.size()) {
       symbols.push_back(symbol);
-    else if (symbol.isDefined())
+    } else if (symbol.isDefined()) {
+      definesTwice |= symbols[index].isDefined();
       symbols[index] = symbol;
+    }
     part.symbols[i] = index;
   }
 }
@@ -190,6 +194,13 @@ Merger::Merger(ArrayRef<StringRef> objects) {
 Error Merger::write(raw_ostream &output) {
   if (sections.size() >= SHN_LORESERVE)
     return createStringError("the object has too many sections");
+  if (definesTwice)
+    return createStringError("two parts define one symbol");
+  // The features of any function can narrow the target of its object.
+  if (!all_equal(map_range(parts, [](const Part &part) -> uint32_t {
+        return part.file.getHeader().e_flags;
+      })))
+    return createStringError("the parts are for different targets");
   std::string body(sizeof(Format::Ehdr), '\0');
   for (auto &[header, bytes] : drop_begin(sections)) {
     body.resize(

@@ -78,11 +78,10 @@ struct PartJob : PartContext, Job {
     llvmContext.setDiagnosticHandler(
         std::make_unique<llvm::DiagnosticHandler>(this));
     llvmContext.setDiagnosticHandlerCallBack(
-        [](const llvm::DiagnosticInfo *info, void *job) {
-          static_cast<PartJob *>(job)->hasSpoken |=
-              info->getSeverity() != llvm::DS_Remark;
+        [](const llvm::DiagnosticInfo *, void *job) {
+          static_cast<PartJob *>(job)->hasSpoken = true;
         },
-        this);
+        this, /*RespectFilters=*/true);
   }
   Status refuse(const Twine &) override { return Status::BadInput; }
   void report(const llvm::DiagnosticInfo &) override {}

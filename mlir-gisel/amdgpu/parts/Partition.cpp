@@ -9,9 +9,10 @@
 using namespace llvm;
 using mlir::gmir::Partition;
 
-/// A list such as `llvm.used` names everything, and is no part of the object.
+/// These two lists may name everything, and are no part of the object.
 static bool isShared(const GlobalValue &global) {
-  return global.isDeclaration() || global.hasAppendingLinkage();
+  return global.isDeclaration() || global.getName() == "llvm.used" ||
+         global.getName() == "llvm.compiler.used";
 }
 
 static void forEachReferrer(const GlobalValue &global,

@@ -43,25 +43,29 @@ MachineInstr *ConditionForwarder::findSave(const MachineOperand &flag) const {
 
 bool ConditionForwarder::ignoresInactiveLanes(Register mask,
                                               unsigned depth) const {
-  return all_of(
-      registers.use_nodbg_instructions(mask), [&](MachineInstr &user) {
-        StringRef name = names::getName(user);
-        if (name.starts_with("V_CNDMASK_") || name == "SI_IF" ||
-            name == "SI_IF_BREAK")
-          return true;
-        if (name.starts_with("S_AND_B") &&
-            any_of(user.explicit_uses(), [&](const MachineOperand &use) {
-              return use.isReg() && use.getReg().isPhysical() &&
-                     StringRef(registerInfo.getName(use.getReg()))
-                         .starts_with("EXEC");
-            }))
-          return true;
-        bool isLogic = user.isCopy() || name.starts_with("S_AND_B") ||
-                       name.starts_with("S_OR_B") ||
-                       name.starts_with("S_XOR_B");
-        return isLogic && depth && user.getOperand(0).getReg().isVirtual() &&
-               ignoresInactiveLanes(user.getOperand(0).getReg(), depth - 1);
-      });
+  return all_of(registers.use_nodbg_operands(mask), [&](MachineOperand &read) {
+    MachineInstr &user = *read.getParent();
+    StringRef name = names::getName(user);
+    // The mask is the last register, behind the two sources.
+    if (name.starts_with("V_CNDMASK_"))
+      return none_of(
+                 drop_begin(user.explicit_operands(), read.getOperandNo() + 1),
+                 std::mem_fn(&MachineOperand::isReg)) &&
+             name.ends_with("_e64");
+    if (name == "SI_IF" || name == "SI_IF_BREAK")
+      return true;
+    if (name.starts_with("S_AND_B") &&
+        any_of(user.explicit_uses(), [&](const MachineOperand &use) {
+          return use.isReg() && use.getReg().isPhysical() &&
+                 StringRef(registerInfo.getName(use.getReg()))
+                     .starts_with("EXEC");
+        }))
+      return true;
+    bool isLogic = user.isCopy() || name.starts_with("S_AND_B") ||
+                   name.starts_with("S_OR_B") || name.starts_with("S_XOR_B");
+    return isLogic && depth && user.getOperand(0).getReg().isVirtual() &&
+           ignoresInactiveLanes(user.getOperand(0).getReg(), depth - 1);
+  });
 }
 
 /// A scalar bool becomes a lane mask by a select, and not by a vector compare.
@@ -93,6 +97,12 @@ static MachineInstr *findCompare(MachineInstr &save, Register scc) {
              : nullptr;
 }
 
+/// Some pseudo-instructions do not declare what their expansions write.
+static bool mayOverwrite(const MachineInstr &instr, Register scc) {
+  return instr.modifiesRegister(scc, /*TRI=*/nullptr) || instr.isCall() ||
+         instr.isInlineAsm() || instr.usesCustomInsertionHook();
+}
+
 void ConditionForwarder::run(MachineBasicBlock &block) {
   static const unsigned notEqual = findOpcode("V_CMP_NE_U32_e64"),
                         bitAnd = findOpcode("S_AND_B32");
@@ -118,7 +128,7 @@ void ConditionForwarder::run(MachineBasicBlock &block) {
     if (instr.isCopy() && instr.getOperand(1).getReg() == scc)
       held = &instr;
     if (!instr.isCopy() || instr.getOperand(0).getReg() != scc) {
-      if (instr.modifiesRegister(scc, /*TRI=*/nullptr) || instr.isCall()) {
+      if (mayOverwrite(instr, scc)) {
         held = nullptr;
         setter = &instr;
       }

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir-gisel/amdgpu/names/Names.h"
+#include "mlir-gisel/amdgpu/names/WaveFlow.h"
 #include "mlir-gisel/amdgpu/select/Selection.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -109,6 +110,8 @@ private:
   /// Both go by the number of a register.
   SmallVector<Unit, 0> units;
   BitVector divergent;
+  /// Where lanes that went different ways meet.
+  SmallPtrSet<const MachineBasicBlock *, 8> joins;
 };
 } // namespace
 
@@ -236,6 +239,12 @@ auto ScalarPlanner::classify(const MachineInstr &instr) const -> Unit {
                ? Varying
                : Scalar;
   }
+  // The lanes that bring nothing may hold anything, and be the first.
+  if (instr.isPHI() && joins.contains(instr.getParent()) &&
+      any_of(instr.all_uses(), [&](const MachineOperand &input) {
+        return names::isUndefined(registers, input.getReg());
+      }))
+    return Varying;
   if (const auto *load = dyn_cast<GAnyLoad>(&instr))
     return classifyLoad(*load);
   if (!instr.isPreISelOpcode())
@@ -352,6 +361,9 @@ static void markAsScalar(MachineInstr &phi) {
 }
 
 void ScalarPlanner::run() {
+  for (const names::DivergentRegion &region :
+       names::findDivergentRegions(function))
+    joins.insert(region.join);
   units.assign(registers.getNumVirtRegs(), Varying);
   SmallVector<Register> seeds, computedInLanes, phis;
   for (MachineBasicBlock &block : function) {

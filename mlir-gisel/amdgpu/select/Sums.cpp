@@ -173,6 +173,8 @@ bool SumFusion::fuseScalar(MachineInstr &high) const {
   static const unsigned addLow = findOpcode("S_ADD_U32"),
                         add = findOpcode("S_ADD_U64");
   MachineInstr *low = high.getPrevNode();
+  while (low && low->isDebugInstr())
+    low = low->getPrevNode();
   if (!low || low->getOpcode() != addLow || !high.getOperand(3).isDead())
     return false;
   for (unsigned source : {1, 2})

@@ -20,7 +20,9 @@ GMIR_COMBINE(dropCopiedSign, op(FCopySign, oneOf({FNeg, FAbs}, {x}), y),
              always) {
   return rebuild(FCopySign, {x, y});
 }
-GMIR_COMBINE(dropCanonicalization, op(FCanonicalize, x), isCanonical(x)) {
+/// Before the last run, the op that makes `x` canonical may yet fold away.
+GMIR_COMBINE(dropCanonicalization, op(FCanonicalize, x),
+             isLegalized() && isCanonical(x)) {
   return x;
 }
 GMIR_COMBINE(dropFloatOne, fmul(x, 1.0), always) { return x; }

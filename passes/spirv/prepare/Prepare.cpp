@@ -44,11 +44,30 @@ static void hideNullPointers(FuncOp func, Expander &expander) {
   }
 }
 
+/// The key of a block copy has no types, so no rule would mend its length.
+static void resizeLengths(FuncOp func, Expander &expander, unsigned bits) {
+  for (MemCpyOp op : func.getOps<MemCpyOp>()) {
+    OpOperand &length = op->getOpOperand(2);
+    if (expander.getTarget().isHoldable(length.get().getType()))
+      continue;
+    expander.moveTo(op);
+    Type type = expander.getIntType(bits);
+    if (std::optional<APInt> known = getConstantBits(length.get()))
+      length.set(expander.constant(type, known->zextOrTrunc(bits)));
+    else
+      length.set(expander.create(getSizeInBits(length.get().getType()) < bits
+                                     ? Opcode::ZExt
+                                     : Opcode::Trunc,
+                                 type, length.get()));
+  }
+}
+
 LogicalResult SPIRVTarget::prepare(ModuleOp module) const {
   IRRewriter rewriter(getContext());
   Expander expander(*this);
   for (FuncOp func : module.getOps<FuncOp>()) {
     hideNullPointers(func, expander);
+    resizeLengths(func, expander, features.pointerBits);
     (void)eraseUnreachableBlocks(rewriter, func.getBody());
     // Without carries, each product of two words takes this many instructions.
     constexpr unsigned productCost = 8;

@@ -1,6 +1,6 @@
-//===- Products.cpp - Products of pairs, and short ones -------------------===//
+//===- ProductCombines.cpp - Products of pairs, and short ones ------------===//
 
-#include "passes/amdgpu/combines/Combines.h"
+#include "passes/amdgpu/Combines.h"
 
 using namespace mlir;
 using namespace mlir::gmir;

@@ -1,11 +1,12 @@
 //===- WaveFlow.cpp - Where the lanes of a wave part and meet -------------===//
 
-#include "mlir-gisel/amdgpu/guards/WaveFlow.h"
-#include "mlir-gisel/amdgpu/guards/Repairs.h"
+#include "mlir-gisel/amdgpu/names/WaveFlow.h"
+#include "mlir-gisel/amdgpu/names/Names.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
-using namespace mlir::gmir::guards;
+using namespace mlir::gmir::names;
 
 /// Adds all blocks that lie `next` to those in the region, up to `bound`.
 template <typename Next>
@@ -57,7 +58,7 @@ static bool isClosed(const DivergentRegion &region) {
 }
 
 SmallVector<DivergentRegion, 0>
-mlir::gmir::guards::findDivergentRegions(MachineFunction &function) {
+mlir::gmir::names::findDivergentRegions(MachineFunction &function) {
   SmallVector<DivergentRegion, 0> regions;
   SmallPtrSet<const MachineBasicBlock *, 8> joins;
   for (MachineBasicBlock &block : function) {
@@ -74,4 +75,11 @@ mlir::gmir::guards::findDivergentRegions(MachineFunction &function) {
     return a.blocks.size() < b.blocks.size();
   });
   return regions;
+}
+
+void mlir::gmir::names::reportFault(const Function &function,
+                                    const Twine &problem) {
+  report_fatal_error("in function '" + function.getName() +
+                         "': after LLVM's passes, " + problem,
+                     /*gen_crash_diag=*/false);
 }

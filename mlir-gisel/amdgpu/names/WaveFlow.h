@@ -6,13 +6,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef GISEL_MLIR_GISEL_AMDGPU_GUARDS_WAVEFLOW_H
-#define GISEL_MLIR_GISEL_AMDGPU_GUARDS_WAVEFLOW_H
+#ifndef GISEL_MLIR_GISEL_AMDGPU_NAMES_WAVEFLOW_H
+#define GISEL_MLIR_GISEL_AMDGPU_NAMES_WAVEFLOW_H
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineFunction.h"
 
-namespace mlir::gmir::guards {
+namespace mlir::gmir::names {
 
 /// Blocks that only some lanes run, while the others wait at `join`.
 struct DivergentRegion {
@@ -33,6 +33,10 @@ struct DivergentRegion {
 llvm::SmallVector<DivergentRegion, 0>
 findDivergentRegions(llvm::MachineFunction &function);
 
-} // namespace mlir::gmir::guards
+/// Ends the compile, because an invariant that the object depends on is broken.
+[[noreturn]] void reportFault(const llvm::Function &function,
+                              const llvm::Twine &problem);
 
-#endif // GISEL_MLIR_GISEL_AMDGPU_GUARDS_WAVEFLOW_H
+} // namespace mlir::gmir::names
+
+#endif // GISEL_MLIR_GISEL_AMDGPU_NAMES_WAVEFLOW_H

@@ -1,7 +1,7 @@
-//===- Units.cpp - What suits the scalar or the vector unit ---------------===//
+//===- UnitCombines.cpp - What suits the scalar or the vector unit --------===//
 
 #include "dialects/gmir/BitTracer.h"
-#include "passes/amdgpu/combines/Combines.h"
+#include "passes/amdgpu/Combines.h"
 
 using namespace mlir;
 using namespace mlir::gmir;

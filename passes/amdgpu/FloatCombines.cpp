@@ -1,6 +1,6 @@
-//===- Floats.cpp - Fused sums, scales and conversions --------------------===//
+//===- FloatCombines.cpp - Fused sums, scales and conversions -------------===//
 
-#include "passes/amdgpu/combines/Combines.h"
+#include "passes/amdgpu/Combines.h"
 
 using namespace mlir;
 using namespace mlir::gmir;

@@ -1,6 +1,6 @@
-//===- Fields.cpp - Shifts, bit fields and bytes --------------------------===//
+//===- FieldCombines.cpp - Shifts, bit fields and bytes -------------------===//
 
-#include "passes/amdgpu/combines/Combines.h"
+#include "passes/amdgpu/Combines.h"
 
 using namespace mlir;
 using namespace mlir::gmir;

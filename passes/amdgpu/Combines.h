@@ -1,7 +1,7 @@
 //===- Combines.h - AMDGPU's own identities ---------------------*- C++ -*-===//
 
-#ifndef GISEL_PASSES_AMDGPU_COMBINES_COMBINES_H
-#define GISEL_PASSES_AMDGPU_COMBINES_COMBINES_H
+#ifndef GISEL_PASSES_AMDGPU_COMBINES_H
+#define GISEL_PASSES_AMDGPU_COMBINES_H
 
 #include "passes/amdgpu/Rules.h"
 #include "passes/combine/Combines.h"
@@ -18,4 +18,4 @@ inline Term getHigh(Term pair) { return field(pair, wordBits, wordBits); }
 
 } // namespace mlir::gmir::amdgpu
 
-#endif // GISEL_PASSES_AMDGPU_COMBINES_COMBINES_H
+#endif // GISEL_PASSES_AMDGPU_COMBINES_H
