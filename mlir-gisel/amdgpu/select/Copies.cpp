@@ -92,13 +92,19 @@ Register CopyShortener::buildTuple(MachineInstr &position,
 }
 
 /// An arithmetic instruction can read a scalar pair where it is, and the matrix
-/// instructions a splat.
+/// instructions a splat of an inline constant.
 void CopyShortener::buildInVectorRegisters(MachineInstr &copy) const {
   Register result = copy.getOperand(0).getReg();
-  if (any_of(registers.use_nodbg_instructions(result),
-             [](const MachineInstr &user) {
-               return !user.mayLoadOrStore() && !user.isTransient();
-             }))
+  const MachineInstr *sequence =
+      findDef(copy.getOperand(1), TargetOpcode::REG_SEQUENCE);
+  std::optional<int64_t> first =
+      sequence ? getConstant(sequence->getOperand(1)) : std::nullopt;
+  bool isLongLiteral = getBits(result) > 64 && first && !isInline(*first);
+  if (!isLongLiteral && any_of(registers.use_nodbg_instructions(result),
+                               [](const MachineInstr &user) {
+                                 return !user.mayLoadOrStore() &&
+                                        !user.isTransient();
+                               }))
     return;
   if (Register tuple = buildTuple(copy, copy.getOperand(1),
                                   *registers.getRegClass(result))) {

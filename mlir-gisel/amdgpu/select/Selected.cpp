@@ -49,8 +49,11 @@ MachineInstr *Selected::findDef(const MachineOperand &operand,
 
 std::optional<int64_t>
 Selected::getConstant(const MachineOperand &operand) const {
-  static const unsigned move = findOpcode("S_MOV_B32");
-  const MachineInstr *def = findDef(operand, move);
+  static const unsigned scalarMove = findOpcode("S_MOV_B32"),
+                        vectorMove = findOpcode("V_MOV_B32_e32");
+  const MachineInstr *def = findDef(operand, scalarMove);
+  if (!def)
+    def = findDef(operand, vectorMove);
   const MachineOperand &source = def ? def->getOperand(1) : operand;
   return source.isImm() ? std::optional(source.getImm()) : std::nullopt;
 }

@@ -64,12 +64,15 @@ bool TripleFusion::fuseExtremes(MachineInstr &outer, unsigned fused) const {
 /// `high << 16 | low & 0xffff` is one permute, which can also take high halves.
 bool TripleFusion::packHalves(MachineInstr &join) const {
   static const unsigned bitAnd = findOpcode("V_AND_B32_e32"),
+                        longAnd = findOpcode("V_AND_B32_e64"),
                         shiftRight = findOpcode("V_LSHRREV_B32_e64"),
                         move = findOpcode("S_MOV_B32"),
                         permute = findOpcode("V_PERM_B32_e64");
   static const TargetRegisterClass &scalars =
       names::findClass(subtarget, "SReg_32");
   MachineInstr *mask = findInner(join.getOperand(3), bitAnd);
+  if (!mask)
+    mask = findInner(join.getOperand(3), longAnd);
   if (!mask || getConstant(join.getOperand(2)) != 16 ||
       getConstant(mask->getOperand(1)) != 0xffff)
     return false;

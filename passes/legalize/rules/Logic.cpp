@@ -19,8 +19,10 @@ GMIR_RULE(lowerBoolArithmetic) {
     return x ^ y;
   if (op.is(Opcode::Mul, Opcode::UMin, Opcode::SMax))
     return x & y;
-  if (op.is(Opcode::UMax, Opcode::SMin))
+  if (op.is(Opcode::UMax, Opcode::SMin, Opcode::UAddSat, Opcode::SAddSat))
     return x | y;
+  if (op.is(Opcode::USubSat, Opcode::SSubSat))
+    return x & ~y;
   switch (op.getPayload<IntPredicateAttr>().getValue()) {
   case IntPredicate::eq:
     return ~(x ^ y);

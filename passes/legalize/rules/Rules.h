@@ -30,7 +30,7 @@ extern const Rule lowerBoolSelect, lowerBoolArithmetic, lowerSExt,
 
 // Shifts.cpp
 extern const Rule resizeShiftAmount, lowerConstantShift, narrowShift,
-    lowerConstantFunnel, lowerFunnel, lowerRotate;
+    lowerConstantFunnel, narrowFunnel, lowerFunnel, lowerRotate;
 
 // Sums.cpp
 extern const Rule narrowSum, lowerCarry, lowerSignedOverflow,

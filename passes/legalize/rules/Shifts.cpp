@@ -73,16 +73,45 @@ GMIR_RULE(lowerConstantFunnel) {
                op.is(Opcode::FShl) ? bits - amount : amount, bits);
 }
 
+/// The amount of a funnel shift, as a word. Only for a width that is a power of
+/// two may it have further bits.
+static Term getFunnelAmount(Term amount, unsigned bits) {
+  amount = zext(amount, std::max(amount.bits(), wordBits));
+  if (!llvm::isPowerOf2_32(bits))
+    amount = intOp(Opcode::URem, amount, bits);
+  return trunc(amount, wordBits);
+}
+
+/// As `narrowShift`, with the other operand in place of the filler.
+GMIR_RULE(narrowFunnel) {
+  bool isLeft = op.is(Opcode::FShl);
+  Terms words = split(concat({op[1], op[0]}));
+  if (isLeft)
+    std::reverse(words.begin(), words.end());
+  size_t count = words.size() / 2;
+  Term amount = getFunnelAmount(op[2], op.bits());
+  // The longest step comes first, because fewer words matter after it.
+  for (size_t step = llvm::bit_floor(count - 1); step; step /= 2) {
+    Term moves = ne(amount & step * wordBits, 0);
+    for (size_t i = 0; i < count + step && i + step < 2 * count; ++i)
+      words[i] = select(moves, words[i + step], words[i]);
+  }
+  for (size_t i = 0; i < count; ++i)
+    words[i] = isLeft ? funnel(true, words[i], words[i + 1], amount)
+                      : funnel(false, words[i + 1], words[i], amount);
+  words.truncate(count);
+  if (isLeft)
+    std::reverse(words.begin(), words.end());
+  return concat(words);
+}
+
 GMIR_RULE(lowerFunnel) {
   bool isLeft = op.is(Opcode::FShl);
   unsigned bits = op.bits();
   Term high = op[0], low = op[1];
   if (bits == 1)
     return isLeft ? high : low;
-  Term amount = zext(op[2], std::max(op[2].bits(), wordBits));
-  if (!llvm::isPowerOf2_32(bits))
-    amount = intOp(Opcode::URem, amount, bits);
-  amount = trunc(amount, wordBits);
+  Term amount = getFunnelAmount(op[2], bits);
   if (bits == wordBits)
     return funnel(isLeft, high, low, amount);
   if (llvm::isPowerOf2_32(bits))

@@ -135,6 +135,10 @@ static void addLaneRules(Table &table, const Target &target) {
   });
 }
 
+static bool fillsSeveralPairs(const Key &key) {
+  return key.getBits(0) > 2 * wordBits && key.getBits(0) % wordBits == 0;
+}
+
 static void addBitRules(Table &table, const Target &target) {
   // Few enough lanes are left for the value to be one piece.
   table.on(Select).applyIf(
@@ -160,6 +164,7 @@ static void addBitRules(Table &table, const Target &target) {
   table.on({Shl, LShr, AShr}).applyIf(isWide(0), narrowShift);
   table.on({FShl, FShr})
       .applyIf(hasConstant, lowerConstantFunnel)
+      .applyIf(fillsSeveralPairs, narrowFunnel)
       .apply(lowerFunnel);
   table.on({Rotl, Rotr}).apply(lowerRotate);
   table.on({UBfx, SBfx}).apply(lowerBitField);
@@ -176,7 +181,9 @@ static void addBitRules(Table &table, const Target &target) {
 }
 
 static void addArithmeticRules(Table &table, const Target &target) {
-  table.on({Add, Sub, Mul, UMin, UMax, SMin, SMax})
+  table
+      .on({Add, Sub, Mul, UMin, UMax, SMin, SMax, UAddSat, SAddSat, USubSat,
+           SSubSat})
       .applyIf(bitsAre(0, 1), lowerBoolArithmetic);
 
   table.on(ICmp)
@@ -242,7 +249,9 @@ static void addFloatRules(Table &table) {
 
   table.on({FSub, StrictFSub}).apply(lowerFSub);
   table.on(FMAD).apply(lowerFMAD);
-  table.on(FRound).apply(lowerRound);
+  table.on(FRound)
+      .applyIf(lanesAre<BFloat16Type>(0), promoteFloat)
+      .apply(lowerRound);
   table.on({FRint, FNearbyInt}).apply(lowerRint);
   table.on(FModf).apply(lowerModf);
   table.on(FSinCos).apply(lowerSinCos);

@@ -63,6 +63,14 @@ define float @three_floats(float %x, float %y, float %z) {
   ret float %r
 }
 
+; CHECK-LABEL: two_halves:
+; CHECK: v_perm_b32
+define <2 x half> @two_halves(half %x, half %y) {
+  %first = insertelement <2 x half> poison, half %x, i32 0
+  %r = insertelement <2 x half> %first, half %y, i32 1
+  ret <2 x half> %r
+}
+
 ; CHECK-LABEL: copied_sign:
 ; CHECK: v_bfi_b32
 define float @copied_sign(float %x, float %y) {
