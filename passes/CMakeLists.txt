@@ -55,11 +55,11 @@ gisel_add_library(GMIRAMDGPU
   amdgpu/FloatCombines.cpp
   amdgpu/FloatRules.cpp
   amdgpu/IntegerRules.cpp
+  amdgpu/KnownBits.cpp
   amdgpu/Legality.cpp
   amdgpu/ModeRules.cpp
   amdgpu/Prices.cpp
   amdgpu/ProductCombines.cpp
-  amdgpu/Products.cpp
   amdgpu/UnitCombines.cpp
   LINK GMIRLegalize)
 

@@ -20,7 +20,7 @@ namespace {
 class CombineProver {
 public:
   CombineProver(unsigned effort, ProofRecord &record)
-      : effort(effort), record(record) {}
+      : effort(effort), record(record), random(effort) {}
   void run(const CombineIndex::Entry &entry, const Target &target);
 
 private:

@@ -137,6 +137,9 @@ FailureOr<Effect> SeededMachine::execute(Operation *op, Opcode, InstrAttr instr,
     if (std::optional<FailureOr<Effect>> effect =
             runAMDGPUInstr(*this, op, instr, inputs))
       return *effect;
+    // No lane lies below the only one.
+    if (instr.getName().getValue().starts_with("llvm.amdgcn.mbcnt."))
+      return Effect{{operands.back()}};
     // With one lane, such an intrinsic may as well give its operand.
     if (op->getNumResults() == 1 && target.canSplitIntrinsic(instr.getName()))
       for (auto [type, bits] : llvm::zip(op->getOperandTypes(), operands))

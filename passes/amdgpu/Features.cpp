@@ -46,6 +46,7 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   features.partialOperands = has("sdwa");
   features.packedF32 = has("packed-fp32-ops");
   features.signedClamp = has("add-no-carry-insts");
+  features.wave32 = has("wavefrontsize32") && !has("wavefrontsize64");
   features.scalar64 = has("gfx12-insts");
   features.vectorSum64 = has("lshl-add-u64-inst");
   features.scalarMulHigh = has("gfx9-insts");

@@ -19,6 +19,7 @@ struct Features {
   bool signedClamp = false;
   /// Scalar 64-bit sums and products.
   bool scalar64 = false;
+  bool wave32 = false;
   /// A vector instruction for a 64-bit sum.
   bool vectorSum64 = false;
   /// The scalar unit has a high product.

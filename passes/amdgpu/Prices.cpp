@@ -229,6 +229,9 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
     return std::min(price, getNumLanes(result) * one) - 1;
   case ExtractVectorElt:
     return price + (isUniform ? 0 : getNumLanes(source) * one);
+  case FShl:
+    // Only a funnel to the right is one instruction.
+    return getLaneConstant(op->getOperand(2)) ? price : 2 * price;
   case Abs:
     return price + (isUniform ? 0 : one);
   case FMA:

@@ -178,13 +178,15 @@ bool gisel::test::makesSense(StringRef call, const MCSubtargetInfo &subtarget) {
       "div\\.scale\\.(v|b?f16)|rsq\\.clamp\\.b?f16|exp\\.compr\\.v3|"
       "cmp\\.v|s\\.buffer\\.load\\.v8bf16|(if\\.break|end\\.cf|load|store|"
       "format)\\.i1 "
-      "|\\.exp(\\.row)?\\.p|"
+      "|format\\.i8 |\\.exp(\\.row)?\\.p|"
       "atomic\\.(add\\.flt|max\\.flt|min\\.flt|fm..)\\..*\\.v2b?f16\\.i|"
       "swmmac.*x(32|64)\\..*i64|"
       "atomic\\.fm..\\.num\\..*(p[3-8]|f16|v[0-9]|f32.*f64|f64.*f32)");
   if (call.contains(".cluster.") || call.contains(".cooperative."))
     return subtarget.checkFeatures("+clusters");
-  return !contradictions.match(call);
+  // SelectionDAG reads the halves at a wrong offset. A word more does no harm.
+  static const Regex otherwise("s\\.buffer\\.load\\.v(8.16|3.32) divergent");
+  return !contradictions.match(call) && !otherwise.match(call);
 }
 
 /// Zero suits all but a few of the operands that must be constants.

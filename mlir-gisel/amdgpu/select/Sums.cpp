@@ -31,6 +31,7 @@ private:
   Register buildPair(MachineInstr &position, Words words,
                      const TargetRegisterClass &pairs) const;
   void replace(MachineInstr &low, MachineInstr &high, Register sum) const;
+  bool isAddress(Register word) const;
   bool fuseVector(MachineInstr &high) const;
   bool fuseScalar(MachineInstr &high) const;
 
@@ -112,6 +113,16 @@ static bool canSink(const MachineInstr &low, const MachineInstr &high) {
   return false;
 }
 
+bool SumFusion::isAddress(Register word) const {
+  return any_of(registers.use_nodbg_instructions(word),
+                [&](const MachineInstr &user) {
+                  return user.isRegSequence() || user.isCopy()
+                             ? user.getOperand(0).getReg().isVirtual() &&
+                                   isAddress(user.getOperand(0).getReg())
+                             : user.mayLoadOrStore();
+                });
+}
+
 bool SumFusion::fuseVector(MachineInstr &high) const {
   static const unsigned addLow = findOpcode("V_ADD_CO_U32_e64"),
                         shift = findOpcode("V_LSHLREV_B64_e64"),
@@ -126,6 +137,14 @@ bool SumFusion::fuseVector(MachineInstr &high) const {
     return false;
   for (unsigned source : {2, 3})
     if (!low->getOperand(source).isReg() || !high.getOperand(source).isReg())
+      return false;
+
+  // LLVM lets the accesses at far offsets share a base, but only in this form.
+  constexpr int64_t farOffset = 4096;
+  for (unsigned source : {2, 3})
+    if (std::abs(getConstant(low->getOperand(source)).value_or(0)) >=
+            farOffset &&
+        isAddress(low->getOperand(0).getReg()))
       return false;
 
   // The high words may be in either order.

@@ -17,6 +17,7 @@ private:
   /// The instruction of this block that gives `operand` and nothing else.
   MachineInstr *findInner(const MachineOperand &operand, unsigned opcode) const;
   bool fuseExtremes(MachineInstr &outer, unsigned fused) const;
+  bool clampFromZero(MachineInstr &minimum) const;
   bool packHalves(MachineInstr &join) const;
   bool insertField(MachineInstr &join) const;
 };
@@ -59,6 +60,24 @@ bool TripleFusion::fuseExtremes(MachineInstr &outer, unsigned fused) const {
     return true;
   }
   return false;
+}
+
+/// LLVM's IR passes make the upper bound of such a clamp unsigned.
+bool TripleFusion::clampFromZero(MachineInstr &minimum) const {
+  static const unsigned signedMaximum = findOpcode("V_MAX_I32_e64"),
+                        median = findOpcode("V_MED3_I32_e64");
+  MachineInstr *maximum = findInner(minimum.getOperand(1), signedMaximum);
+  if (!maximum)
+    return false;
+  std::optional<int64_t> low = getConstant(maximum->getOperand(2)),
+                         high = getConstant(minimum.getOperand(2));
+  if (!low || !high || *low < 0 || *low > *high || !isInt<32>(*high))
+    return false;
+  build(minimum, median, minimum.getOperand(0).getReg())
+      .add(maximum->getOperand(1))
+      .add(maximum->getOperand(2))
+      .add(minimum.getOperand(2));
+  return true;
 }
 
 /// `high << 16 | low & 0xffff` is one permute, which can also take high halves.
@@ -127,13 +146,15 @@ void TripleFusion::run() {
             findOpcode((kind + "3" + type).str());
     return all;
   }();
-  static const unsigned shiftAndOr = findOpcode("V_LSHL_OR_B32_e64"),
+  static const unsigned unsignedMinimum = findOpcode("V_MIN_U32_e64"),
+                        shiftAndOr = findOpcode("V_LSHL_OR_B32_e64"),
                         joins[] = {findOpcode("V_OR_B32_e64"),
                                    findOpcode("V_AND_OR_B32_e64")};
   for (MachineBasicBlock &block : function) {
     for (MachineInstr &instr : make_early_inc_range(block)) {
       unsigned opcode = instr.getOpcode(), fused = extremes.lookup(opcode);
       if ((fused && fuseExtremes(instr, fused)) ||
+          (opcode == unsignedMinimum && clampFromZero(instr)) ||
           (opcode == shiftAndOr && packHalves(instr)) ||
           (is_contained(joins, opcode) && insertField(instr)))
         instr.eraseFromParent();

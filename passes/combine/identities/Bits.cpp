@@ -109,3 +109,6 @@ GMIR_COMBINE(peelTruncated, trunc(x),
              canPeel(x, APInt::getLowBitsSet(x.bits(), bits))) {
   return trunc(peel(x, APInt::getLowBitsSet(x.bits(), bits)), bits);
 }
+GMIR_COMBINE(rotateLeft, op(FShl, x, x, y), always) {
+  return rebuild(Rotl, {x, y});
+}

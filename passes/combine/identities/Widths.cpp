@@ -94,6 +94,16 @@ GMIR_COMBINE(narrowChoice, trunc(select(p, x, y)),
              isScalar(x.getType()) && bits > 1) {
   return select(p, trunc(x, bits), trunc(y, bits));
 }
+/// Nothing is known of the bits of a vector, so this asks for the extensions.
+GMIR_COMBINE(takeHighProducts,
+             trunc(oneOf({LShr, AShr}, {op(Mul, oneOf({ZExt, SExt}, {x}),
+                                           oneOf({ZExt, SExt}, {y})),
+                                        a})),
+             x.getType() == root.getType() && y.getType() == root.getType() &&
+                 getValue(1).bits() == 2 * bits && a == bits &&
+                 getOpcode(3) == getOpcode(4)) {
+  return intOp(getOpcode(3) == SExt ? SMulH : UMulH, x, y);
+}
 GMIR_COMBINE(takeHighProduct, trunc(oneOf({LShr, AShr}, {x * y, a})),
              x.bits() == 2 * bits && a == bits && isScalar(x.getType())) {
   for (bool isSigned : {false, true})

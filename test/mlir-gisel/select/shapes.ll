@@ -63,6 +63,14 @@ define float @three_floats(float %x, float %y, float %z) {
   ret float %r
 }
 
+; CHECK-LABEL: clamped:
+; CHECK: v_med3_i32 v0, v0, 0, 15
+define i32 @clamped(i32 %x) {
+  %low = call i32 @llvm.smax(i32 %x, i32 0)
+  %r = call i32 @llvm.umin(i32 %low, i32 15)
+  ret i32 %r
+}
+
 ; CHECK-LABEL: two_halves:
 ; CHECK: v_perm_b32
 define <2 x half> @two_halves(half %x, half %y) {

@@ -30,6 +30,27 @@ define i128 @one_bool(i128 %bits, i1 %bit, i32 %i) {
   ret i128 %r
 }
 
+; CHECK-LABEL: high_products:
+; CHECK-COUNT-2: v_mul_hi_i32
+; CHECK-NEXT: s_setpc
+define <2 x i32> @high_products(<2 x i32> %a, <2 x i32> %b) {
+  %x = sext <2 x i32> %a to <2 x i64>
+  %y = sext <2 x i32> %b to <2 x i64>
+  %product = mul <2 x i64> %x, %y
+  %high = lshr <2 x i64> %product, splat (i64 32)
+  %r = trunc <2 x i64> %high to <2 x i32>
+  ret <2 x i32> %r
+}
+
+; CHECK-LABEL: rotation:
+; CHECK: v_sub
+; CHECK-NEXT: v_alignbit
+; CHECK-NEXT: s_setpc
+define i32 @rotation(i32 %x, i32 %amount) {
+  %r = call i32 @llvm.fshl(i32 %x, i32 %x, i32 %amount)
+  ret i32 %r
+}
+
 ; CHECK-LABEL: odd_pointer:
 ; CHECK: v_mov_b32_e32 v0, 16
 define ptr addrspace(999) @odd_pointer() {

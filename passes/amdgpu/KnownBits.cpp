@@ -1,4 +1,4 @@
-//===- Products.cpp - Known bits of AMDGPU's own products -----------------===//
+//===- KnownBits.cpp - Known bits of AMDGPU's own ops ---------------------===//
 
 #include "passes/amdgpu/AMDGPUTarget.h"
 #include "passes/legalize/BitKnowledge.h"
@@ -9,9 +9,17 @@ using amdgpu::AMDGPUTarget;
 
 unsigned AMDGPUTarget::countLeadingZeros(GenericOp op,
                                          const BitKnowledge &operands) const {
-  // LLVM's IR passes make these of narrow products, as in most indices.
   auto call = dyn_cast<IntrinsicOp>(*op);
   StringRef name = call ? call.getInstr().getName() : StringRef();
+  // It adds a count of the lanes below its own, in one half of a wave of 64.
+  if (name.starts_with("llvm.amdgcn.mbcnt.") && op->getNumOperands() == 2) {
+    unsigned most = name.ends_with("lo") && !features.wave32 ? 32 : 31;
+    return operands.of(op->getOperand(1))
+        .getMaxValue()
+        .uadd_sat(APInt(wordBits, most))
+        .countl_zero();
+  }
+  // LLVM's IR passes make these of narrow products, as in most indices.
   bool isSigned = name == "llvm.amdgcn.mul.i24";
   if ((!isSigned && name != "llvm.amdgcn.mul.u24") || op->getNumOperands() != 2)
     return 0;
