@@ -231,7 +231,9 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
     return price + (isUniform ? 0 : getNumLanes(source) * one);
   case FShl:
     // Only a funnel to the right is one instruction.
-    return getLaneConstant(op->getOperand(2)) ? price : 2 * price;
+    return getLaneBits(result) != wordBits || getLaneConstant(op->getOperand(2))
+               ? price
+               : 3 * price;
   case Abs:
     return price + (isUniform ? 0 : one);
   case FMA:

@@ -222,8 +222,7 @@ void Facts::derive(GenericOp op) {
       fact.signBits =
           std::max(countSignBits(op, result), fact.known.countMinSignBits());
     }
-    if ((result == op->getResult(0) || op.getOpcode() == UnmergeValues) &&
-        getInfo(op.getOpcode()).family != Family::IntegerMath)
+    if (result == op->getResult(0) || op.getOpcode() == UnmergeValues)
       classifyFloat(op, fact);
     (*this)[result] = fact;
   }

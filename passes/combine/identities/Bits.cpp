@@ -109,6 +109,7 @@ GMIR_COMBINE(peelTruncated, trunc(x),
              canPeel(x, APInt::getLowBitsSet(x.bits(), bits))) {
   return trunc(peel(x, APInt::getLowBitsSet(x.bits(), bits)), bits);
 }
-GMIR_COMBINE(rotateLeft, op(FShl, x, x, y), always) {
-  return rebuild(Rotl, {x, y});
+GMIR_COMBINE(rotateRight, op(FShl, x, x, y),
+             llvm::isPowerOf2_32(bits) && y.bits() == bits) {
+  return rebuild(FShr, {x, x, -y});
 }
