@@ -74,9 +74,10 @@ llvm::Type *Adapter::getCarrier(llvm::Type *data) {
     return getInt32Ty();
   if (data->isIntegerTy(1) && name.contains(".buffer."))
     return getInt8Ty();
+  if (data->isPointerTy() && name.contains(".wave.reduce."))
+    return getIntNTy(bits);
   bool movesData = crossesLanes || name.contains("buffer.load") ||
-                   name.contains("buffer.store") ||
-                   name.contains(".wave.reduce.");
+                   name.contains("buffer.store");
   bool wantsWords = crossesLanes || name.contains(".image.atomic.swap.");
   if (bits % 32 ||
       !(isOddPointer ? movesData
