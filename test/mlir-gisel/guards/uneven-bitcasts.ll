@@ -5,7 +5,7 @@
 
 ; CHECK-LABEL: instruction:
 ; CHECK: v_mov_b32_e32 v0, 0x500
-; SHADER: OpReturnValue %uint_1280
+; SHADER: OpConstant %uint 1280
 define i32 @instruction() {
   %x = add <5 x i64> <i64 0, i64 1, i64 2, i64 3, i64 4>, splat (i64 1)
   %y = bitcast <5 x i64> %x to <8 x i40>
@@ -17,7 +17,7 @@ define i32 @instruction() {
 
 ; CHECK-LABEL: expression:
 ; CHECK: v_mov_b32_e32 v0, 0x50000
-; SHADER: OpReturnValue %uint_327680
+; SHADER: OpConstant %uint 327680
 define i32 @expression() {
   %lane = extractelement <8 x i40> bitcast (<5 x i64> <i64 1, i64 2, i64 3, i64 4, i64 5> to <8 x i40>), i32 6
   %r = trunc i40 %lane to i32
