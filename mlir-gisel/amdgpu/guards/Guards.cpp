@@ -219,6 +219,7 @@ constexpr Placement placements[] = {
   {"constrainTruncatedHalves", bankCombiner,                        create<OnMIR<constrainTruncatedHalves>>, selector},
   {"exposeFolds",              bankCombiner,                        create<OnMIR<exposeFolds>>, selector},
   {"forgetErasedRegisters",    selector,                            create<OnMIR<forgetErasedRegisters>>},
+  {"doublePairIndices",        selector,                            create<OnMIR<doublePairIndices>>},
   {"limitScalarSources",       selector,                            create<OnMIR<limitScalarSources>>},
   {"forwardConditions",        selector,                            create<IfOptimized<forwardConditions>>},
   {"fuseSums",                 selector,                            create<IfOptimized<fuseSums>>},

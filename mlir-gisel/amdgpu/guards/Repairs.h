@@ -96,6 +96,7 @@ bool exposeFolds(llvm::MachineFunction &function);
 
 // After instruction selection.
 bool forgetErasedRegisters(llvm::MachineFunction &function);
+bool doublePairIndices(llvm::MachineFunction &function);
 bool limitScalarSources(llvm::MachineFunction &function);
 bool copyScalarPhiInputs(llvm::MachineFunction &function);
 bool foldOrWithOnes(llvm::MachineFunction &function);
