@@ -1,9 +1,8 @@
 //===- Input.cpp - Opens an input file ------------------------------------===//
 
 #include "mlir-gisel/Input.h"
-#include "mlir/Support/FileUtilities.h"
+#include "passes/legalize/TextFile.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -19,18 +18,9 @@ std::optional<InputKind> gmir::getKindByExtension(StringRef path) {
 }
 
 llvm::Error gmir::openSource(StringRef path, llvm::SourceMgr &sources) {
-  std::string error;
-  std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(path, &error);
-  if (!file)
-    return llvm::createStringError(error);
-  StringRef text = file->getBuffer();
-  if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
-    return llvm::createStringError("'" + path +
-                                   "' is UTF-16; save it as UTF-8");
-  // None of the parsers skips a byte order mark.
-  if (text.consume_front("\xEF\xBB\xBF"))
-    file =
-        llvm::MemoryBuffer::getMemBufferCopy(text, file->getBufferIdentifier());
+  std::unique_ptr<llvm::MemoryBuffer> file;
+  if (llvm::Error error = readFile(path).moveInto(file))
+    return error;
   sources.AddNewSourceBuffer(std::move(file), SMLoc());
   return llvm::Error::success();
 }

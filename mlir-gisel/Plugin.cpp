@@ -8,6 +8,8 @@
 #include "mlir-gisel/Routing.h"
 #include "mlir-gisel/amdgpu/HostPipeline.h"
 #include "mlir-gisel/backend/HostErrors.h"
+#include "mlir-gisel/backend/HostOptions.h"
+#include "passes/spirv/Features.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -71,7 +73,10 @@ static bool generateCode(llvm::Module &module, llvm::TargetMachine &machine,
   options.stage = fileType == llvm::CodeGenFileType::AssemblyFile
                       ? Stage::Assembly
                       : Stage::Object;
+  options.legalize = getHostOptions();
   options.target.features = machine.getTargetFeatureString();
+  for (const std::string &list : readHostFlag("spirv-ext"))
+    options.target.features += "," + spv::spellAsFeatures(list);
   MLIRContext context(MLIRContext::Threading::DISABLED);
   context.loadDialect<GMIRDialect>();
   HostJob job(context, module);

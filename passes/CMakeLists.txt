@@ -29,10 +29,12 @@ gisel_add_library(GMIRLegalize
   legalize/Rank.cpp
   legalize/Rule.cpp
   legalize/RuleDriver.cpp
+  legalize/RuleFile.cpp
   legalize/Simplify.cpp
   legalize/Sizes.cpp
   legalize/Table.cpp
   legalize/Target.cpp
+  legalize/TextFile.cpp
   legalize/WriteOut.cpp
   legalize/rules/Conversions.cpp
   legalize/rules/Floats.cpp
@@ -70,6 +72,7 @@ gisel_add_library(GMIRPasses
   ConvertToSPIRVPass.cpp
   LegalizePass.cpp
   Legalizer.cpp
+  PassSetup.cpp
   LINK GMIRAMDGPU GMIRToSPIRV)
 add_dependencies(GMIRPasses GMIRPassesIncGen)
 

@@ -1,8 +1,8 @@
 //===- CombinePass.cpp - The gmir-combine pass ----------------------------===//
 
 #include "passes/Legalizer.h"
+#include "passes/PassSetup.h"
 #include "passes/Passes.h"
-#include "passes/legalize/Explain.h"
 
 namespace mlir::gmir {
 
@@ -27,11 +27,11 @@ struct GMIRCombinePass : impl::GMIRCombineBase<GMIRCombinePass> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     overrideTarget(module, triple, cpu, features);
-    LegalizeOptions options;
-    Explanation explanation;
-    if (explain != ExplanationFormat::None)
-      options.observers.push_back(&explanation);
-    Legalizer legalizer(options);
+    PassSetup setup;
+    if (failed(setup.read(module, rules, explain, explainFunctions,
+                          explainLines, explainOpcodes)))
+      return signalPassFailure();
+    Legalizer legalizer(setup.options);
     WalkResult result = module.walk<WalkOrder::PreOrder>([&](FuncOp func) {
       return combineInItsPhase(func, legalizer) == Status::Success
                  ? WalkResult::skip()
@@ -39,7 +39,7 @@ struct GMIRCombinePass : impl::GMIRCombineBase<GMIRCombinePass> {
     });
     if (result.wasInterrupted())
       signalPassFailure();
-    report(module, explanation, explain);
+    setup.report();
   }
 };
 } // namespace

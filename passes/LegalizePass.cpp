@@ -1,29 +1,13 @@
 //===- LegalizePass.cpp - The gmir-legalize pass --------------------------===//
 
 #include "passes/Legalizer.h"
+#include "passes/PassSetup.h"
 #include "passes/Passes.h"
-#include "passes/legalize/Explain.h"
 
 namespace mlir::gmir {
 
 #define GEN_PASS_DEF_GMIRLEGALIZE
 #include "passes/Passes.h.inc"
-
-void report(ModuleOp module, const Explanation &explanation,
-            ExplanationFormat format, StringRef postscript) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  if (format == ExplanationFormat::Text)
-    explanation.printText(os);
-  else if (format == ExplanationFormat::JSON)
-    explanation.printJSON(os);
-  os << postscript;
-  // Nested modules run in parallel, and only diagnostics keep their order.
-  if (!module->getParentOp())
-    llvm::errs() << text;
-  else if (!text.empty())
-    emitRemark(module.getLoc(), StringRef(text).rtrim());
-}
 
 /// An LLVM without assertions compiles the statistics of all passes away.
 static bool mustReportStatistics() {
@@ -40,11 +24,13 @@ struct GMIRLegalizePass : impl::GMIRLegalizeBase<GMIRLegalizePass> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     overrideTarget(module, triple, cpu, features);
-    LegalizeOptions options = {order, seed};
-    Explanation explanation;
-    if (explain != ExplanationFormat::None)
-      options.observers.push_back(&explanation);
-    Legalizer legalizer(options);
+    PassSetup setup;
+    if (failed(setup.read(module, rules, explain, explainFunctions,
+                          explainLines, explainOpcodes)))
+      return signalPassFailure();
+    setup.options.order = order;
+    setup.options.seed = seed;
+    Legalizer legalizer(setup.options);
     if (legalizer.runInParallel(module) != Status::Success)
       signalPassFailure();
     numRewrites += legalizer.getNumRewrites();
@@ -54,7 +40,7 @@ struct GMIRLegalizePass : impl::GMIRLegalizeBase<GMIRLegalizePass> {
       llvm::raw_string_ostream(statistics)
           << getName() << "\n  (S) " << legalizer.getNumRewrites()
           << " rewrites - Number of rules applied\n";
-    report(module, explanation, explain, statistics);
+    setup.report(statistics);
   }
 };
 } // namespace

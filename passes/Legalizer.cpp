@@ -2,6 +2,7 @@
 
 #include "passes/Legalizer.h"
 #include "passes/amdgpu/AMDGPUTarget.h"
+#include "passes/legalize/RuleFile.h"
 #include "passes/spirv/SPIRVTarget.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/ThreadPool.h"
@@ -46,10 +47,16 @@ Target *Legalizer::getTarget(FuncOp func) {
   TargetAttr attr = func.lookupTarget();
   FloatModes modes = func.getFloatModes();
   std::unique_ptr<Target> &target = targets[{attr, modes}];
-  if (!target)
-    if (llvm::Error error = createTarget(attr, modes).moveInto(target))
-      emitError(func.getLoc()) << "in function '" << func.getName()
-                               << "': " << llvm::toString(std::move(error));
+  if (target)
+    return target.get();
+  if (options.rules && !ruleFile &&
+      !(ruleFile = RuleFile::parse(*options.rules, func.getContext())))
+    return nullptr;
+  if (llvm::Error error = createTarget(attr, modes).moveInto(target))
+    emitError(func.getLoc()) << "in function '" << func.getName()
+                             << "': " << llvm::toString(std::move(error));
+  else
+    target->setRuleFile(ruleFile);
   return target.get();
 }
 
@@ -128,6 +135,7 @@ Status Legalizer::runInParallel(ModuleOp module) {
   std::atomic<uint64_t> rewrites = 0;
   auto work = [&] {
     Legalizer own(options);
+    own.ruleFile = ruleFile;
     for (size_t i = next++; i < functions.size(); i = next++) {
       llvm::SaveAndRestore scope(current, &outcomes[i]);
       outcomes[i].status = own.run(functions[i]);

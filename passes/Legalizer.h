@@ -46,6 +46,7 @@ private:
   LogicalResult prepare(ModuleOp module, SmallVectorImpl<FuncOp> &functions);
 
   LegalizeOptions options;
+  std::shared_ptr<const RuleFile> ruleFile;
   DenseMap<std::pair<Attribute, FloatModes>, std::unique_ptr<Target>> targets;
   uint64_t numRewrites = 0;
 };

@@ -8,13 +8,7 @@
 
 namespace mlir::gmir {
 
-enum class ExplanationFormat : uint8_t { None, Text, JSON };
-
-class Explanation;
-
-/// Shows what a pass on `module` has found, and `postscript` behind that.
-void report(ModuleOp module, const Explanation &explanation,
-            ExplanationFormat format, StringRef postscript = "");
+enum class ExplanationFormat : uint8_t { None, Text, JSON, Summary };
 
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION

@@ -29,8 +29,8 @@ def GMIRLegalize : Pass<"gmir-legalize", "::mlir::ModuleOp"> {
              clEnumValN(Order::TopDown, "top-down", "The first"),
              clEnumValN(Order::Random, "random", "Any, by the seed"))}]>,
     Option<"seed", "seed", "uint64_t", "0", "Seeds the random order">,
-    ExplainOption
-  ];
+    RulesOption
+  ] # ExplainOptions;
   let statistics = [
     Statistic<"numRewrites", "rewrites", "Number of rules applied">
   ];
@@ -49,8 +49,8 @@ def GMIRCombine : Pass<"gmir-combine", "::mlir::ModuleOp"> {
     Option<"cpu", "cpu", "std::string", "", "The processor, such as gfx1100">,
     Option<"features", "features", "std::string", "",
            "Features to add or remove, such as -real-true16">,
-    ExplainOption
-  ];
+    RulesOption
+  ] # ExplainOptions;
   let dependentDialects = ["::mlir::gmir::GMIRDialect"];
 }
 

@@ -16,7 +16,11 @@
 #include "mlir/InitAllPasses.h"
 #include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "passes/PassSetup.h"
 #include "passes/legalize/Explain.h"
+#include "passes/legalize/TextFile.h"
+#include "passes/spirv/Features.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
@@ -28,7 +32,13 @@ namespace cl = llvm::cl;
 
 namespace {
 enum class LegalizerChoice : uint8_t { GMIR, LLVM };
-enum class Format : uint8_t { Text, JSON };
+
+/// Takes `name` away from LLVM's SPIR-V back end, if that is linked.
+StringRef takeFlag(StringRef name) {
+  if (cl::Option *stock = cl::getRegisteredOptions().lookup(name))
+    stock->removeArgument();
+  return name;
+}
 
 /// The options that go with --emit.
 struct CompileFlags {
@@ -77,12 +87,37 @@ struct CompileFlags {
   cl::opt<bool> validate{
       "validate", cl::desc("Run each function before and after legalization"),
       cl::cat(category)};
-  cl::opt<Format> explain{
-      "explain", cl::desc("Show the rules that each illegal op went through"),
-      cl::ValueOptional, cl::cat(category),
-      cl::values(clEnumValN(Format::Text, "", ""),
-                 clEnumValN(Format::Text, "text", "As a tree (default)"),
-                 clEnumValN(Format::JSON, "json", "As JSON"))};
+  cl::opt<std::string> rules{"rules",
+                             cl::desc("A file of rules, combines and legality"),
+                             cl::value_desc("file"), cl::cat(category)};
+  cl::opt<bool> recordsLines{
+      "g", cl::desc("Record the lines of the input in SPIR-V"),
+      cl::cat(category)};
+  cl::list<std::string> extensions{
+      takeFlag("spirv-ext"),
+      cl::desc("SPIR-V extensions: +NAME, -NAME, khr or all"),
+      cl::cat(category)};
+  cl::opt<ExplanationFormat> explain{
+      "explain",
+      cl::desc("Show the rules that each illegal op went through"),
+      cl::ValueOptional,
+      cl::init(ExplanationFormat::Text),
+      cl::cat(category),
+      cl::values(
+          clEnumValN(ExplanationFormat::Text, "", ""),
+          clEnumValN(ExplanationFormat::Text, "text", "As a tree (default)"),
+          clEnumValN(ExplanationFormat::JSON, "json", "As JSON"),
+          clEnumValN(ExplanationFormat::Summary, "summary", "As counts"))};
+  cl::list<std::string> explainFunctions{
+      "explain-function", cl::desc("Explain only these functions"),
+      cl::CommaSeparated, cl::value_desc("name"), cl::cat(category)};
+  cl::list<std::string> explainLines{
+      "explain-line",
+      cl::desc("Explain only these lines: 12, 12-20 or a.cl:12"),
+      cl::CommaSeparated, cl::value_desc("lines"), cl::cat(category)};
+  cl::list<std::string> explainOpcodes{
+      "explain-op", cl::desc("Explain only the ops with these opcodes"),
+      cl::CommaSeparated, cl::value_desc("opcode"), cl::cat(category)};
   cl::opt<std::string> explainFile{
       "explain-file", cl::desc("Write that here, and not to standard error"),
       cl::value_desc("file"), cl::cat(category)};
@@ -97,7 +132,19 @@ struct CompileFlags {
 
   bool emits() const { return stage.getNumOccurrences(); }
   bool explains() const {
-    return explain.getNumOccurrences() || !explainFile.empty();
+    return explain.getNumOccurrences() || !explainFile.empty() ||
+           !explainFunctions.empty() || !explainLines.empty() ||
+           !explainOpcodes.empty();
+  }
+  std::string getFeatures() const {
+    std::string features = llvm::codegen::getFeaturesStr();
+    for (const std::string &list : extensions)
+      features += (features.empty() ? "" : ",") + spv::spellAsFeatures(list);
+    return features;
+  }
+  llvm::Error readRules(std::shared_ptr<llvm::MemoryBuffer> &text) const {
+    return rules.getNumOccurrences() ? readFile(rules).moveInto(text)
+                                     : llvm::Error::success();
   }
 };
 
@@ -186,8 +233,7 @@ static Status compileFile(const CompileFlags &flags,
           : getKindByExtension(inputPath).value_or(InputKind::IR);
   options.stage = flags.emits() ? flags.stage.getValue() : Stage::Legal;
   options.target = {flags.triple, llvm::codegen::getCPUStr(),
-                    llvm::codegen::getFeaturesStr(), *optLevel,
-                    flags.verboseAssembly};
+                    flags.getFeatures(), *optLevel, flags.verboseAssembly};
   options.useStockLegalizer = flags.legalizer == LegalizerChoice::LLVM;
   options.emitsBytecode =
       MlirOptMainConfig::createFromCLOptions().shouldEmitBytecode();
@@ -196,7 +242,16 @@ static Status compileFile(const CompileFlags &flags,
   options.machineFlag = findMachineFlag(flags, ofCompiler);
   options.translator = flags.translator;
   options.legalize = {flags.order, flags.seed};
-  Explanation explanation;
+  options.recordsLines = flags.recordsLines;
+  if (llvm::Error error = flags.readRules(options.legalize.rules))
+    return refuse(llvm::toString(std::move(error)));
+  if (options.legalize.rules && options.useStockLegalizer)
+    return refuse("--rules has no effect on LLVM's legalizer");
+  llvm::Expected<ExplanationFilter> filter = ExplanationFilter::parse(
+      flags.explainFunctions, flags.explainLines, flags.explainOpcodes);
+  if (!filter)
+    return refuse(llvm::toString(filter.takeError()));
+  Explanation explanation(std::move(*filter));
   RewriteCounter counter;
   Validator validator(flags.seed);
   if (flags.validate)
@@ -218,6 +273,10 @@ static Status compileFile(const CompileFlags &flags,
   SmallString<0> result;
   llvm::raw_svector_ostream stream(result);
   Status status = compile(sources, options, stream);
+  if (status == Status::Success && !flags.explainFunctions.empty() &&
+      !explanation.hasFunctions())
+    return refuse("the input defines no function '" +
+                  llvm::join(flags.explainFunctions, "' or '") + "'");
   auto finish = [&](StringRef path, function_ref<void(raw_ostream &)> print) {
     if (Status own = write(path, print); status == Status::Success)
       status = own;
@@ -230,10 +289,7 @@ static Status compileFile(const CompileFlags &flags,
   // An explanation helps most when a rule is missing.
   if (flags.explains() && status != Status::BadInput)
     finish(flags.explainFile.empty() ? reportPath : flags.explainFile,
-           [&](raw_ostream &os) {
-             flags.explain == Format::JSON ? explanation.printJSON(os)
-                                           : explanation.printText(os);
-           });
+           [&](raw_ostream &os) { print(explanation, flags.explain, os); });
   if (status == Status::Success && !flags.countsFile.empty())
     finish(flags.countsFile, [&](raw_ostream &os) {
       counter.printJSON(os, flags.countsArtifacts);
@@ -253,14 +309,17 @@ static Status checkTarget(const CheckFlags &checks, const CompileFlags &flags,
   if (checks.effort < 1 || checks.effort > maxEffort)
     return refuse("--proof-effort must be from 1 to " + Twine(maxEffort));
   TargetFlags target = {flags.triple, llvm::codegen::getCPUStr(),
-                        llvm::codegen::getFeaturesStr()};
+                        flags.getFeatures()};
+  std::shared_ptr<llvm::MemoryBuffer> rules;
+  if (llvm::Error error = flags.readRules(rules))
+    return refuse(llvm::toString(std::move(error)));
   llvm::Expected<Status> status =
-      checks.check ? checkRules(target, llvm::outs())
+      checks.check ? checkRules(target, rules.get(), llvm::outs())
       : checks.prove.getNumOccurrences()
-          ? proveRules(target,
+          ? proveRules(target, rules.get(),
                        {checks.effort, /*expectsAllRules=*/false, checks.prove},
                        llvm::outs())
-          : printTable(target, checks.table, llvm::outs());
+          : printTable(target, rules.get(), checks.table, llvm::outs());
   return status ? *status : refuse(llvm::toString(status.takeError()));
 }
 
@@ -359,7 +418,8 @@ static Status run(int argc, char **argv) {
     return refuse("--proof-effort needs --prove-rules");
   if (checks.countCommands()) {
     StringRef reason = "has no effect on a check of a target";
-    if (refuseAny(ofCompiler, reason, {"emit", "mtriple", "mcpu", "mattr"}) ||
+    if (refuseAny(ofCompiler, reason,
+                  {"emit", "mtriple", "mcpu", "mattr", "rules", "spirv-ext"}) ||
         refuseAny(ofPasses, reason))
       return Status::BadInput;
     return checkTarget(checks, *flags, inputPath, outputPath);

@@ -57,6 +57,16 @@ def FloatPredicate : KeywordChoice<"FloatPredicate", "float predicate", [
   "never", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq",
   "ugt", "uge", "ult", "ule", "une", "always"]>;
 
+def GroupStep : KeywordChoice<"GroupStep", "step of a reduction", [
+  "add", "mul", "all", "any", "parity", "umin", "umax", "smin", "smax", "fadd",
+  "fmul", "fmin", "fmax"]>;
+
+def GroupScan : KeywordChoice<"GroupScan", "kind of scan", [
+  "total", "inclusive", "exclusive"]>;
+
+def GroupScope : KeywordChoice<"GroupScope", "set of invocations", [
+  "active", "subgroup", "workgroup"]>;
+
 def IntPredicateAttr : EnumAttr<GMIRDialect, IntPredicate, "int_predicate">;
 def FloatPredicateAttr
     : EnumAttr<GMIRDialect, FloatPredicate, "float_predicate">;
@@ -110,6 +120,36 @@ def ObjectAttr : GMIRAttr<"Object", "object"> {
   }];
   let parameters = (ins "Type":$type, "uint64_t":$align);
   let assemblyFormat = "`<` $type `align` $align `>`";
+  let genVerifyDecl = 1;
+}
+
+def AddressAttr : GMIRAttr<"Address", "address"> {
+  let summary = "an address in an initial value";
+  let description = [{
+    `#gmir.address<16 : !gmir.ptr<1, 64> = @row + 4>` is a pointer, or an
+    integer, at byte 16. It leads 4 bytes into a global, or to a function.
+  }];
+  let parameters = (ins "uint64_t":$place, "Type":$type,
+                        "FlatSymbolRefAttr":$symbol, "int64_t":$offset);
+  let assemblyFormat = "`<` $place `:` $type `=` $symbol `+` $offset `>`";
+}
+
+def GroupAttr : GMIRAttr<"Group", "group"> {
+  let summary = "how the values of several invocations are combined";
+  let description = [{
+    `<add exclusive active>` gives a step, whose values count, and which
+    invocations take part. `all`, `any` and `parity` are `and`, `or` and `xor`.
+    `fmin` and `fmax` pass over NaNs, and are undefined if they meet no number.
+
+    `active` stands for those of the subgroup that run the op together. The
+    other scopes need all their invocations to do so. `cluster 4` keeps each
+    four neighbours of a subgroup to themselves.
+  }];
+  let parameters = (ins EnumParameter<GroupStep>:$step,
+                        EnumParameter<GroupScan>:$scan,
+                        EnumParameter<GroupScope>:$scope,
+                        DefaultValuedParameter<"unsigned", "0">:$cluster);
+  let assemblyFormat = "`<` $step $scan $scope (`cluster` $cluster^)? `>`";
   let genVerifyDecl = 1;
 }
 

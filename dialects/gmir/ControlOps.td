@@ -27,6 +27,11 @@ def FuncOp : GMIROp<"func", [FunctionOpInterface, IsolatedFromAbove]> {
     `gmir.byval = #gmir.object<...>` points to the callee's own copy of that
     object. `gmir.signext` and `gmir.zeroext` are LLVM's attributes.
 
+    `gmir.stage` is `"vertex"` or `"fragment"` for such an entry point. With
+    `gmir.link_once`, other modules may define the function alike. A declaration
+    with `gmir.indirect` stands for the function that its first argument points
+    to, which takes the other arguments.
+
     ```mlir
     gmir.func @twice(%x: i48) -> i48 attributes {modes = "flush_f32"} {
       %r = gmir.add %x, %x : i48

@@ -29,33 +29,53 @@ void GMIRDialect::initialize() {
   });
 }
 
+template <typename Element>
+static bool isListOf(Attribute value) {
+  auto list = dyn_cast<ArrayAttr>(value);
+  return list && llvm::all_of(list, llvm::IsaPred<Element>);
+}
+
 LogicalResult GMIRDialect::verifyOperationAttribute(Operation *op,
                                                     NamedAttribute attribute) {
+  StringRef name = attribute.getName();
   Attribute value = attribute.getValue();
-  if (attribute.getName() == targetAttrName) {
+  if (name == targetAttrName) {
     if (!isa<TargetAttr>(value))
       return op->emitError("gmir.target must be a #gmir.target");
-  } else if (attribute.getName() == machineStateAttrName) {
+  } else if (name == machineStateAttrName) {
     if (!isa<DenseUI8ResourceElementsAttr>(value))
       return op->emitError("gmir.machine_state must be a resource of ui8");
-  } else if (attribute.getName() == workgroupSizeAttrName) {
+  } else if (name == workgroupSizeAttrName) {
     auto sizes = dyn_cast<DenseI32ArrayAttr>(value);
     if (!sizes || sizes.size() != 3 ||
         *llvm::min_element(sizes.asArrayRef()) < 1)
       return op->emitError("gmir.workgroup_size must be three positive i32");
-  } else if (attribute.getName() == executionModesAttrName) {
-    auto modes = dyn_cast<ArrayAttr>(value);
-    if (!modes || !llvm::all_of(modes, [](Attribute mode) {
-          auto numbers = dyn_cast<DenseI32ArrayAttr>(mode);
-          return numbers && !numbers.empty();
-        }))
-      return op->emitError("gmir.execution_modes must list arrays of i32");
-  } else if (attribute.getName() == hostTypeAttrName) {
+  } else if (name == executionModesAttrName || name == decorationsAttrName) {
+    if (!isListOf<DenseI32ArrayAttr>(value) ||
+        llvm::any_of(cast<ArrayAttr>(value).getAsRange<DenseI32ArrayAttr>(),
+                     [](DenseI32ArrayAttr numbers) { return numbers.empty(); }))
+      return op->emitError(name + " must list arrays of i32");
+  } else if (name == addressesAttrName) {
+    if (!isListOf<AddressAttr>(value))
+      return op->emitError(name + " must list #gmir.address");
+  } else if (name == sourceFilesAttrName || name == disabledAttrName) {
+    if (!isListOf<StringAttr>(value))
+      return op->emitError(name + " must list strings");
+  } else if (name == replacesAttrName || name == combinesAttrName) {
+    if (!isa<FlatSymbolRefAttr>(value))
+      return op->emitError(name + " must name a function, as in @pattern");
+  } else if (name == stageAttrName) {
+    if (auto stage = dyn_cast<StringAttr>(value);
+        !stage || (stage != "vertex" && stage != "fragment"))
+      return op->emitError("gmir.stage must be \"vertex\" or \"fragment\"");
+  } else if (name == hostTypeAttrName) {
     if (!isa<TypeAttr>(value))
       return op->emitError("gmir.host_type must be a type");
   } else if (!llvm::is_contained({kernelAttrName, noInlineAttrName,
-                                  aliasedAttrName, descriptorsAttrName},
-                                 attribute.getName().strref())) {
+                                  aliasedAttrName, descriptorsAttrName,
+                                  indirectAttrName, linkOnceAttrName,
+                                  legalAttrName, illegalAttrName},
+                                 name)) {
     return op->emitError("unknown attribute ") << attribute.getName();
   }
   return success();

@@ -16,9 +16,9 @@ def GMIRDialect : Dialect {
     block arguments. Every other instruction travels in `gmir.instr`.
 
     Values are signless integers, `f16`, `bf16`, `f32`, `f64`, pointers,
-    fixed-length vectors of those, structs and arrays. MIR's types have no float
-    kinds, so a float op also takes `i16`, `i32` and `i64`, and reads them as
-    IEEE numbers of that width.
+    fixed-length vectors of those, handles, structs and arrays. MIR's types have
+    no float kinds, so a float op also takes `i16`, `i32` and `i64`, and reads
+    them as IEEE numbers of that width.
 
     The bits of a value are numbered from its first lane or member, with no
     padding. Poison is per bit through the ops that move bits, `select`,
@@ -45,7 +45,21 @@ def GMIRDialect : Dialect {
     static constexpr StringLiteral noInlineAttrName = "gmir.noinline";
     static constexpr StringLiteral workgroupSizeAttrName = "gmir.workgroup_size";
     static constexpr StringLiteral executionModesAttrName = "gmir.execution_modes";
+    static constexpr StringLiteral stageAttrName = "gmir.stage";
+    static constexpr StringLiteral indirectAttrName = "gmir.indirect";
+    /// Marks a function or a variable that other modules may define alike.
+    static constexpr StringLiteral linkOnceAttrName = "gmir.link_once";
+    /// The module attribute that lists the files whose lines the code records.
+    static constexpr StringLiteral sourceFilesAttrName = "gmir.source_files";
+    /// Attributes in a file of rules.
+    static constexpr StringLiteral legalAttrName = "gmir.legal";
+    static constexpr StringLiteral illegalAttrName = "gmir.illegal";
+    static constexpr StringLiteral replacesAttrName = "gmir.replaces";
+    static constexpr StringLiteral combinesAttrName = "gmir.combines";
+    static constexpr StringLiteral disabledAttrName = "gmir.disabled";
     /// Attributes of a variable; see `gmir.global`.
+    static constexpr StringLiteral addressesAttrName = "gmir.addresses";
+    static constexpr StringLiteral decorationsAttrName = "gmir.decorations";
     static constexpr StringLiteral aliasedAttrName = "gmir.aliased";
     static constexpr StringLiteral hostTypeAttrName = "gmir.host_type";
     /// Marks a `gpu.func` whose host passes memrefs as descriptors.
@@ -83,6 +97,22 @@ def PointerType : GMIRType<"Pointer", "ptr", [VectorElementTypeInterface]> {
   }];
   let parameters = (ins "unsigned":$addressSpace, "unsigned":$width);
   let assemblyFormat = "`<` $addressSpace `,` $width `>`";
+  let genVerifyDecl = 1;
+}
+
+def HandleType : GMIRType<"Handle", "handle"> {
+  let summary = "opaque object of the target";
+  let description = [{
+    `!gmir.handle<"spirv.Image", 64 of [f32] [1, 0, 0, 0, 1, 0]>` is LLVM's
+    target type of that name and those parameters, and takes 64 bits in memory.
+    `none` stands for `void`. A handle moves only whole, and its one constant is
+    zero.
+  }];
+  let parameters = (ins StringRefParameter<>:$kind, "unsigned":$width,
+                        OptionalArrayRefParameter<"Type">:$types,
+                        OptionalArrayRefParameter<"unsigned">:$numbers);
+  let assemblyFormat = "`<` $kind `,` $width (`of` ` ` `[` $types^ `]`)? "
+                       "(` ` `[` $numbers^ `]`)? `>`";
   let genVerifyDecl = 1;
 }
 
@@ -139,7 +169,7 @@ def Scalar : TypeWhere<"isScalar", "integer, float or pointer">;
 def Vector : TypeWhere<"isVector", "fixed-length vector">;
 def Lanes : AnyTypeOf<[Scalar, Vector], "scalar or vector">;
 def Aggregate : AnyTypeOf<[StructType, ArrayType]>;
-def Data : TypeWhere<"isData", "scalar, vector or aggregate">;
+def Data : TypeWhere<"isData", "scalar, vector, handle or aggregate">;
 def DataOrRegister : AnyTypeOf<[Data, RegisterType]>;
 
 #endif // GMIR_DIALECT_TD

@@ -11,8 +11,8 @@ class ElementOf<string vector, string element>
 
 let family = Move in {
 let family = Choice in {
-def ConstantOp : GenericOp<"constant", "Integer or pointer constant", "0=",
-    (outs AnyTypeOf<[AnySignlessInteger, PointerType]>:$result),
+def ConstantOp : GenericOp<"constant", "Integer, pointer or null handle", "0=",
+    (outs AnyTypeOf<[AnySignlessInteger, PointerType, HandleType]>:$result),
     (ins Builtin_IntegerAttr:$value), [Pure], "value"> {
   let hasCustomAssemblyFormat = 1;
   let check = "verifySameSize(op, op.getValue().getType(), op.getType())";

@@ -24,6 +24,14 @@ unsigned OpcodeInfo::getOperandTypeIndex(unsigned operand) const {
   return getDigit(typeIndices.split('=').second, operand);
 }
 
+std::optional<Opcode> gmir::findOpcode(StringRef name) {
+  (void)(name.consume_front_insensitive("g_") || name.consume_front("gmir."));
+  for (const OpcodeInfo &info : getOpcodeInfos())
+    if (name.equals_insensitive(info.mnemonic))
+      return info.opcode;
+  return std::nullopt;
+}
+
 std::optional<Opcode> gmir::getReductionStep(Opcode opcode) {
   static constexpr std::pair<Opcode, Opcode> steps[] = {
       {VecReduceAdd, Add},           {VecReduceMul, Mul},

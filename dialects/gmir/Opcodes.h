@@ -52,6 +52,9 @@ inline const OpcodeInfo &getInfo(Opcode opcode) {
   return getOpcodeInfos()[opcode];
 }
 
+/// Takes `add`, `gmir.add` and `G_ADD`.
+std::optional<Opcode> findOpcode(StringRef name);
+
 /// The op that a reduction repeats; none if `opcode` is no reduction.
 std::optional<Opcode> getReductionStep(Opcode opcode);
 

@@ -462,7 +462,7 @@ ParseResult ConstantOp::parse(OpAsmParser &parser, OperationState &result) {
       parser.parseOptionalAttrDict(result.attributes) ||
       parser.parseColonType(type))
     return failure();
-  if (!isScalar(type))
+  if (!isScalar(type) && !isa<HandleType>(type))
     return parser.emitError(loc, "expected a constant of a scalar type");
   unsigned bits = getSizeInBits(type);
   if ((value.isNegative() ? value.getSignificantBits()

@@ -66,7 +66,8 @@ defvar tiers = !listconcat(
         AtomicCmpXchgWithSuccessOp]>.tiers,
   each<[MemSetOp, MemCpyOp, MemCpyInlineOp, MemMoveOp, DynStackAllocOp,
         GetFPEnvOp, SetFPEnvOp, GetFPModeOp, SetFPModeOp, GetRoundingOp,
-        SetRoundingOp]>.tiers);
+        SetRoundingOp]>.tiers,
+  each<[GroupMoveOp, GroupReduceOp]>.tiers);
 
 // No rule replaces these, and none replaces a move.
 defvar unranked = !listconcat(

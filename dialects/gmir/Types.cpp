@@ -59,6 +59,17 @@ LogicalResult PointerType::verify(function_ref<InFlightDiagnostic()> emitError,
   return success();
 }
 
+LogicalResult HandleType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                 StringRef, unsigned width,
+                                 ArrayRef<Type> types, ArrayRef<unsigned>) {
+  if (width != 32 && width != 64)
+    return emitError() << "a handle has 32 or 64 bits";
+  for (Type type : types)
+    if (!isScalar(type) && !isa<NoneType>(type))
+      return emitError() << type << " cannot be a parameter of a handle";
+  return success();
+}
+
 LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  ArrayRef<Type> members) {
   Extent extent;
@@ -95,7 +106,8 @@ bool gmir::isVector(Type type) {
 bool gmir::isAggregate(Type type) { return isa<StructType, ArrayType>(type); }
 
 bool gmir::isData(Type type) {
-  return isScalar(type) || isVector(type) || isAggregate(type);
+  return isScalar(type) || isVector(type) || isAggregate(type) ||
+         isa<HandleType>(type);
 }
 
 static bool hasLanes(Type type) { return isScalar(type) || isVector(type); }
@@ -131,6 +143,8 @@ uint64_t gmir::getSizeInBits(Type type) {
   if (auto array = dyn_cast<ArrayType>(type))
     return llvm::SaturatingMultiply<uint64_t>(
         array.getLength(), getSizeInBits(array.getElementType()));
+  if (auto handle = dyn_cast<HandleType>(type))
+    return handle.getWidth();
   return isa<StructType>(type) ? getStarts(type).back() : 0;
 }
 

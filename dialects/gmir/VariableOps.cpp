@@ -15,6 +15,12 @@ LogicalResult ObjectAttr::verify(function_ref<InFlightDiagnostic()> emitError,
   return success();
 }
 
+SmallVector<AddressAttr> GlobalOp::getAddresses() {
+  auto all = (*this)->getAttrOfType<ArrayAttr>(GMIRDialect::addressesAttrName);
+  return all ? llvm::to_vector(all.getAsRange<AddressAttr>())
+             : SmallVector<AddressAttr>();
+}
+
 LogicalResult GlobalOp::verify() {
   if (std::optional<ArrayRef<int8_t>> bytes = getBytes()) {
     if (getExternal())
@@ -22,6 +28,17 @@ LogicalResult GlobalOp::verify() {
     if (bytes->size() > getStoredBytes(getObject().getType()))
       return emitOpError("has more initial bytes than its type");
   }
+  uint64_t end = 0;
+  for (AddressAttr address : getAddresses()) {
+    if (!getBytes() || address.getPlace() < end ||
+        !isa<PointerType, IntegerType>(address.getType()))
+      return emitOpError(
+          "needs bytes, and pointers or integers in their order");
+    end = llvm::SaturatingAdd(address.getPlace(),
+                              getStoredBytes(address.getType()));
+  }
+  if (end > getStoredBytes(getObject().getType()))
+    return emitOpError("has an address beyond its type");
   if (std::optional<ArrayRef<int32_t>> binding = getBinding())
     if (binding->size() != 3 || *llvm::min_element(*binding) < 0)
       return emitOpError("needs a set, a binding and a count");

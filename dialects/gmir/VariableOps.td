@@ -19,6 +19,10 @@ def GlobalOp : GMIROp<"global", [Symbol]> {
     `gmir.host_type` has the members of the object at the offsets where the host
     puts them, if the program's addresses count otherwise.
 
+    `gmir.addresses` lists the addresses in the initial value, in rising order.
+    Each array in `gmir.decorations` is the number of a SPIR-V decoration, and
+    its literals. With `gmir.link_once`, other modules may define it alike.
+
     ```mlir
     gmir.global "private" constant @two <!gmir.array<2 x i16> align 2> in 2
         bytes [1, 0, 2]
@@ -38,6 +42,7 @@ def GlobalOp : GMIROp<"global", [Symbol]> {
     (`binding` $binding^)? attr-dict
   }];
   let hasVerifier = 1;
+  let extraClassDeclaration = "SmallVector<AddressAttr> getAddresses();";
 }
 
 let family = Machine in {

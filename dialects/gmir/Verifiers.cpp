@@ -153,6 +153,24 @@ LogicalResult BuildAggregateOp::verify() {
   return success();
 }
 
+LogicalResult GroupAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                                GroupStep, GroupScan scan, GroupScope scope,
+                                unsigned cluster) {
+  if (cluster && (!llvm::isPowerOf2_32(cluster) || scan != GroupScan::total ||
+                  scope != GroupScope::active))
+    return emitError() << "a cluster is a power of two, and only for the total "
+                          "of the active invocations";
+  return success();
+}
+
+LogicalResult GroupReduceOp::verify() {
+  bool needsFloats = getGroup().getStep() >= GroupStep::fadd;
+  if (needsFloats ? !isa<FloatType>(getLaneType(getType()))
+                  : !isIntLike(getType()))
+    return emitOpError("needs ") << (needsFloats ? "floats" : "integers");
+  return success();
+}
+
 LogicalResult LanewiseOp::verify() {
   auto hasOtherLength = [this](Type type) {
     return getVectorLength(type) != getVectorLength(getType());

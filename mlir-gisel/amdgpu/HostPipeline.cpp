@@ -11,6 +11,7 @@
 #include "mlir-gisel/amdgpu/Passes.h"
 #include "mlir-gisel/amdgpu/guards/Guards.h"
 #include "mlir-gisel/backend/HostErrors.h"
+#include "mlir-gisel/backend/HostOptions.h"
 #include "mlir-gisel/translate/SourceMap.h"
 #include "llvm/CodeGen/GlobalISel/IRTranslator.h"
 #include "llvm/CodeGen/GlobalISel/Legalizer.h"
@@ -46,7 +47,7 @@ namespace {
 class Session {
 public:
   explicit Session(bool combinesFirst = false, bool combinesLast = false)
-      : legalizer(&context) {
+      : legalizer(&context, gmir::getHostOptions()) {
     context.loadDialect<gmir::GMIRDialect>();
     legalizer.combinesFirst = combinesFirst;
     legalizer.combinesLast = combinesLast;

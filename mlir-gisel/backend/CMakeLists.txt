@@ -1,6 +1,7 @@
 gisel_add_library(GISelBackEnd
   BackEnd.cpp
   HostErrors.cpp
+  HostOptions.cpp
   InputLimits.cpp
   Job.cpp
   Reader.cpp

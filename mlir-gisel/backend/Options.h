@@ -61,6 +61,8 @@ struct CompileOptions {
   std::string machineFlag = {};
   /// How many threads generate an AMDGPU object; zero for the MLIR context's.
   unsigned numThreads = 1;
+  /// Makes SPIR-V record the lines of an input that has no debug info.
+  bool recordsLines = false;
 };
 
 } // namespace mlir::gmir

@@ -3,6 +3,7 @@
 #include "mlir-gisel/check/CheckRules.h"
 #include "passes/legalize/BitMap.h"
 #include "passes/legalize/Explain.h"
+#include "passes/legalize/RuleFile.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/Support/ScopedPrinter.h"
@@ -63,8 +64,14 @@ void RuleChecker::fail(Status cause, const Twine &message) {
   if (++counts.faults > maxPrinted)
     return;
   os << "error: " << message << '\n';
-  for (const auto &[key, rule] : llvm::reverse(chain))
-    os << "  from " << key << ", by " << rule->name << '\n';
+  for (const auto &[key, rule] : llvm::reverse(chain)) {
+    os << "  from " << key << ", by " << rule->name;
+    if (const FileRule *own = FileRule::find(*rule))
+      if (auto place = dyn_cast<FileLineColLoc>(own->replacement->getLoc()))
+        os << " at " << place.getFilename().getValue() << ':'
+           << place.getLine();
+    os << '\n';
+  }
 }
 
 std::string RuleChecker::findObstacle(Type type) {
@@ -91,12 +98,13 @@ std::string RuleChecker::findObstacle(Type type) {
   };
 
   BitMap joined;
-  for (const Part &part : getWordLayout(type)) {
+  for (const Part &part : getWordLayout(type, target.getWordBits())) {
     joined.append(block.addArgument(part.type, UnknownLoc::get(context)), 0,
                   part.length);
     BitMap word;
     word.append(whole, part.offset, part.length);
-    word.appendFiller(/*isUndefined=*/false, wordBits - part.length);
+    word.appendFiller(/*isUndefined=*/false,
+                      target.getWordBits() - part.length);
     if (std::string obstacle = assemble(part.type, word); !obstacle.empty())
       return obstacle;
   }
@@ -155,7 +163,7 @@ auto RuleChecker::expand(GenericOp op, const Key &key, const Action &action)
   if (!fitResults(op, results))
     fail(Status::FaultyRule, "a rule's values do not fit the op's results");
   Fate fate = {{}, 1};
-  Rank limit = Rank::of(key);
+  Rank limit = Rank::of(key, target.getWordBits());
   std::optional<Key> previous;
   constexpr unsigned longestVerified = 8;
   for (GenericOp created : expander.getCreated()) {
@@ -172,7 +180,7 @@ auto RuleChecker::expand(GenericOp op, const Key &key, const Action &action)
     previous = own;
     if (target.getAction(own).needsRule()) {
       ++counts.descents;
-      if (Rank rank = Rank::of(own); !(rank < limit)) {
+      if (Rank rank = Rank::of(own, target.getWordBits()); !(rank < limit)) {
         fail(Status::FaultyRule, "descent: " + llvm::to_string(own) +
                                      " has the rank " + llvm::to_string(rank) +
                                      ", which is not below " +
@@ -285,9 +293,10 @@ Status gmir::checkRules(const Target &target, ArrayRef<const Target *> variants,
 }
 
 Status gmir::checkRules(const Target &target, raw_ostream &os) {
-  return checkRules(target, {},
-                    Universe::getFull(target.getContext(), llvm::DataLayout()),
-                    os);
+  Universe universe =
+      Universe::getFull(target.getContext(), llvm::DataLayout());
+  universe.addExamples(target);
+  return checkRules(target, {}, universe, os);
 }
 
 void gmir::printTable(const Target &target, Opcode opcode,

@@ -175,7 +175,8 @@ LogicalResult Trial::Side::touch(Operation *op, const Bits &pointer,
 FailureOr<BitsList> Trial::Side::runOp(GenericOp op, ArrayRef<Bits> operands) {
   auto instr = dyn_cast_if_present<InstrAttr>(op.getPayload());
   if ((!instr || isBlockMove(op)) &&
-      !isa<LanewiseOp, DynStackAllocOp, AddrSpaceCastOp>(op))
+      !isa<LanewiseOp, DynStackAllocOp, AddrSpaceCastOp, GroupMoveOp,
+           GroupReduceOp>(op))
     return evaluate(op, operands);
   if (!instr || !instr.getName())
     return op->emitError("no meaning for ") << getInfo(op.getOpcode()).mnemonic;

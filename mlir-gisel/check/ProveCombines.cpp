@@ -11,6 +11,7 @@
 #include "mlir-gisel/check/ProofRecord.h"
 #include "mlir/IR/Verifier.h"
 #include "passes/combine/Combines.h"
+#include "passes/legalize/RuleFile.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
@@ -27,7 +28,7 @@ private:
   /// Returns whether the combine applies to `func`.
   bool check(FuncOp func, const CombineIndex::Entry &entry,
              const Target &target, bool wantsProof);
-  void test(const Claim &claim, bool roundsOtherwise);
+  void test(const Claim &claim, bool roundsOtherwise, unsigned numInputs);
 
   unsigned effort;
   ProofRecord &record;
@@ -47,8 +48,8 @@ static bool isFloatArithmetic(GenericOp op) {
 
 /// Where flags allow another rounding, the operands are small powers of four,
 /// on which nothing is rounded.
-void CombineProver::test(const Claim &claim, bool roundsOtherwise) {
-  constexpr unsigned numInputs = 16;
+void CombineProver::test(const Claim &claim, bool roundsOtherwise,
+                         unsigned numInputs) {
   bool hasFloats = llvm::any_of(claim.original, isFloatArithmetic);
   SmallVector<BitsList> inputs(numInputs);
   for (BitsList &operands : inputs) {
@@ -100,9 +101,15 @@ bool CombineProver::check(FuncOp func, const CombineIndex::Entry &entry,
     record.counterexample = "it builds an invalid op: " + error.str();
   });
   if (succeeded(verify(func)))
-    test(claim, llvm::any_of(claim.original, [](GenericOp op) {
-           return has(op.getFlags(), Flags::contract) || isa<FPowIOp>(op);
-         }));
+    test(claim,
+         llvm::any_of(claim.original,
+                      [](GenericOp op) {
+                        return bitEnumContainsAny(op.getFlags(),
+                                                  Flags::contract |
+                                                      Flags::reassoc) ||
+                               isa<FPowIOp>(op);
+                      }),
+         /*numInputs=*/entry.source ? 1024 : 16);
   if (llvm::any_of(claim.original, isFloatArithmetic)) {
     record.hasOtherOps = true;
   } else if (wantsProof && record.numTimedOut < maxTimeouts &&
@@ -125,6 +132,12 @@ bool CombineProver::check(FuncOp func, const CombineIndex::Entry &entry,
 void CombineProver::run(const CombineIndex::Entry &entry,
                         const Target &target) {
   constexpr unsigned maxSamples = 600, testsPerProof = 6;
+  if (entry.source) {
+    // Its pattern has types, and so is its own one sample.
+    OwningOpRef<FuncOp> func = FuncOp(entry.source->pattern).clone();
+    check(*func, entry, target, /*wantsProof=*/true);
+    return;
+  }
   PatternSampler sampler(target.getContext(), random());
   for (unsigned bits : {8, 16, 32, 64}) {
     unsigned applied = 0;
@@ -148,7 +161,8 @@ void gmir::proveCombines(
       for (const CombineIndex::Entry &entry :
            subject.target.getCombines().get(info.opcode))
         if (llvm::is_contained<StringRef>({"", "combines", entry.combine.name},
-                                          options.only))
+                                          options.only) &&
+            (entry.source || !options.isOnlyForFile))
           uses[entry.combine.name][&subject.target] = &entry;
   for (auto &[name, targets] : uses) {
     ProofRecord record;

@@ -4,7 +4,9 @@
 #include "dialects/gmir/BitTracer.h"
 #include "mlir-gisel/check/ProofRecord.h"
 #include "passes/legalize/Explain.h"
+#include "passes/legalize/RuleFile.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
@@ -69,7 +71,8 @@ static bool isInScope(const Sample &sample) {
           MemCpyInline, MemMove, MemSet}))
     return true;
   return !readsFloats(sample.opcode) && !getInfo(sample.opcode).isMachineOp() &&
-         !is({AddrSpaceCast, AtomicFAdd, DynStackAlloc, Lanewise});
+         !is({AddrSpaceCast, AtomicFAdd, DynStackAlloc, GroupMove, GroupReduce,
+              Lanewise});
 }
 
 /// The same rule on words that are `factor` times narrower. Only products and
@@ -78,7 +81,8 @@ static std::optional<Instance> reduce(Instance instance, unsigned factor) {
   Sample &sample = instance.sample;
   if (!llvm::is_contained({Cost::Product, Cost::Quotient},
                           getInfo(sample.opcode).cost) ||
-      isVector(sample.operands.back()))
+      isVector(sample.operands.back()) ||
+      (instance.action.rule && FileRule::find(*instance.action.rule)))
     return std::nullopt;
   for (Type &type : llvm::concat<Type>(sample.results, sample.operands))
     type = withLaneBits(type, llvm::divideCeil(getLaneBits(type), factor));
@@ -202,15 +206,24 @@ void Prover::run(std::vector<Instance> &family) {
 }
 
 static std::map<StringRef, Families> collect(ArrayRef<ProofSubject> subjects,
-                                             StringRef only) {
+                                             const ProofOptions &options) {
+  StringRef only = options.only;
   constexpr StringLiteral folds = "folds";
   std::map<StringRef, Families> rules;
   for (const ProofSubject &subject : subjects) {
     for (const OpcodeInfo &info : getOpcodeInfos()) {
+      if (options.isOnlyForFile &&
+          llvm::none_of(subject.universe.examples, [&](GenericOp op) {
+            return op.getOpcode() == info.opcode;
+          }))
+        continue;
       subject.universe.forEachSample(info.opcode, [&](const Sample &sample) {
         Block block;
         Key key = Key::of(sample.build(subject.target.getContext(), block));
         Action action = subject.target.getAction(key);
+        if (options.isOnlyForFile &&
+            !(action.rule && FileRule::find(*action.rule)))
+          return;
         // The folds know no target.
         if (&subject == &subjects.front() && (only.empty() || only == folds) &&
             movesBits(cast<GenericOp>(block.back()))) {
@@ -252,7 +265,7 @@ Status gmir::proveRules(ArrayRef<ProofSubject> subjects,
                         const ProofOptions &options, raw_ostream &os) {
   std::map<StringRef, Families> rules;
   if (options.only != "combines")
-    rules = collect(subjects, options.only);
+    rules = collect(subjects, options);
   llvm::StringMap<unsigned> inScope;
   unsigned numRules = 0, numInScope = 0, numRefuted = 0, numMissing = 0;
   auto report = [&](StringRef name, const ProofRecord &record) {
@@ -272,7 +285,7 @@ Status gmir::proveRules(ArrayRef<ProofSubject> subjects,
                 [&](StringRef name, const ProofRecord &record) {
                   if (record.numTests || !record.counterexample.empty())
                     return report(name, record);
-                  if (!options.expectsAllRules)
+                  if (!options.expectsAllRules && !options.isOnlyForFile)
                     return;
                   os << "error: the combine " << name
                      << " is missing: it applies to no sample\n";
@@ -294,4 +307,13 @@ Status gmir::proveRules(ArrayRef<ProofSubject> subjects,
      << numRefuted << " refuted, " << numMissing << " missing\n";
   return numRefuted || numMissing || !numRules ? Status::FaultyRule
                                                : Status::Success;
+}
+
+Status gmir::proveRules(const Target &target, const ProofOptions &options,
+                        raw_ostream &os) {
+  ProofSubject subject = {
+      target, Universe::getSmall(target.getContext(), llvm::DataLayout()),
+      "the target"};
+  subject.universe.addExamples(target);
+  return proveRules(subject, options, os);
 }

@@ -22,12 +22,18 @@ struct ProofOptions {
   bool expectsAllRules = false;
   /// If not empty, only the rule with this name.
   std::string only = {};
+  /// Whether to leave out each rule and combine that is built in.
+  bool isOnlyForFile = false;
 };
 
 /// Tests each rule that a subject uses, and write-out, on seeded operands. For
 /// those in the prover's scope, has Z3 show that the output refines the op.
 /// Prints a line for each rule, and fails if one is refuted or missing.
 Status proveRules(ArrayRef<ProofSubject> subjects, const ProofOptions &options,
+                  raw_ostream &os);
+
+/// The same for one target, on a small universe. Pointers have 64 bits.
+Status proveRules(const Target &target, const ProofOptions &options,
                   raw_ostream &os);
 
 } // namespace mlir::gmir

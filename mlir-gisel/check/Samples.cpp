@@ -130,7 +130,24 @@ SmallVector<Attribute> Sampler::getPayloads(Type type) {
   case UDivFixSat:
   case SDivFixSat:
     return numbers({1 + bits / 3, bits});
+  case GroupReduce: {
+    SmallVector<Attribute> groups;
+    auto [first, last] = isIntLike(type)
+                             ? std::pair(GroupStep::add, GroupStep::smax)
+                             : std::pair(GroupStep::fadd, GroupStep::fmax);
+    for (GroupStep step : llvm::enum_seq_inclusive(
+             first, last, llvm::force_iteration_on_noniterable_enum))
+      for (auto [scan, scope, cluster] :
+           {std::tuple(GroupScan::total, GroupScope::active, 4U),
+            {GroupScan::exclusive, GroupScope::active, 0U},
+            {GroupScan::inclusive, GroupScope::subgroup, 0U},
+            {GroupScan::total, GroupScope::workgroup, 0U}})
+        groups.push_back(
+            builder.getAttr<GroupAttr>(step, scan, scope, cluster));
+    return groups;
+  }
   case Constrain:
+  case GroupMove:
   case Lanewise:
     return {builder.getStringAttr("any")};
   default:
@@ -478,6 +495,11 @@ void Sampler::run() {
       else if (isa<FloatType>(lane))
         propose(lane, {}, FloatAttr::get(lane, 1.5));
     }
+  } else if (opcode == GroupMove) {
+    SmallVector<Type, 0> types = universe.getTypes();
+    types.append(universe.aggregates);
+    for (Type type : types)
+      propose(type, {type, word}, getPayloads(type).front());
   } else if (opcode == AddressOf) {
     propose(universe.pointers.front(), {},
             FlatSymbolRefAttr::get(universe.context, "any"));
@@ -495,4 +517,8 @@ void Sampler::run() {
 void Universe::forEachSample(Opcode opcode,
                              function_ref<void(const Sample &)> visit) const {
   Sampler(*this, opcode, visit).run();
+  for (GenericOp op : examples)
+    if (op.getOpcode() == opcode)
+      visit({opcode, SmallVector<Type, 2>(op->getResultTypes()),
+             SmallVector<Type, 3>(op->getOperandTypes()), op.getPayload()});
 }

@@ -11,6 +11,8 @@ class DataLayout;
 
 namespace mlir::gmir {
 
+class Target;
+
 /// An op that has yet to be built.
 struct Sample {
   Opcode opcode;
@@ -34,6 +36,9 @@ struct Universe {
   static Universe getSmall(MLIRContext *context,
                            const llvm::DataLayout &layout);
 
+  /// Adds the ops that the file of rules of `target` names, if it has one.
+  void addExamples(const Target &target);
+
   /// Visits the valid ops with this opcode, always in the same order.
   void forEachSample(Opcode opcode,
                      function_ref<void(const Sample &)> visit) const;
@@ -53,6 +58,8 @@ struct Universe {
   SmallVector<unsigned, 0> longLengths = {};
   SmallVector<unsigned, 0> byteCounts = {};
   SmallVector<unsigned, 0> alignments = {};
+  /// Further ops, such as those that a file of rules names.
+  SmallVector<GenericOp, 0> examples = {};
 };
 
 } // namespace mlir::gmir

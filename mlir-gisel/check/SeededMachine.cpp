@@ -169,7 +169,7 @@ FailureOr<BitsList> SeededMachine::runOp(Operation *op,
                    stable_hash_combine(behaviour.outputs.size(), numBlocks));
   }
   if (isa<AddressOfOp, AddrSpaceCastOp, AllocaOp, DynStackAllocOp, ElementPtrOp,
-          LanewiseOp>(op))
+          LanewiseOp, GroupMoveOp, GroupReduceOp>(op))
     return BitsList{invent(op->getResult(0).getType(),
                            hash(cast<GenericOp>(op).getPayload(), operands))};
 

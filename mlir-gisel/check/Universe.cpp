@@ -1,6 +1,7 @@
 //===- Universe.cpp - The types that the checks range over ----------------===//
 
 #include "mlir-gisel/check/Samples.h"
+#include "passes/legalize/RuleFile.h"
 #include "llvm/IR/DataLayout.h"
 
 using namespace mlir;
@@ -67,6 +68,11 @@ Universe Universe::getFull(MLIRContext *context,
   universe.byteCounts.append({255, 1024});
   universe.alignments = {1, 2, 4, 8, 16, 32, 64, 128};
   return universe;
+}
+
+void Universe::addExamples(const Target &target) {
+  if (const RuleFile *file = target.getRuleFile())
+    llvm::append_range(examples, file->getExamples());
 }
 
 SmallVector<Type> Universe::getShapes(Type lane) const {

@@ -5,6 +5,7 @@
 #include "mlir-gisel/mlir/Passes.h"
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir/Target/LLVMIR/Export.h"
+#include "passes/PassSetup.h"
 #include "passes/gpu/Platform.h"
 
 namespace mlir::gmir {
@@ -12,8 +13,8 @@ namespace mlir::gmir {
 #define GEN_PASS_DEF_CONVERTGPUTOGMIR
 #include "mlir-gisel/mlir/Passes.h.inc"
 
-static OwningOpRef<ModuleOp> import(gpu::GPUModuleOp module,
-                                    StringRef toolkit) {
+static OwningOpRef<ModuleOp> import(gpu::GPUModuleOp module, StringRef toolkit,
+                                    StringRef rules) {
   FailureOr<Platform> platform = Platform::of(module);
   if (failed(platform))
     return nullptr;
@@ -32,6 +33,8 @@ static OwningOpRef<ModuleOp> import(gpu::GPUModuleOp module,
     options = getOptions(target, Stage::GMIR);
   }
 
+  if (failed(readRules(rules, module.getLoc(), options.legalize)))
+    return nullptr;
   auto translate = [&](gpu::GPUModuleOp copy, llvm::LLVMContext &context) {
     return target ? amdgpu::linkAndOptimize(
                         copy, target, gpu::TargetOptions(toolkit), context)
@@ -72,7 +75,7 @@ struct GPUToGMIRPass : impl::ConvertGPUToGMIRBase<GPUToGMIRPass> {
 
   void runOnOperation() override {
     gpu::GPUModuleOp module = getOperation();
-    OwningOpRef<ModuleOp> result = import(module, toolkit);
+    OwningOpRef<ModuleOp> result = import(module, toolkit, rules);
     if (!result)
       return signalPassFailure();
     (*result)->setLoc(module.getLoc());

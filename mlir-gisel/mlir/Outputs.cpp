@@ -5,8 +5,8 @@
 #include "mlir-gisel/spirv/Binary.h"
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 #include "mlir/IR/Threading.h"
+#include "passes/PassSetup.h"
 #include "passes/gpu/Platform.h"
-#include "passes/legalize/Explain.h"
 
 namespace mlir::gmir {
 
@@ -78,19 +78,19 @@ struct ModuleToBinaryPass : impl::GMIRModuleToBinaryBase<ModuleToBinaryPass> {
   void runOnOperation() override {
     auto modules = llvm::to_vector(getOperation().getOps<gpu::GPUModuleOp>());
     SmallVector<Attribute> objects(modules.size());
-    LegalizeOptions legalize;
+    PassSetup setup;
+    if (failed(setup.read(getOperation(), rules, explain, explainFunctions,
+                          explainLines, explainOpcodes)))
+      return signalPassFailure();
     auto compile = [&](size_t i) {
       objects[i] = createObject(modules[i], format == OutputFormat::Assembly,
-                                toolkit, legalize);
+                                toolkit, setup.options);
     };
-    if (explain == ExplanationFormat::None) {
+    if (setup.options.observers.empty())
       parallelFor(&getContext(), 0, modules.size(), compile);
-    } else {
-      Explanation explanation;
-      legalize.observers.push_back(&explanation);
+    else
       llvm::for_each(llvm::seq(modules.size()), compile);
-      report(getOperation(), explanation, explain);
-    }
+    setup.report();
     if (llvm::is_contained(objects, nullptr))
       return signalPassFailure();
     for (auto [module, object] : llvm::zip_equal(modules, objects)) {

@@ -27,7 +27,7 @@ def ConvertGPUToGMIR : Pass<"convert-gpu-to-gmir", "::mlir::gpu::GPUModuleOp"> {
     `gpu-module-to-binary`. Then follow the back end's passes up to the
     legalizer.
   }];
-  let options = [ToolkitOption];
+  let options = [ToolkitOption, RulesOption];
 }
 
 def GMIRModuleToBinary : Pass<"gmir-module-to-binary", "::mlir::ModuleOp"> {
@@ -47,8 +47,8 @@ def GMIRModuleToBinary : Pass<"gmir-module-to-binary", "::mlir::ModuleOp"> {
              clEnumValN(OutputFormat::Binary, "bin", "A binary"),
              clEnumValN(OutputFormat::Assembly, "isa", "Assembly text"))}]>,
     ToolkitOption,
-    ExplainOption
-  ];
+    RulesOption
+  ] # ExplainOptions;
 }
 
 def GMIRHoistSPIRV : Pass<"gmir-hoist-spirv", "::mlir::ModuleOp"> {

@@ -10,6 +10,18 @@ using namespace mlir;
 using namespace mlir::gmir;
 namespace cl = llvm::cl;
 
+/// The options of another pass, with those that it shares with `legalize`.
+template <typename Options>
+static Options share(const GMIRLegalizeOptions &legalize) {
+  Options options;
+  options.rules = legalize.rules;
+  options.explain = legalize.explain;
+  options.explainFunctions = legalize.explainFunctions;
+  options.explainLines = legalize.explainLines;
+  options.explainOpcodes = legalize.explainOpcodes;
+  return options;
+}
+
 static void addStages(OpPassManager &passes, const GPUPipeline &pipeline) {
   // MLIR cannot parse a spirv pointer or aggregate that has a long vector.
   GMIRAttachTargetOptions target = pipeline.target;
@@ -29,21 +41,24 @@ static void addStages(OpPassManager &passes, const GPUPipeline &pipeline) {
   device.addPass(createGMIRLowerKernelArguments(pipeline.arguments));
   device.addPass(createGMIRLowerToLLVM());
   // LLVM's state could pass from one MLIR pass to the next only as text.
-  if (!llvm::Triple(pipeline.target.triple).isSPIRV())
-    return passes.addPass(createGMIRModuleToBinary(
-        {pipeline.format, pipeline.toolkit, pipeline.legalize.explain}));
-
-  device.addPass(createConvertGPUToGMIR());
+  if (!llvm::Triple(pipeline.target.triple).isSPIRV()) {
+    auto options = share<GMIRModuleToBinaryOptions>(pipeline.legalize);
+    options.format = pipeline.format;
+    options.toolkit = pipeline.toolkit;
+    return passes.addPass(createGMIRModuleToBinary(options));
+  }
+  device.addPass(
+      createConvertGPUToGMIR({/*toolkit=*/"", pipeline.legalize.rules}));
   passes.addPass(createGMIRLegalize(pipeline.legalize));
-  GMIRCombineOptions combine;
-  combine.explain = pipeline.legalize.explain;
-  passes.addPass(createGMIRCombine(combine));
+  passes.addPass(
+      createGMIRCombine(share<GMIRCombineOptions>(pipeline.legalize)));
+  GMIRModuleToBinaryOptions binary;
+  binary.format = pipeline.format;
   passes.nest<gpu::GPUModuleOp>().addNestedPass<ModuleOp>(
       createConvertGMIRToSPIRV());
-  passes.addPass(
-      pipeline.format == OutputFormat::SPIRVModule
-          ? createGMIRHoistSPIRV()
-          : createGMIRModuleToBinary({pipeline.format, /*toolkit=*/""}));
+  passes.addPass(pipeline.format == OutputFormat::SPIRVModule
+                     ? createGMIRHoistSPIRV()
+                     : createGMIRModuleToBinary(binary));
 }
 
 namespace mlir::gmir {
@@ -110,9 +125,19 @@ struct CommonOptions : PassPipelineOptions<CommonOptions> {
   Option<ExplanationFormat> explain{
       *this, "explain",
       cl::desc("Show the rules that each illegal op went through"),
-      cl::values(clEnumValN(ExplanationFormat::None, "none", "Not at all"),
-                 clEnumValN(ExplanationFormat::Text, "text", "As a tree"),
-                 clEnumValN(ExplanationFormat::JSON, "json", "As JSON"))};
+      cl::values(
+          clEnumValN(ExplanationFormat::None, "none", "Not at all"),
+          clEnumValN(ExplanationFormat::Text, "text", "As a tree"),
+          clEnumValN(ExplanationFormat::JSON, "json", "As JSON"),
+          clEnumValN(ExplanationFormat::Summary, "summary", "As counts"))};
+  ListOption<std::string> explainFunctions{
+      *this, "explain-function", cl::desc("Explain only these functions")};
+  ListOption<std::string> explainLines{*this, "explain-line",
+                                       cl::desc("Explain only these lines")};
+  ListOption<std::string> explainOpcodes{
+      *this, "explain-op", cl::desc("Explain only the ops with these opcodes")};
+  Option<std::string> rules{*this, "rules",
+                            cl::desc("A file of rules, combines and legality")};
 };
 
 // NOLINTNEXTLINE(misc-multiple-inheritance): MLIR's base class is virtual.
@@ -135,6 +160,11 @@ static GPUPipeline describe(const CommonOptions &options) {
   pipeline.followsLaunches = !options.barePointers.hasValue();
   llvm::append_range(pipeline.arguments.workgroupSize, options.workgroupSize);
   pipeline.legalize.explain = options.explain;
+  llvm::append_range(pipeline.legalize.explainFunctions,
+                     options.explainFunctions);
+  llvm::append_range(pipeline.legalize.explainLines, options.explainLines);
+  llvm::append_range(pipeline.legalize.explainOpcodes, options.explainOpcodes);
+  pipeline.legalize.rules = options.rules;
   pipeline.format = options.format;
   return pipeline;
 }

@@ -3,6 +3,7 @@
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
 #include "passes/spirv/Features.h"
+#include "passes/spirv/Grammar.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -101,13 +102,8 @@ void AnnotationLowering::convert(CastInst &conversion, bool saturates,
                        builder.getInt32(isa<SIToFPInst, SExtInst>(conversion)),
                        builder.getInt32(isa<FPToSIInst, SExtInst>(conversion)),
                        builder.getInt32(saturates), builder.getInt32(rounding)};
-  Function *callee = Function::Create(
-      FunctionType::get(
-          conversion.getType(),
-          map_to_vector(operands, [](Value *own) { return own->getType(); }),
-          /*isVarArg=*/false),
-      GlobalValue::ExternalLinkage, "llvm.spv.convert", module);
-  conversion.replaceAllUsesWith(builder.CreateCall(callee, operands));
+  conversion.replaceAllUsesWith(mlir::gmir::spv::callNew(
+      builder, "llvm.spv.convert", conversion.getType(), operands));
   conversion.eraseFromParent();
 }
 
@@ -209,12 +205,40 @@ static bool holdsLocalPointer(Type *type) {
              : any_of(type->subtypes(), holdsLocalPointer);
 }
 
+/// Those of an input or an output say where it goes, and how it is
+/// interpolated.
+static std::optional<std::string> keepDecorations(const MDNode &list,
+                                                  GlobalVariable &variable) {
+  for (Metadata *entry : list.operands()) {
+    auto decoration =
+        static_cast<Decoration>(getNumber(entry, 0).value_or(UINT32_MAX));
+    if (is_contained(ignoredDecorations, decoration))
+      continue;
+    auto *numbers = dyn_cast_if_present<MDNode>(entry);
+    if (!getNumber(entry, 0) ||
+        !all_of(seq(numbers->getNumOperands()),
+                [&](unsigned i) { return getNumber(entry, i).has_value(); }))
+      return "a decoration that is not made of numbers";
+    variable.addMetadata(GMIRDialect::decorationsAttrName, *numbers);
+  }
+  return std::nullopt;
+}
+
 auto AnnotationLowering::lowerGlobal(GlobalObject &global) -> Problem {
   auto *function = dyn_cast<Function>(&global);
-  if (global.isThreadLocal() && !module.getTargetTriple().isSPIRVLogical())
+  if (global.isThreadLocal() &&
+      global.getAddressSpace() != mlir::gmir::spv::Input &&
+      !module.getTargetTriple().isSPIRVLogical())
     return "thread_local";
   if (function && function->hasFnAttribute("hlsl.wavesize"))
     return "a required size of wave";
+  if (function && function->getFnAttribute("enable-maximal-reconvergence")
+                          .getValueAsString() == "true")
+    addMode(*function,
+            ExecutionMode{mlir::gmir::spv::findEnumerant(
+                              "ExecutionMode", "MaximallyReconvergesKHR")
+                              ->value},
+            {});
   if (function && function->hasKernelCallingConv() &&
       hasOwnOffsets(
           function->getFunctionType(), module.getDataLayout(),
@@ -234,7 +258,11 @@ auto AnnotationLowering::lowerGlobal(GlobalObject &global) -> Problem {
   for (auto [kind, node] : attached) {
     StringRef name = kind < kindNames.size() ? kindNames[kind] : "";
     Problem problem;
-    if (name == "spirv.Decorations") {
+    if (auto *variable = dyn_cast<GlobalVariable>(&global);
+        variable && mlir::gmir::spv::isInterface(*variable) &&
+        name == "spirv.Decorations") {
+      problem = keepDecorations(*node, *variable);
+    } else if (name == "spirv.Decorations") {
       problem = lowerDecorations(node, nullptr);
     } else if (name == "spirv.ParameterDecorations") {
       for (const Metadata *list : node->operands())

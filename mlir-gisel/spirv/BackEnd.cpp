@@ -10,6 +10,8 @@
 #include "passes/Legalizer.h"
 #include "passes/spirv/Features.h"
 #include "passes/spirv/convert/Convert.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Pass.h"
 #include "llvm/Support/Timer.h"
 
@@ -82,6 +84,28 @@ Status SPIRVBackEnd::combine(ModuleOp module, Phase phase) {
   return Legalizer(options.legalize).combine(module, phase);
 }
 
+static SetVector<StringRef> findSourceFiles(const llvm::Module &module) {
+  SetVector<StringRef> files;
+  if (module.debug_compile_units().empty())
+    return files;
+  for (const llvm::Function &function : module)
+    for (const llvm::Instruction &instruction : llvm::instructions(function))
+      if (const llvm::DILocation *place = instruction.getDebugLoc())
+        files.insert(place->getFilename());
+  return files;
+}
+
+/// Asks for the lines of each file that an op of `module` names.
+static void recordAllLines(ModuleOp module) {
+  SetVector<Attribute> files;
+  module.walk([&](Operation *op) {
+    if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
+      files.insert(place.getFilename());
+  });
+  module->setAttr(GMIRDialect::sourceFilesAttrName,
+                  ArrayAttr::get(module.getContext(), files.getArrayRef()));
+}
+
 Status SPIRVBackEnd::import(LLVMInput &input, OwningOpRef<ModuleOp> &module) {
   llvm::Module &program = *input.module;
   if (checkOptions() != Status::Success || failed(checkLimits(input, sources)))
@@ -94,21 +118,28 @@ Status SPIRVBackEnd::import(LLVMInput &input, OwningOpRef<ModuleOp> &module) {
   for (llvm::Function &function : program)
     sources.remember(function, *input.positions);
 
+  SetVector<StringRef> files = findSourceFiles(program);
   job.blame(Status::LLVMFailure);
-  if (failed(prepareModule(program, !features->isShader && features->int8,
-                           sources)))
+  if (failed(prepareModule(program, *features, sources)))
     return Status::BadInput;
   job.blame(Status::FaultyRule);
   module = translateModule(program, &job.context, sources);
   if (!module || failed(setHostTypes(program, *module, sources)))
     return Status::BadInput;
   (*module)->setAttr(GMIRDialect::targetAttrName, target);
+  if (!files.empty())
+    (*module)->setAttr(
+        GMIRDialect::sourceFilesAttrName,
+        Builder(&job.context).getStrArrayAttr(files.getArrayRef()));
   return combine(*module, Phase::BeforeLegalization);
 }
 
 Status SPIRVBackEnd::emit(ModuleOp module, llvm::raw_pwrite_stream &output) {
   if (checkOptions() != Status::Success)
     return Status::BadInput;
+  if (options.recordsLines &&
+      !module->hasAttr(GMIRDialect::sourceFilesAttrName))
+    recordAllLines(module);
   if (Status status = legalize(module); status != Status::Success)
     return status;
   if (Status status = combine(module, Phase::AfterLegalization);

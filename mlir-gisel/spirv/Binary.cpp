@@ -1,155 +1,195 @@
 //===- Binary.cpp - From a spirv.module to words and text -----------------===//
 
 #include "mlir-gisel/spirv/Binary.h"
-#include "mlir/Target/SPIRV/SPIRVBinaryUtils.h"
-#include "mlir/Target/SPIRV/Serialization.h"
-#include "passes/spirv/Selection.h"
 #include "passes/spirv/convert/Convert.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include "mlir-gisel/spirv/Sections.h"
+#include "passes/spirv/Grammar.h"
+#include "llvm/ADT/StringSwitch.h"
 #include <spirv-tools/libspirv.hpp>
 
 using namespace mlir;
 using namespace mlir::gmir;
 using Code = spirv::Opcode;
 
-/// The word of the header that all IDs are below.
-constexpr unsigned boundIndex = 3;
+using spv::Instruction, spv::Instructions;
 
 namespace {
-struct Instruction {
-  Code opcode;
-  SmallVector<uint32_t, 6> operands;
-
-  StringRef getString(unsigned index) const {
-    return spirv::decodeStringLiteral(operands, index);
-  }
-};
-
-using Instructions = std::vector<Instruction>;
-
 class Patcher {
 public:
-  Patcher(ArrayRef<uint32_t> binary, Location loc);
+  Patcher(spv::Sections &sections, Location loc)
+      : sections(sections), loc(loc) {}
 
   LogicalResult run();
-  void write(SmallVectorImpl<uint32_t> &binary) const;
 
 private:
   uint32_t importSet(StringRef name);
+  LogicalResult replaceTypes();
+  /// Appends `arguments` and what `layout` spells to `own`.
+  LogicalResult layOut(StringRef layout, ArrayRef<uint32_t> arguments,
+                       Instruction &own);
   /// Adds what the call of a placeholder with `text` stands for.
   LogicalResult expand(const Instruction &call, StringRef text,
                        Instructions &body);
 
+  spv::Sections &sections;
   Location loc;
-  SmallVector<uint32_t, spirv::kHeaderWordCount> header;
-  /// The sections of the module, in order.
-  Instructions capabilities, imports, preamble, types, variables, functions;
   /// What follows the prefix in the linkage name of each placeholder.
   DenseMap<uint32_t, std::string> placeholders;
   DenseMap<uint32_t, size_t> variableIndices;
+  /// The variables that have an initial value, each behind its parts.
+  Instructions initialized;
   uint32_t voidType = 0;
 };
 } // namespace
 
-Patcher::Patcher(ArrayRef<uint32_t> binary, Location loc)
-    : loc(loc), header(binary.take_front(spirv::kHeaderWordCount)) {
-  Instructions *section = &capabilities;
-  for (ArrayRef<uint32_t> rest = binary.drop_front(header.size());
-       !rest.empty();) {
-    size_t length = rest.front() >> 16;
-    Instruction own = {static_cast<Code>(rest.front() & 0xffff),
-                       SmallVector<uint32_t, 6>(rest.slice(1, length - 1))};
-    rest = rest.drop_front(length);
-    if (own.opcode == Code::OpExtInstImport)
-      section = &imports;
-    else if (own.opcode == Code::OpMemoryModel)
-      section = &preamble;
-    else if (section == &preamble && own.opcode >= Code::OpTypeVoid &&
-             own.opcode <= Code::OpTypeForwardPointer)
-      section = &types;
-    else if (own.opcode == Code::OpFunction)
-      section = &functions;
-
-    if (own.opcode == Code::OpTypeVoid)
-      voidType = own.operands[0];
-    if (own.opcode == Code::OpDecorate &&
-        own.operands[1] ==
-            llvm::to_underlying(spirv::Decoration::LinkageAttributes))
-      if (StringRef name = own.getString(2); name.consume_front(spv::rawPrefix))
-        placeholders[own.operands[0]] = name.trim();
-    // The variables move behind the constants that may come to initialize them.
-    (section == &types && own.opcode == Code::OpVariable ? variables : *section)
-        .push_back(std::move(own));
-  }
-}
-
 uint32_t Patcher::importSet(StringRef name) {
-  for (const Instruction &import : imports)
+  for (const Instruction &import : sections.imports)
     if (import.getString(1) == name)
       return import.operands[0];
-  imports.push_back({Code::OpExtInstImport, {header[boundIndex]}});
-  spirv::encodeStringLiteralInto(imports.back().operands, name);
-  return header[boundIndex]++;
+  return sections.addNamed(sections.imports, Code::OpExtInstImport, name);
 }
 
-LogicalResult Patcher::expand(const Instruction &call, StringRef text,
-                              Instructions &body) {
-  auto [name, literals] = text.split(' ');
-  std::optional<unsigned> number = spv::getInstructionNumber(name);
-  if (!number)
-    return emitError(loc, "SPIR-V has no instruction '" + name + "'");
-  ArrayRef<uint32_t> result = ArrayRef(call.operands).take_front(2),
-                     arguments = ArrayRef(call.operands).drop_front(3);
-
-  Instruction own = {static_cast<Code>(*number), {}};
-  if (name.contains('.')) {
-    own = {Code::OpExtInst,
-           {result[0], result[1],
-            importSet(name.starts_with("GL.") ? "GLSL.std.450" : "OpenCL.std"),
-            *number}};
-  } else if (result.front() != voidType) {
-    llvm::append_range(own.operands, result);
+LogicalResult Patcher::replaceTypes() {
+  DenseMap<uint32_t, StringRef> spellings;
+  for (const Instruction &own : sections.names)
+    if (StringRef name = own.getString(1); own.opcode == Code::OpName &&
+                                           name.consume_front(spv::rawPrefix) &&
+                                           name.starts_with(".Type"))
+      spellings[own.operands[0]] = name.drop_front();
+  bool needsVoid = false;
+  for (Instruction &own : sections.types) {
+    StringRef text = own.opcode == Code::OpTypeStruct
+                         ? spellings.lookup(own.operands[0])
+                         : "";
+    if (text.empty())
+      continue;
+    const spv::InstructionInfo *info =
+        spv::findInstruction(text.split('.').first);
+    if (!info)
+      return emitError(loc, "SPIR-V has no type '" + text + "'");
+    own.opcode = static_cast<Code>(info->number);
+    if (own.opcode == Code::OpTypeImage && own.operands.size() == 1) {
+      if (!voidType)
+        voidType = sections.getBound()++;
+      own.operands.push_back(voidType);
+      needsVoid = true;
+    }
+    for (StringRef word : llvm::split(text, '.'))
+      if (uint32_t literal = 0; llvm::to_integer(word, literal, 10))
+        own.operands.push_back(literal);
   }
-  llvm::append_range(own.operands, arguments);
-  for (StringRef literal : llvm::split(literals, ' '))
-    if (!literals.empty() &&
-        !llvm::to_integer(literal, own.operands.emplace_back()))
-      return emitError(loc, "the literal '" + literal + "' of '" + name +
-                                "' is no number");
+  if (needsVoid) {
+    llvm::erase_if(sections.types, [](const Instruction &own) {
+      return own.opcode == Code::OpTypeVoid;
+    });
+    sections.types.insert(sections.types.begin(),
+                          {Code::OpTypeVoid, {voidType}});
+  }
+  llvm::erase_if(sections.names, [&](const Instruction &own) {
+    return spellings.contains(own.operands[0]);
+  });
+  return success();
+}
 
-  if (own.opcode == Code::OpVariable) {
-    auto variable = arguments.size() == 2 ? variableIndices.find(arguments[0])
-                                          : variableIndices.end();
-    if (variable == variableIndices.end())
-      return emitError(loc, "'Variable' takes a global and its initializer");
-    variables[variable->second].operands.push_back(arguments[1]);
-  } else if (own.opcode == Code::OpDecorate) {
-    preamble.push_back(std::move(own));
-  } else {
-    (name.starts_with("Constant") || name.starts_with("SpecConstant") ? types
-                                                                      : body)
-        .push_back(std::move(own));
+LogicalResult Patcher::layOut(StringRef layout, ArrayRef<uint32_t> arguments,
+                              Instruction &own) {
+  auto [words, symbol] = layout.split(" @");
+  if (!words.contains('%'))
+    llvm::append_range(own.operands, std::exchange(arguments, {}));
+  for (StringRef word : llvm::drop_begin(llvm::split(words, ' '))) {
+    uint32_t &operand = own.operands.emplace_back();
+    auto named =
+        word != "&" ? sections.names.end()
+                    : llvm::find_if(sections.names,
+                                    [symbol = symbol](const Instruction &name) {
+                                      return name.getString(1) == symbol;
+                                    });
+    if (word == "%" && !arguments.empty())
+      operand = arguments.consume_front();
+    else if (named != sections.names.end())
+      operand = named->operands[0];
+    else if (!llvm::to_integer(word, operand))
+      return emitError(loc, "the literal '" + word + "' of '" +
+                                words.split(' ').first + "' is no number");
   }
   return success();
 }
 
+LogicalResult Patcher::expand(const Instruction &call, StringRef text,
+                              Instructions &body) {
+  StringRef name = text.split(' ').first;
+  const spv::InstructionInfo *info = spv::findInstruction(name);
+  if (!info)
+    return emitError(loc, "SPIR-V has no instruction '" + name + "'");
+  ArrayRef<uint32_t> result = ArrayRef(call.operands).take_front(2),
+                     arguments = ArrayRef(call.operands).drop_front(3);
+  Instruction own = {static_cast<Code>(info->number), {}};
+  if (name.contains('.'))
+    own = {Code::OpExtInst,
+           {result[0], result[1],
+            importSet(name.starts_with("GL.") ? "GLSL.std.450" : "OpenCL.std"),
+            info->number}};
+  else if (result.front() != voidType || name == "FunctionPointerCallINTEL")
+    llvm::append_range(own.operands, result);
+  if (failed(layOut(text, arguments, own)))
+    return failure();
+
+  if (name == "Variable") {
+    auto variable = arguments.size() == 2 ? variableIndices.find(arguments[0])
+                                          : variableIndices.end();
+    if (variable == variableIndices.end())
+      return emitError(loc, "'Variable' takes a global and its initializer");
+    initialized.push_back(
+        std::exchange(sections.variables[variable->second], {}));
+    initialized.back().operands.push_back(arguments[1]);
+    variableIndices.erase(variable);
+    return success();
+  }
+  llvm::StringSwitch<Instructions *>(name)
+      .Case("Capability", &sections.capabilities)
+      .Case("Extension", &sections.extensions)
+      .Case("ExecutionMode", &sections.modes)
+      .Case("Decorate", &sections.decorations)
+      .Cases({"SpecConstantOp", "SpecConstantComposite"}, &initialized)
+      .StartsWith("Constant", &sections.types)
+      .StartsWith("SpecConstant", &sections.types)
+      .Default(&body)
+      ->push_back(std::move(own));
+  return success();
+}
+
 LogicalResult Patcher::run() {
-  for (auto [index, variable] : llvm::enumerate(variables))
+  for (const Instruction &own : sections.types)
+    if (own.opcode == Code::OpTypeVoid)
+      voidType = own.operands[0];
+  for (auto [index, variable] : llvm::enumerate(sections.variables))
     variableIndices[variable.operands[1]] = index;
-  llvm::erase_if(preamble, [&](const Instruction &own) {
-    return (own.opcode == Code::OpName || own.opcode == Code::OpDecorate) &&
-           placeholders.contains(own.operands[0]);
-  });
+  for (const Instruction &own : sections.decorations)
+    if (own.opcode == Code::OpDecorate &&
+        own.operands[1] ==
+            llvm::to_underlying(spirv::Decoration::LinkageAttributes))
+      if (StringRef name = own.getString(2); name.consume_front(spv::rawPrefix))
+        placeholders[own.operands[0]] = name.ltrim();
+  for (Instructions *section : {&sections.names, &sections.decorations})
+    llvm::erase_if(*section, [&](const Instruction &own) {
+      return placeholders.contains(own.operands[0]);
+    });
+  if (failed(replaceTypes()))
+    return failure();
 
   Instructions kept, dropped, *body = &kept;
   DenseSet<uint32_t> signatures;
-  for (Instruction &own : functions) {
+  for (Instruction &own : sections.functions) {
     if (own.opcode == Code::OpFunction) {
       body = placeholders.contains(own.operands[1]) ? &dropped : &kept;
       if (body == &kept)
         signatures.insert(own.operands[3]);
     }
+    // What the line was for has gone to another section.
+    if (own.opcode == Code::OpLine && body->back().opcode == Code::OpLine)
+      body->pop_back();
     auto placeholder = own.opcode == Code::OpFunctionCall
                            ? placeholders.find(own.operands[2])
                            : placeholders.end();
@@ -158,24 +198,15 @@ LogicalResult Patcher::run() {
     else if (failed(expand(own, placeholder->second, *body)))
       return failure();
   }
-  functions = std::move(kept);
-  llvm::erase_if(types, [&](const Instruction &own) {
+  sections.functions = std::move(kept);
+  llvm::erase_if(sections.types, [&](const Instruction &own) {
     return own.opcode == Code::OpTypeFunction &&
            !signatures.contains(own.operands[0]);
   });
+  llvm::erase_if(sections.variables,
+                 [](const Instruction &own) { return own.operands.empty(); });
+  llvm::append_range(sections.variables, initialized);
   return success();
-}
-
-void Patcher::write(SmallVectorImpl<uint32_t> &binary) const {
-  binary.assign(header);
-  for (const Instructions *section :
-       {&capabilities, &imports, &preamble, &types, &variables, &functions}) {
-    for (const Instruction &own : *section) {
-      binary.push_back(
-          spirv::getPrefixedOpcode(own.operands.size() + 1, own.opcode));
-      binary.append(own.operands);
-    }
-  }
 }
 
 LogicalResult spv::serialize(spirv::ModuleOp module,
@@ -184,16 +215,15 @@ LogicalResult spv::serialize(spirv::ModuleOp module,
   module.walk([](spirv::MergeOp merge) {
     merge->getParentOp()->replaceAllUsesWith(merge.getOperands());
   });
-  if (failed(spirv::serialize(module, binary)))
+  FailureOr<Sections> sections = Sections::of(module);
+  if (failed(sections) || failed(addLines(module, *sections)) ||
+      failed(Patcher(*sections, module.getLoc()).run()))
     return failure();
-  Patcher patcher(binary, module.getLoc());
-  if (failed(patcher.run()))
-    return failure();
-  patcher.write(binary);
   constexpr uint32_t maxBound = 4194303;
-  if (binary[boundIndex] > maxBound)
+  if (sections->getBound() > maxBound)
     return emitError(module.getLoc(), "the module needs more than ")
            << maxBound << " IDs, which SPIR-V does not allow";
+  sections->write(binary);
   return success();
 }
 

@@ -8,14 +8,20 @@ gisel_add_library(GISelSPIRV
   BackEnd.cpp
   Binary.cpp
   Calls.cpp
+  Convergence.cpp
   Descriptors.cpp
   Globals.cpp
   HostLayout.cpp
+  Images.cpp
   Inlining.cpp
+  Interface.cpp
+  Lines.cpp
   MemberLoads.cpp
   MemoryOps.cpp
   Prepare.cpp
   Resources.cpp
+  Sections.cpp
+  Stack.cpp
   WideArithmetic.cpp
   LINK GISelBackEnd ${spirv_tools})
 target_include_directories(GISelSPIRV SYSTEM PRIVATE ${spirv_includes})

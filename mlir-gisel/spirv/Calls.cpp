@@ -16,7 +16,7 @@ static bool isTrap(Instruction &instruction) {
                   call->getIntrinsicID() == Intrinsic::ubsantrap);
 }
 
-void spv::lowerTraps(Function &function) {
+void spv::lowerTraps(llvm::Function &function) {
   for (BasicBlock *block : to_vector(make_pointer_range(function))) {
     auto trap = find_if(*block, isTrap);
     if (trap == block->end())
@@ -40,19 +40,20 @@ void spv::lowerTraps(Function &function) {
 }
 
 /// The functions that are left once `inlined` is, other than by their linkage.
-static SmallVector<Function *> getRoots(Module &module,
-                                        const spv::Functions &inlined) {
-  return filter_to_vector(make_pointer_range(module), [&](Function *function) {
-    return !inlined.contains(function) || function->use_empty() ||
-           function->hasKernelCallingConv();
-  });
+static SmallVector<llvm::Function *> getRoots(Module &module,
+                                              const spv::Functions &inlined) {
+  return filter_to_vector(
+      make_pointer_range(module), [&](llvm::Function *function) {
+        return !inlined.contains(function) || function->use_empty() ||
+               function->hasKernelCallingConv();
+      });
 }
 
 /// Whether the legalizer can follow all that `function` refers to through a
 /// call: plain pointers, which it does not keep in memory.
-static bool passesOnlyPointers(Function &function) {
+static bool passesOnlyPointers(llvm::Function &function) {
   return none_of(function.getFunctionType()->subtypes(),
-                 [](Type *type) {
+                 [](llvm::Type *type) {
                    return spv::holdsReference(type) && !type->isPointerTy();
                  }) &&
          !function.getAttributes().hasAttrSomewhere(Attribute::ByVal) &&
@@ -66,7 +67,7 @@ LogicalResult spv::inlineForShader(
     Module &module, const SmallPtrSetImpl<llvm::Value *> &holders,
     const SourceMap &sources, FunctionAnalysisManager &analyses) {
   Functions needEntryPoint =
-      chooseFunctions(module, [&](Function &function, bool callsChosen) {
+      chooseFunctions(module, [&](llvm::Function &function, bool callsChosen) {
         auto needsIt = [&](Instruction &own) {
           return isTrap(own) ||
                  any_of(own.operand_values(), [&](llvm::Value *operand) {
@@ -76,29 +77,30 @@ LogicalResult spv::inlineForShader(
         return callsChosen || any_of(instructions(function), needsIt);
       });
   auto choose = [&](bool isSparing) {
-    return chooseFunctions(module, [&](Function &function, bool callsChosen) {
-      return function.hasKernelCallingConv() ||
-             needEntryPoint.contains(&function) ||
-             (holdsReference(function.getFunctionType()) &&
-              (!isSparing || callsChosen || !passesOnlyPointers(function)));
-    });
+    return chooseFunctions(
+        module, [&](llvm::Function &function, bool callsChosen) {
+          return function.hasKernelCallingConv() ||
+                 needEntryPoint.contains(&function) ||
+                 (holdsReference(function.getFunctionType()) &&
+                  (!isSparing || callsChosen || !passesOnlyPointers(function)));
+        });
   };
   constexpr uint64_t mostGrowth = 8, smallGrowth = 4096;
   Functions chosen = choose(/*isSparing=*/false);
   if (measureInlining(getRoots(module, chosen), chosen) >
       mostGrowth * module.getInstructionCount() + smallGrowth) {
     // Their callers must be all that there are.
-    for (Function *function : chosen)
+    for (llvm::Function *function : chosen)
       if (!function->use_empty() && !function->hasKernelCallingConv())
         function->setLinkage(GlobalValue::InternalLinkage);
     promoteVariables(module, analyses);
     chosen = choose(/*isSparing=*/true);
   }
-  SmallVector<Function *> roots = getRoots(module, chosen);
+  SmallVector<llvm::Function *> roots = getRoots(module, chosen);
   if (failed(inlineInto(roots, chosen, sources)))
     return failure();
-  DenseSet<Function *> kept(roots.begin(), roots.end());
-  for (Function *function : reverse(chosen))
+  DenseSet<llvm::Function *> kept(roots.begin(), roots.end());
+  for (llvm::Function *function : reverse(chosen))
     if (function->use_empty() && !kept.contains(function))
       function->eraseFromParent();
   return success();
@@ -107,11 +109,12 @@ LogicalResult spv::inlineForShader(
 LogicalResult spv::inlineForKernels(Module &module, const SourceMap &sources,
                                     FunctionAnalysisManager &analyses) {
   auto functions = to_vector(make_pointer_range(module));
-  Functions kernels = chooseFunctions(module, [](Function &function, bool) {
-    return function.hasKernelCallingConv();
-  });
+  Functions kernels =
+      chooseFunctions(module, [](llvm::Function &function, bool) {
+        return function.hasKernelCallingConv();
+      });
   Functions trapping =
-      chooseFunctions(module, [](Function &function, bool callsChosen) {
+      chooseFunctions(module, [](llvm::Function &function, bool callsChosen) {
         return callsChosen || any_of(instructions(function), isTrap);
       });
   if (failed(inlineInto(functions, kernels, sources)) ||
@@ -123,14 +126,14 @@ LogicalResult spv::inlineForKernels(Module &module, const SourceMap &sources,
     promoteVariables(module, analyses);
   auto uses = findAddressUses(module);
   Functions owners =
-      chooseFunctions(module, [&](Function &function, bool callsChosen) {
+      chooseFunctions(module, [&](llvm::Function &function, bool callsChosen) {
         return callsChosen || uses.contains(&function);
       });
   if (failed(inlineEverywhere(module, owners, sources)))
     return failure();
 
   uses = findAddressUses(module);
-  for (Function &function : make_early_inc_range(module)) {
+  for (llvm::Function &function : make_early_inc_range(module)) {
     if (function.hasKernelCallingConv() ||
         uses.lookup(&function) != AddressUse::HandsOut)
       continue;

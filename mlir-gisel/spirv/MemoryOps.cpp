@@ -3,7 +3,6 @@
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "passes/spirv/Features.h"
-#include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -102,43 +101,6 @@ static void expandBlockMove(MemIntrinsic &call, bool copiesBlocks) {
   call.eraseFromParent();
 }
 
-static bool isNative(const AtomicRMWInst &update) {
-  using RMW = AtomicRMWInst;
-  return is_contained({RMW::Xchg, RMW::Add, RMW::Sub, RMW::And, RMW::Or,
-                       RMW::Xor, RMW::Max, RMW::Min, RMW::UMax, RMW::UMin},
-                      update.getOperation());
-}
-
-static void expandToExchangeLoop(AtomicRMWInst &update) {
-  BasicBlock *before = update.getParent(),
-             *after = before->splitBasicBlock(&update);
-  BasicBlock *loop =
-      BasicBlock::Create(update.getContext(), "", update.getFunction(), after);
-  before->getTerminator()->setSuccessor(0, loop);
-
-  IRBuilder<> builder(before->getTerminator());
-  Type *bits = builder.getIntNTy(
-      update.getDataLayout().getTypeSizeInBits(update.getType()));
-  LoadInst *first = builder.CreateAlignedLoad(bits, update.getPointerOperand(),
-                                              update.getAlign());
-  first->setAtomic(AtomicOrdering::Monotonic, update.getSyncScopeID());
-  builder.SetInsertPoint(loop);
-  PHINode *seen = builder.CreatePHI(bits, 2);
-  Value *old = builder.CreateBitCast(seen, update.getType());
-  Value *wanted = buildAtomicRMWValue(update.getOperation(), builder, old,
-                                      update.getValOperand());
-  Value *exchange = builder.CreateAtomicCmpXchg(
-      update.getPointerOperand(), seen, builder.CreateBitCast(wanted, bits),
-      update.getAlign(), update.getOrdering(),
-      AtomicCmpXchgInst::getStrongestFailureOrdering(update.getOrdering()),
-      update.getSyncScopeID());
-  seen->addIncoming(first, before);
-  seen->addIncoming(builder.CreateExtractValue(exchange, 0), loop);
-  builder.CreateCondBr(builder.CreateExtractValue(exchange, 1), after, loop);
-  update.replaceAllUsesWith(old);
-  update.eraseFromParent();
-}
-
 /// gmir's fence knows a scope only by a number that LLVM hands out, so one with
 /// a name becomes OpenCL's function.
 static void keepScope(FenceInst &fence) {
@@ -177,20 +139,8 @@ static bool isOwnMemory(Value *pointer) {
   });
 }
 
-/// SPIR-V's variables exist from the start of a function, which is as good for
-/// an alloca that runs at most once.
-static void hoistAllocas(llvm::Function &function) {
-  for (auto group = scc_begin(&function); !group.isAtEnd(); ++group)
-    if (!group.hasCycle() && !group->front()->isEntryBlock())
-      for (Instruction &instruction : make_early_inc_range(*group->front()))
-        if (isa<AllocaInst>(instruction) &&
-            isa<ConstantInt>(instruction.getOperand(0)))
-          instruction.moveBefore(function.front().begin());
-}
-
 void spv::expandMemoryOps(llvm::Function &function, bool copiesBlocks,
                           FunctionAnalysisManager &analyses) {
-  hoistAllocas(function);
   bool hasMaskedAccess = false;
   for (Instruction *instruction :
        to_vector(make_pointer_range(instructions(function)))) {
@@ -199,8 +149,6 @@ void spv::expandMemoryOps(llvm::Function &function, bool copiesBlocks,
     } else if (auto *update = dyn_cast<AtomicRMWInst>(instruction)) {
       if (isOwnMemory(update->getPointerOperand()))
         lowerAtomicRMWInst(update);
-      else if (!isNative(*update))
-        expandToExchangeLoop(*update);
     } else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(instruction)) {
       if (isOwnMemory(exchange->getPointerOperand()))
         lowerAtomicCmpXchgInst(exchange);

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/ExpandVectorPredication.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -13,6 +14,7 @@
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -25,6 +27,17 @@ bool spv::holdsReference(llvm::Type *type) {
   if (type->isTargetExtTy())
     return !isPadding(type);
   return any_of(type->subtypes(), holdsReference);
+}
+
+CallInst *spv::callNew(IRBuilder<> &builder, const Twine &name,
+                       llvm::Type *result, ArrayRef<llvm::Value *> arguments) {
+  auto *type = llvm::FunctionType::get(
+      result, map_to_vector(arguments, std::mem_fn(&llvm::Value::getType)),
+      /*isVarArg=*/false);
+  return builder.CreateCall(
+      llvm::Function::Create(type, GlobalValue::ExternalLinkage, name,
+                             builder.GetInsertBlock()->getModule()),
+      arguments);
 }
 
 void spv::promoteVariables(Module &module, FunctionAnalysisManager &analyses) {
@@ -49,10 +62,17 @@ static LogicalResult markEntryPoint(Function &function,
   StringRef stage = function.getFnAttribute("hlsl.shader").getValueAsString();
   if (stage.empty())
     return success();
+  if (stage == "vertex" || stage == "pixel") {
+    function.setCallingConv(CallingConv::SPIR_KERNEL);
+    function.addFnAttr(mlir::gmir::GMIRDialect::stageAttrName,
+                       stage == "pixel" ? "fragment" : stage);
+    return success();
+  }
   if (stage != "compute")
-    return mlir::emitError(sources.locate(function),
-                           "in function '" + function.getName() + "': the " +
-                               stage + " stage is not supported; compute is");
+    return mlir::emitError(
+        sources.locate(function),
+        "in function '" + function.getName() + "': the " + stage +
+            " stage is not supported; compute, vertex and pixel are");
   SmallVector<Metadata *, 3> sizes;
   IRBuilder<> builder(function.getContext());
   for (StringRef text : split(
@@ -128,28 +148,108 @@ static LogicalResult prepareShader(Module &module, const SourceMap &sources,
   SmallPtrSet<Value *, 8> holders;
   for (GlobalVariable &variable : module.globals()) {
     Type *type = variable.getValueType();
-    if (!spv::holdsReference(type) || !variable.hasInitializer() ||
-        !isa<UndefValue>(variable.getInitializer()) ||
-        variable.getAddressSpace() == spv::Workgroup ||
-        variable.isUsedByMetadata())
+    if (!spv::isInterface(variable) &&
+        (!spv::holdsReference(type) || !variable.hasInitializer() ||
+         !isa<UndefValue>(variable.getInitializer()) ||
+         variable.getAddressSpace() == spv::Workgroup ||
+         variable.isUsedByMetadata()))
       continue;
     convertUsersOfConstantsToInstructions(&variable);
     holders.insert(&variable);
   }
-  if (failed(spv::inlineForShader(module, holders, sources, analyses)))
+  if (failed(spv::inlineForShader(module, holders, sources, analyses)) ||
+      failed(spv::lowerInterface(module, sources)))
     return failure();
   for (GlobalVariable &variable : module.globals())
-    if (holders.contains(&variable))
+    if (holders.contains(&variable) && !spv::isInterface(variable))
       spv::localize(variable, /*source=*/nullptr);
   spv::promoteVariables(module, analyses);
+  size_t numFunctions = module.size();
   if (failed(spv::lowerResources(module, sources)))
     return failure();
+  // Accesses to texels have brought new calls, and new variables.
+  if (module.size() > numFunctions)
+    spv::promoteVariables(module, analyses);
+  spv::keepConvergence(module);
   for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
     variable.removeDeadConstantUsers();
     if (variable.use_empty() && !variable.getName().starts_with("llvm."))
       variable.eraseFromParent();
   }
   return success();
+}
+
+/// Gives the format of a `printf` the address space that OpenCL.std wants.
+static Value *getFormat(Value *format, Module &module) {
+  format = format->stripPointerCasts();
+  StringRef text;
+  if (format->getType()->getPointerAddressSpace() == spv::UniformConstant ||
+      !getConstantStringInfo(format, text))
+    return format;
+  return IRBuilder<>(module.getContext())
+      .CreateGlobalString(text, "format", spv::UniformConstant, &module);
+}
+
+/// Gives each call of a variadic built-in a callee of its own.
+static void fixArguments(Module &module) {
+  for (Function *callee : to_vector(make_pointer_range(module))) {
+    StringRef name = callee->getName();
+    bool prints = name == "printf" || name.starts_with("_Z6printf") ||
+                  name.contains("__spirv_ocl_printf");
+    if (!callee->isDeclaration() ||
+        !(prints || (callee->isVarArg() && name.contains("__spirv_"))))
+      continue;
+    for (User *user : to_vector(callee->users())) {
+      auto *call = dyn_cast<CallInst>(user);
+      if (!call || call->getCalledOperand() != callee || call->arg_empty())
+        continue;
+      SmallVector<Value *> arguments(call->args());
+      if (prints && arguments.front()->getType()->isPointerTy())
+        arguments.front() = getFormat(arguments.front(), module);
+      IRBuilder<> builder(call);
+      call->replaceAllUsesWith(
+          spv::callNew(builder, prints ? "__spirv_ocl_printf" : name,
+                       call->getType(), arguments));
+      call->eraseFromParent();
+    }
+  }
+}
+
+static bool holdsHandle(Type *type) {
+  return type->isTargetExtTy() || any_of(type->subtypes(), holdsHandle);
+}
+
+/// Drivers want to see which argument an image is, also at -O0.
+static LogicalResult prepareKernels(Module &module, const SourceMap &sources,
+                                    FunctionAnalysisManager &analyses) {
+  bool promotes = any_of(module.globals(), spv::isInterface) ||
+                  any_of(module, [](Function &function) {
+                    return holdsHandle(function.getFunctionType());
+                  });
+  fixArguments(module);
+  if (failed(spv::lowerInterface(module, sources)))
+    return failure();
+  if (promotes)
+    spv::promoteVariables(module, analyses);
+  return spv::inlineForKernels(module, sources, analyses);
+}
+
+/// Only a phi can choose between handles.
+static void branchOnHandles(Function &function) {
+  SmallVector<SelectInst *> choices;
+  for (Instruction &instruction : instructions(function))
+    if (isa<SelectInst>(instruction) && instruction.getType()->isTargetExtTy())
+      choices.push_back(cast<SelectInst>(&instruction));
+  for (SelectInst *choice : choices) {
+    BasicBlock *before = choice->getParent();
+    Instruction *taken = SplitBlockAndInsertIfThen(
+        choice->getCondition(), choice->getIterator(), /*Unreachable=*/false);
+    PHINode *phi = IRBuilder<>(choice).CreatePHI(choice->getType(), 2);
+    phi->addIncoming(choice->getTrueValue(), taken->getParent());
+    phi->addIncoming(choice->getFalseValue(), before);
+    choice->replaceAllUsesWith(phi);
+    choice->eraseFromParent();
+  }
 }
 
 static void expandPredication(Function &function) {
@@ -159,20 +259,23 @@ static void expandPredication(Function &function) {
       expandVectorPredicationIntrinsic(*call, costs);
 }
 
-LogicalResult spv::prepareModule(Module &module, bool copiesBlocks,
+LogicalResult spv::prepareModule(Module &module, const Features &features,
                                  const SourceMap &sources) {
   FunctionAnalysisManager analyses;
   PassBuilder passes;
   passes.registerFunctionAnalyses(analyses);
 
-  bool isShader = module.getTargetTriple().isSPIRVLogical();
+  bool isShader = features.isShader;
   for_each(module, splitUnevenBitcasts);
-  for (llvm::Function &function : module)
+  for (llvm::Function &function : module) {
     if (isShader && failed(markEntryPoint(function, sources)))
       return failure();
+    if (!function.isDeclaration())
+      lowerStack(function, features.stackBytes);
+  }
   if (failed(lowerAnnotations(module, sources)) ||
       failed(isShader ? prepareShader(module, sources, analyses)
-                      : inlineForKernels(module, sources, analyses)))
+                      : prepareKernels(module, sources, analyses)))
     return failure();
   moveGlobals(module);
   for (llvm::Function &function : module) {
@@ -181,7 +284,8 @@ LogicalResult spv::prepareModule(Module &module, bool copiesBlocks,
     lowerTraps(function);
     expandPredication(function);
     expandWideArithmetic(function);
-    expandMemoryOps(function, copiesBlocks, analyses);
+    expandMemoryOps(function, !isShader && features.int8, analyses);
+    branchOnHandles(function);
   }
   return success();
 }

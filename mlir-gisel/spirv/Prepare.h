@@ -8,13 +8,16 @@
 #define GISEL_MLIR_GISEL_SPIRV_PREPARE_H
 
 #include "mlir-gisel/translate/SourceMap.h"
+#include "passes/spirv/Features.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PassManager.h"
 
 namespace mlir::gmir::spv {
 
 /// Runs all of the below that the module's triple needs.
-/// `copiesBlocks` says whether the target has an instruction for `memcpy`.
-LogicalResult prepareModule(llvm::Module &module, bool copiesBlocks,
+LogicalResult prepareModule(llvm::Module &module, const Features &features,
                             const SourceMap &sources);
 
 /// Lets each access of a module that MLIR has made see where its pointer comes
@@ -52,7 +55,9 @@ LogicalResult inlineForKernels(llvm::Module &module, const SourceMap &sources,
 /// can do. In an exported function, it at least never returns.
 void lowerTraps(llvm::Function &function);
 
-/// Expands block moves, masked accesses and the atomics that SPIR-V lacks.
+/// Expands block moves, masked accesses and atomics on an invocation's own
+/// memory. `copiesBlocks` says whether the target has an instruction for
+/// `memcpy`.
 void expandMemoryOps(llvm::Function &function, bool copiesBlocks,
                      llvm::FunctionAnalysisManager &analyses);
 
@@ -63,6 +68,30 @@ void expandWideArithmetic(llvm::Function &function);
 /// Turns a shader's buffers into globals with a binding, and their handles into
 /// pointers. Handles must no longer pass through memory or calls.
 LogicalResult lowerResources(llvm::Module &module, const SourceMap &sources);
+
+/// Makes each use of an image or a sampler that one of `creations` gives load
+/// it from its global, and turns accesses to texels into instructions.
+LogicalResult
+lowerImages(const llvm::MapVector<llvm::IntrinsicInst *, llvm::GlobalVariable *>
+                &creations,
+            const SourceMap &sources);
+
+/// Calls a new declaration, whose name is `name` and a number.
+llvm::CallInst *callNew(llvm::IRBuilder<> &builder, const Twine &name,
+                        llvm::Type *result, ArrayRef<llvm::Value *> arguments);
+
+/// Whether `variable` is an input or an output of a stage, or a built-in.
+bool isInterface(const llvm::GlobalVariable &variable);
+/// Gives each function a copy of such a variable, which it loads or stores
+/// whole. In a shader, only entry points may use one by now.
+LogicalResult lowerInterface(llvm::Module &module, const SourceMap &sources);
+
+/// Gives each alloca a size and a place at the start of its function, or else a
+/// part of an array of `stackBytes` there.
+void lowerStack(llvm::Function &function, unsigned stackBytes);
+
+/// Keeps each op across invocations in the loop that its token names.
+void keepConvergence(llvm::Module &module);
 
 bool isPadding(llvm::Type *type);
 

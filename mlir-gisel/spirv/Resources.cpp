@@ -12,6 +12,7 @@
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/Transforms/Utils/Local.h"
 
+#include "passes/spirv/Images.h"
 #include <map>
 
 using namespace llvm;
@@ -63,7 +64,29 @@ static bool isBuffer(Type *type) {
          handle->getNumIntParameters() == 2;
 }
 
+static bool isImageOrSampler(Type *type) {
+  return type->isTargetExtTy() &&
+         (type->getTargetExtName().ends_with("Image") ||
+          type->getTargetExtName() == "spirv.Sampler");
+}
+
+/// The type of the global for an image or a sampler. Vulkan has no texels of
+/// narrow lanes, and converts words to whatever the format is.
+static Type *getDescriptorType(TargetExtType *type) {
+  Type *lane =
+      type->getNumTypeParameters() ? type->getTypeParameter(0) : nullptr;
+  if (!lane || lane->getPrimitiveSizeInBits() >= 32)
+    return type;
+  LLVMContext &context = type->getContext();
+  return TargetExtType::get(context, type->getName(),
+                            lane->isIntegerTy() ? Type::getInt32Ty(context)
+                                                : Type::getFloatTy(context),
+                            type->int_params());
+}
+
 static unsigned getAddressSpace(Type *handle) {
+  if (!isBuffer(handle))
+    return spv::UniformConstant;
   constexpr unsigned uniformClass = 2;
   return cast<TargetExtType>(handle)->getIntParameter(0) == uniformClass
              ? spv::Uniform
@@ -139,9 +162,15 @@ GlobalVariable *ResourceLowering::getBuffer(IntrinsicInst &creation) {
   if (!isCounter(creation) &&
       !getConstantStringInfo(creation.getArgOperand(4), name))
     name = "buffer";
+  bool isWritable =
+      isBuffer(type)
+          ? type->getIntParameter(1)
+          : type->getNumIntParameters() >= spv::ImageShape::numNumbers &&
+                spv::ImageShape(type->int_params()).isStorage();
   buffer = new GlobalVariable(
-      module, type->getTypeParameter(0),
-      /*isConstant=*/!type->getIntParameter(1), GlobalValue::ExternalLinkage,
+      module,
+      isBuffer(type) ? type->getTypeParameter(0) : getDescriptorType(type),
+      !isWritable, GlobalValue::ExternalLinkage,
       /*Initializer=*/nullptr, name, /*InsertBefore=*/nullptr,
       GlobalValue::NotThreadLocal, getAddressSpace(type));
   SmallVector<Metadata *, 3> numbers;
@@ -325,7 +354,8 @@ LogicalResult ResourceLowering::run() {
       case Intrinsic::spv_resource_handlefromimplicitbinding:
       case Intrinsic::spv_resource_counterhandlefrombinding:
       case Intrinsic::spv_resource_counterhandlefromimplicitbinding:
-        if (isBuffer(call->getType()))
+        if (isBuffer(call->getType()) ||
+            (isImageOrSampler(call->getType()) && !isCounter(*call)))
           creations.insert(call);
         break;
       case Intrinsic::spv_resource_getdimensions_x:
@@ -346,12 +376,18 @@ LogicalResult ResourceLowering::run() {
   lowerConstantBuffers();
   for (IntrinsicInst *use : uses)
     lowerUse(*use);
+  MapVector<IntrinsicInst *, GlobalVariable *> images;
+  for (IntrinsicInst *creation : creations)
+    if (!isBuffer(creation->getType()))
+      images[creation] = getBuffer(*creation);
+  if (hasFailed || failed(spv::lowerImages(images, sources)))
+    return failure();
   // Phis of handles may keep each other alive.
   for (Value *handle : make_first_range(pointers))
     if (isa<PHINode>(handle))
       handle->replaceAllUsesWith(PoisonValue::get(handle->getType()));
   for_each(module, eraseUnusedHandles);
-  return failure(hasFailed);
+  return success();
 }
 
 LogicalResult spv::lowerResources(Module &module, const SourceMap &sources) {

@@ -6,6 +6,7 @@
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/DebugInfo.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -72,6 +73,17 @@ Value FunctionTranslator::getConstant(llvm::Constant *value) {
 Value FunctionTranslator::getAddress(llvm::GlobalValue &global, Type type) {
   if (auto *alias = dyn_cast<llvm::GlobalAlias>(&global))
     return get(alias->getAliasee());
+  if (auto *callee = dyn_cast<llvm::Function>(&global)) {
+    hasFailed |= !symbols.getFunction(*callee);
+    OperandAttr operands[] = {
+        builder.getAttr<OperandAttr>(OperandKind::value, OperandFlags::def),
+        builder.getAttr<OperandAttr>(OperandKind::global, OperandFlags::none,
+                                     builder.getStringAttr(callee->getName()))};
+    return create(Opcode::GlobalValue, type, {},
+                  builder.getAttr<InstrAttr>(Traits::pure, Flags::none,
+                                             StringAttr(), ArrayRef(operands),
+                                             ArrayRef<MemoryAttr>()));
+  }
   auto *variable = dyn_cast<llvm::GlobalVariable>(&global);
   if (!variable)
     return refuse("the address of code", type);
@@ -86,18 +98,21 @@ Value FunctionTranslator::translateCall(llvm::CallInst &call, Type type) {
     return refuse("inline assembly");
   auto *callee = dyn_cast<llvm::Function>(
       call.getCalledOperand()->stripPointerCastsAndAliases());
-  if (!callee)
-    return refuse("an indirect call");
-  if (callee->isVarArg() || callee->getFunctionType() != call.getFunctionType())
-    return refuse("a call of '" + callee->getName() +
+  if (call.getFunctionType()->isVarArg() ||
+      (callee && callee->getFunctionType() != call.getFunctionType()))
+    return refuse("a call of '" + call.getCalledOperand()->getName() +
                   "' with other arguments than it declares");
-  FuncOp target = symbols.getFunction(*callee);
+  FuncOp target = callee ? symbols.getFunction(*callee)
+                         : symbols.declareIndirect(call, builder.getLoc());
   if (!target) {
     hasFailed = true;
     return {};
   }
-  auto op = CallOp::create(builder, target.getResultTypes(), callee->getName(),
-                           get(call.args()));
+  SmallVector<Value> arguments = get(call.args());
+  if (!callee)
+    arguments.insert(arguments.begin(), get(call.getCalledOperand()));
+  auto op = CallOp::create(builder, target.getResultTypes(), target.getName(),
+                           arguments);
   return type ? op.getResult(0) : Value();
 }
 
@@ -210,13 +225,34 @@ void FunctionTranslator::translateTerminator(llvm::Instruction &instruction) {
   }
 }
 
+/// Gives `own` the name of the variable that debug info says `value` is, or is
+/// the address of.
+static void nameAsInSource(llvm::Value &value, Value own) {
+  if (!value.isUsedByMetadata())
+    return;
+  SmallVector<llvm::DbgVariableRecord *> records;
+  llvm::findDbgUsers(&value, records);
+  for (llvm::DbgVariableRecord *record : records) {
+    const llvm::DILocalVariable *variable = record->getVariable();
+    if (!variable->getName().empty() &&
+        (isa<llvm::Argument>(value)
+             ? variable->isParameter() && !record->getDebugLoc().getInlinedAt()
+             : !record->isDbgValue()))
+      return own.setLoc(
+          NameLoc::get(StringAttr::get(own.getContext(), variable->getName()),
+                       own.getLoc()));
+  }
+}
+
 LogicalResult FunctionTranslator::run() {
   auto order = llvm::to_vector(
       llvm::ReversePostOrderTraversal<llvm::Function *>(&function));
   blocks[order.front()] = func.addEntryBlock();
   for (auto [argument, own] :
-       llvm::zip_equal(function.args(), func.getArguments()))
+       llvm::zip_equal(function.args(), func.getArguments())) {
     values[&argument] = own;
+    nameAsInSource(argument, own);
+  }
   for (llvm::BasicBlock *block : llvm::drop_begin(order)) {
     Block *own = blocks[block] = func.addBlock();
     for (llvm::PHINode &phi : block->phis()) {
@@ -243,6 +279,8 @@ LogicalResult FunctionTranslator::run() {
         values[&instruction] = result;
       if (hasFailed)
         return failure();
+      if (isa<llvm::AllocaInst>(instruction))
+        nameAsInSource(instruction, values[&instruction]);
     }
   }
   endOfConstants->erase();

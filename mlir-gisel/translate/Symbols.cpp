@@ -4,6 +4,8 @@
 #include "dialects/gmir/Storage.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -48,30 +50,87 @@ static StringAttr getVisibility(MLIRContext *context,
              : nullptr;
 }
 
-FuncOp SymbolTranslator::getFunction(const llvm::Function &function) {
-  if (Operation *known = symbols.lookup(&function))
-    return cast<FuncOp>(known);
-  Location loc = sources.locate(function);
+/// An array of numbers for each node of this name that `global` has; or null.
+static ArrayAttr readLists(MLIRContext *context,
+                           const llvm::GlobalObject &global, StringRef name) {
+  SmallVector<llvm::MDNode *> nodes;
+  global.getMetadata(name, nodes);
+  SmallVector<Attribute> lists;
+  for (llvm::MDNode *node : nodes)
+    if (DenseI32ArrayAttr numbers = readNumbers(context, node);
+        !numbers.empty())
+      lists.push_back(numbers);
+  return lists.empty() ? nullptr : ArrayAttr::get(context, lists);
+}
+
+static void markLinkOnce(const llvm::GlobalValue &value, Operation *symbol) {
+  if (!value.isDeclaration() &&
+      (value.hasLinkOnceLinkage() || value.hasWeakODRLinkage()))
+    symbol->setAttr(GMIRDialect::linkOnceAttrName,
+                    UnitAttr::get(symbol->getContext()));
+}
+
+FuncOp SymbolTranslator::declare(StringRef name, llvm::FunctionType *type,
+                                 llvm::AttributeList attributes, Location loc) {
   SmallVector<Type> arguments, results;
   SmallVector<DictionaryAttr> ofArguments;
-  for (const llvm::Argument &argument : function.args()) {
-    if (!arguments.emplace_back(translateType(argument.getType(), loc)))
+  for (auto [index, parameter] : llvm::enumerate(type->params())) {
+    if (!arguments.emplace_back(translateType(parameter, loc)))
       return {};
-    ofArguments.push_back(translateAttributes(argument.getAttributes()));
+    ofArguments.push_back(translateAttributes(attributes.getParamAttrs(index)));
   }
-  if (llvm::Type *type = function.getReturnType();
-      !type->isVoidTy() && !results.emplace_back(translateType(type, loc)))
+  if (llvm::Type *result = type->getReturnType();
+      !result->isVoidTy() && !results.emplace_back(translateType(result, loc)))
     return {};
 
   auto builder = OpBuilder::atBlockEnd(module.getBody());
-  auto func = FuncOp::create(builder, loc, function.getName(),
+  auto func = FuncOp::create(builder, loc, name,
                              builder.getFunctionType(arguments, results),
-                             getVisibility(context, function), /*arg_attrs=*/{},
+                             /*sym_visibility=*/{}, /*arg_attrs=*/{},
                              /*res_attrs=*/{}, /*target=*/{}, /*modes=*/{});
   func.setAllArgAttrs(ofArguments);
   if (!results.empty())
-    func.setResultAttrs(
-        0, translateAttributes(function.getAttributes().getRetAttrs()));
+    func.setResultAttrs(0, translateAttributes(attributes.getRetAttrs()));
+  return func;
+}
+
+FuncOp SymbolTranslator::declareIndirect(const llvm::CallInst &call,
+                                         Location loc) {
+  SmallVector<llvm::Type *> parameters = {call.getCalledOperand()->getType()};
+  SmallVector<llvm::AttributeSet> attributes(1);
+  for (const llvm::Use &argument : call.args()) {
+    parameters.push_back(argument->getType());
+    attributes.push_back(call.getParamAttributes(argument.getOperandNo()));
+  }
+  // LLVM keeps this prefix for intrinsics, so no symbol has it.
+  FuncOp func = declare(
+      "llvm.indirect." + std::to_string(numIndirectCalls++),
+      llvm::FunctionType::get(call.getType(), parameters, /*isVarArg=*/false),
+      llvm::AttributeList::get(call.getContext(), {}, call.getRetAttributes(),
+                               attributes),
+      loc);
+  if (func) {
+    func.setPrivate();
+    func->setAttr(GMIRDialect::indirectAttrName, UnitAttr::get(context));
+  }
+  return func;
+}
+
+FuncOp SymbolTranslator::getFunction(const llvm::Function &function) {
+  if (Operation *known = symbols.lookup(&function))
+    return cast<FuncOp>(known);
+  FuncOp func = declare(function.getName(), function.getFunctionType(),
+                        function.getAttributes(), sources.locate(function));
+  if (!func)
+    return {};
+  Builder builder(context);
+  func.setSymVisibilityAttr(getVisibility(context, function));
+  markLinkOnce(function, func);
+  if (llvm::Attribute stage =
+          function.getFnAttribute(GMIRDialect::stageAttrName);
+      stage.isValid())
+    func->setAttr(GMIRDialect::stageAttrName,
+                  builder.getStringAttr(stage.getValueAsString()));
   if (function.hasKernelCallingConv())
     func->setAttr(GMIRDialect::kernelAttrName, builder.getUnitAttr());
   if (function.hasFnAttribute(llvm::Attribute::NoInline))
@@ -79,23 +138,46 @@ FuncOp SymbolTranslator::getFunction(const llvm::Function &function) {
   if (DenseI32ArrayAttr sizes =
           readTriple(context, function.getMetadata("reqd_work_group_size")))
     func->setAttr(GMIRDialect::workgroupSizeAttrName, sizes);
-  SmallVector<llvm::MDNode *> nodes;
-  function.getMetadata(GMIRDialect::executionModesAttrName, nodes);
-  SmallVector<Attribute> modes;
-  for (llvm::MDNode *node : nodes)
-    if (DenseI32ArrayAttr numbers = readNumbers(context, node);
-        !numbers.empty())
-      modes.push_back(numbers);
-  if (!modes.empty())
-    func->setAttr(GMIRDialect::executionModesAttrName,
-                  builder.getArrayAttr(modes));
+  if (ArrayAttr modes =
+          readLists(context, function, GMIRDialect::executionModesAttrName))
+    func->setAttr(GMIRDialect::executionModesAttrName, modes);
   symbols[&function] = func;
   return func;
 }
 
-LogicalResult
-SymbolTranslator::writeBytes(const llvm::Constant *value, uint64_t offset,
-                             SmallVectorImpl<int8_t> &bytes) const {
+LogicalResult SymbolTranslator::writeAddress(const llvm::Constant *value,
+                                             uint64_t place,
+                                             Contents &contents) {
+  const llvm::Value *pointer = value;
+  if (const auto *number = dyn_cast<llvm::PtrToIntOperator>(value))
+    pointer = number->getPointerOperand();
+  if (!pointer->getType()->isPointerTy())
+    return failure();
+  APInt offset(layout.getIndexTypeSizeInBits(pointer->getType()), 0);
+  const llvm::Value *base = pointer->stripAndAccumulateConstantOffsets(
+      layout, offset, /*AllowNonInbounds=*/true);
+  if (isa<llvm::ConstantPointerNull>(base))
+    return write(llvm::ConstantInt::get(value->getContext(), offset), place,
+                 contents);
+  if (const auto *cast = dyn_cast<llvm::ConstantExpr>(base);
+      cast && cast->getOpcode() == llvm::Instruction::IntToPtr &&
+      offset.isZero() &&
+      layout.getTypeSizeInBits(cast->getOperand(0)->getType()) <=
+          layout.getTypeSizeInBits(value->getType()))
+    return write(cast->getOperand(0), place, contents);
+  // The number of a pointer depends on its address space.
+  if (!isa<llvm::GlobalVariable, llvm::Function>(base) ||
+      (pointer != value && pointer->getType() != base->getType()))
+    return failure();
+  referenced.push_back(cast<llvm::GlobalObject>(base));
+  contents.addresses.push_back(AddressAttr::get(
+      context, place, getStoredType(value->getType()),
+      FlatSymbolRefAttr::get(context, base->getName()), offset.getSExtValue()));
+  return success();
+}
+
+LogicalResult SymbolTranslator::write(const llvm::Constant *value,
+                                      uint64_t offset, Contents &contents) {
   llvm::Type *type = value->getType();
   if (value->isNullValue() || isa<llvm::UndefValue>(value))
     return success();
@@ -106,11 +188,14 @@ SymbolTranslator::writeBytes(const llvm::Constant *value, uint64_t offset,
       uint64_t own =
           structure ? layout.getStructLayout(structure)->getElementOffset(i)
                     : i * layout.getTypeAllocSize(member->getType());
-      if (failed(writeBytes(member, offset + own, bytes)))
+      if (failed(write(member, offset + own, contents)))
         return failure();
     }
     return success();
   }
+
+  if (isa<llvm::ConstantExpr, llvm::GlobalValue>(value))
+    return writeAddress(value, offset, contents);
 
   APInt bits(layout.getTypeStoreSizeInBits(type), 0);
   auto *vector = dyn_cast<llvm::FixedVectorType>(type);
@@ -122,20 +207,28 @@ SymbolTranslator::writeBytes(const llvm::Constant *value, uint64_t offset,
       bits.insertBits(number->getValue().bitcastToAPInt(),
                       i * type->getScalarSizeInBits());
     else if (!isa_and_present<llvm::UndefValue, llvm::ConstantPointerNull>(
-                 lane))
+                 lane) &&
+             (!lane || !lane->getType()->isPointerTy() ||
+              failed(writeAddress(
+                  lane, offset + i * layout.getTypeStoreSize(lane->getType()),
+                  contents))))
       return failure();
   }
-  bytes.resize(offset);
+  if (bits.isZero())
+    return success();
+  contents.bytes.resize(offset);
   for (unsigned at = 0; at < bits.getActiveBits(); at += 8)
-    bytes.push_back(static_cast<int8_t>(bits.extractBitsAsZExtValue(8, at)));
+    contents.bytes.push_back(
+        static_cast<int8_t>(bits.extractBitsAsZExtValue(8, at)));
   return success();
 }
 
-GlobalOp SymbolTranslator::getGlobal(const llvm::GlobalVariable &variable) {
+GlobalOp SymbolTranslator::define(const llvm::GlobalVariable &variable) {
   if (Operation *known = symbols.lookup(&variable))
     return cast<GlobalOp>(known);
   Location loc = sources.locate(variable);
   DenseI8ArrayAttr initial;
+  Contents contents;
   if (variable.hasInitializer() &&
       !isa<llvm::UndefValue>(variable.getInitializer())) {
     constexpr uint64_t maxInitialBytes = uint64_t{1} << 28;
@@ -147,13 +240,12 @@ GlobalOp SymbolTranslator::getGlobal(const llvm::GlobalVariable &variable) {
                          " bytes");
       return {};
     }
-    SmallVector<int8_t> bytes;
-    if (failed(writeBytes(variable.getInitializer(), 0, bytes))) {
+    if (failed(write(variable.getInitializer(), 0, contents))) {
       emitError(loc, "the initial value of '" + variable.getName() +
-                         "' holds an address, which is not supported");
+                         "' computes on an address, which is not supported");
       return {};
     }
-    initial = DenseI8ArrayAttr::get(context, bytes);
+    initial = DenseI8ArrayAttr::get(context, contents.bytes);
   }
   llvm::Type *type = variable.getValueType();
   llvm::Align align = variable.getAlign().value_or(
@@ -166,6 +258,25 @@ GlobalOp SymbolTranslator::getGlobal(const llvm::GlobalVariable &variable) {
       readTriple(context, variable.getMetadata(bindingMetadata)));
   if (variable.hasMetadata(GMIRDialect::aliasedAttrName))
     global->setAttr(GMIRDialect::aliasedAttrName, builder.getUnitAttr());
+  if (!contents.addresses.empty())
+    global->setAttr(GMIRDialect::addressesAttrName,
+                    builder.getArrayAttr(contents.addresses));
+  if (ArrayAttr decorations =
+          readLists(context, variable, GMIRDialect::decorationsAttrName))
+    global->setAttr(GMIRDialect::decorationsAttrName, decorations);
+  markLinkOnce(variable, global);
   symbols[&variable] = global;
+  return global;
+}
+
+GlobalOp SymbolTranslator::getGlobal(const llvm::GlobalVariable &variable) {
+  GlobalOp global = define(variable);
+  while (global && !referenced.empty()) {
+    const llvm::GlobalObject *other = referenced.pop_back_val();
+    if (const auto *function = dyn_cast<llvm::Function>(other);
+        function ? !getFunction(*function)
+                 : !define(*cast<llvm::GlobalVariable>(other)))
+      return {};
+  }
   return global;
 }

@@ -5,6 +5,7 @@
 
 #include "mlir-gisel/translate/Types.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/IR/Instructions.h"
 
 namespace mlir::gmir {
 
@@ -18,14 +19,31 @@ public:
 
   FuncOp getFunction(const llvm::Function &function);
   GlobalOp getGlobal(const llvm::GlobalVariable &variable);
+  /// A new declaration with `gmir.indirect`, for the pointer and the arguments
+  /// of `call`.
+  FuncOp declareIndirect(const llvm::CallInst &call, Location loc);
 
 private:
   DictionaryAttr translateAttributes(llvm::AttributeSet attributes);
-  /// Fails for a value that depends on an address.
-  LogicalResult writeBytes(const llvm::Constant *value, uint64_t offset,
-                           SmallVectorImpl<int8_t> &bytes) const;
+  FuncOp declare(StringRef name, llvm::FunctionType *type,
+                 llvm::AttributeList attributes, Location loc);
+
+  /// Leaves what the initial value refers to in `referenced`.
+  GlobalOp define(const llvm::GlobalVariable &variable);
+
+  struct Contents {
+    SmallVector<int8_t> bytes;
+    SmallVector<Attribute> addresses;
+  };
+  /// Each of these fails for an expression that is more than an address.
+  LogicalResult write(const llvm::Constant *value, uint64_t place,
+                      Contents &contents);
+  LogicalResult writeAddress(const llvm::Constant *value, uint64_t place,
+                             Contents &contents);
 
   ModuleOp module;
+  unsigned numIndirectCalls = 0;
+  SmallVector<const llvm::GlobalObject *> referenced;
   DenseMap<const llvm::GlobalValue *, Operation *> symbols;
 };
 

@@ -8,6 +8,25 @@
 using namespace mlir;
 using namespace mlir::gmir;
 
+Type TypeTranslator::findHandle(llvm::TargetExtType *type) {
+  // The other targets that have such types keep them out of gmir's way.
+  if (!type->getName().starts_with("spirv.") ||
+      !type->getLayoutType()->isPointerTy())
+    return {};
+  SmallVector<Type> parameters;
+  for (llvm::Type *own : type->type_params()) {
+    llvm::Type *culprit = nullptr;
+    Type parameter =
+        own->isVoidTy() ? NoneType::get(context) : findType(own, culprit);
+    if (!parameter || !(own->isVoidTy() || isScalar(parameter)))
+      return {};
+    parameters.push_back(parameter);
+  }
+  return HandleType::get(context, type->getName(),
+                         layout.getTypeSizeInBits(type), parameters,
+                         type->int_params());
+}
+
 Type TypeTranslator::findType(llvm::Type *type, llvm::Type *&culprit) {
   if (type->isIntegerTy())
     return IntegerType::get(context, type->getIntegerBitWidth());
@@ -18,6 +37,10 @@ Type TypeTranslator::findType(llvm::Type *type, llvm::Type *&culprit) {
   if (type->isPointerTy())
     return PointerType::get(context, type->getPointerAddressSpace(),
                             layout.getPointerTypeSizeInBits(type));
+
+  if (auto *opaque = dyn_cast<llvm::TargetExtType>(type))
+    if (Type handle = findHandle(opaque))
+      return handle;
 
   SmallVector<Type> parts;
   if (isa<llvm::FixedVectorType, llvm::ArrayType, llvm::StructType>(type))

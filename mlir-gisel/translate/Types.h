@@ -6,6 +6,7 @@
 #include "dialects/gmir/Ops.h"
 #include "mlir-gisel/translate/SourceMap.h"
 #include "llvm/IR/DataLayout.h"
+#include "llvm/IR/DerivedTypes.h"
 
 namespace mlir::gmir {
 
@@ -30,6 +31,7 @@ protected:
 private:
   /// Null if `type` has a part that gmir lacks, which is left in `culprit`.
   Type findType(llvm::Type *type, llvm::Type *&culprit);
+  Type findHandle(llvm::TargetExtType *type);
   Type getAllocatedType(llvm::Type *type);
 
   DenseMap<llvm::Type *, Type> types;

@@ -95,7 +95,7 @@ Value InstructionTranslator::translateConstant(llvm::Constant *value) {
   if (auto *number = dyn_cast<llvm::ConstantFP>(value))
     return create(Opcode::FConstant, type, {},
                   FloatAttr::get(type, number->getValue()));
-  if (isa<llvm::ConstantPointerNull>(value))
+  if (isa<llvm::ConstantPointerNull, llvm::ConstantTargetNone>(value))
     return getInteger(type, APInt::getZero(getSizeInBits(type)));
   if (auto *global = dyn_cast<llvm::GlobalValue>(value))
     return getAddress(*global, type);

@@ -28,7 +28,7 @@ bool amdgpu::isRegisterSize(uint64_t bits) {
 bool AMDGPUTarget::isHoldable(Type type) const {
   if (isa<RegisterType>(type))
     return true;
-  if (isAggregate(type) || getVectorLength(type) == 1)
+  if (isAggregate(type) || isa<HandleType>(type) || getVectorLength(type) == 1)
     return false;
   uint64_t size = getSizeInBits(type), laneBits = getLaneBits(type);
   if (!isa<VectorType>(type))

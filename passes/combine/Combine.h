@@ -109,13 +109,16 @@ private:
 };
 
 struct Combine {
-  StringLiteral name;
+  StringRef name;
   patterns::Tree (*getPattern)();
   Match::Replacement (*apply)(const Match &match);
 };
 
 /// The combines of one file, which are tried in its order.
-struct CombineSet : SmallVector<Combine, 0> {};
+struct CombineSet : SmallVector<Combine, 0> {
+  /// Returns true, so that it can initialize a variable.
+  bool add(const Combine &combine);
+};
 
 /// Defines a combine, and adds it to the `CombineSet` called `ownCombines`. The
 /// body that follows returns the replacement. It and the condition, which is
@@ -128,7 +131,7 @@ struct CombineSet : SmallVector<Combine, 0> {};
     }                                                                          \
     Replacement build() const;                                                 \
   };                                                                           \
-  const Combine &name##Entry = ownCombines.emplace_back(                       \
+  const bool name##IsAdded = ownCombines.add(                                  \
       Combine{#name,                                                           \
               [] {                                                             \
                 using namespace patterns;                                      \

@@ -18,6 +18,7 @@
 #include "passes/combine/Combines.h"
 #include "passes/combine/Replacer.h"
 #include "passes/legalize/Observer.h"
+#include "passes/legalize/RuleFile.h"
 #include "passes/legalize/Steps.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -261,11 +262,28 @@ Value Combiner::forwardMove(OpResult root) {
   return {};
 }
 
-static Value apply(const Combine &combine, Replacer &replacer, Facts &facts,
-                   Phase phase, Value root, const Bindings &bindings) {
+static Value instantiate(const FileRule &rule, Replacer &replacer, Value root,
+                         const Bindings &bindings) {
+  FunctionType signature = FuncOp(rule.pattern).getFunctionType();
+  bool isUntyped = root.getType() != signature.getResult(0);
+  Terms inputs;
+  for (auto [type, value] :
+       llvm::zip(signature.getInputs(), bindings.variables)) {
+    inputs.emplace_back(replacer, value);
+    isUntyped |= value.getType() != type;
+  }
+  return bitcast(rule.instantiate(replacer, inputs, isUntyped).front(),
+                 root.getType());
+}
+
+static Value apply(const CombineIndex::Entry &entry, Replacer &replacer,
+                   Facts &facts, Phase phase, Value root,
+                   const Bindings &bindings) {
   replacer.moveTo(root.getDefiningOp());
+  if (entry.source)
+    return instantiate(*entry.source, replacer, root, bindings);
   Match::Replacement replacement =
-      combine.apply({replacer, facts, phase, root, bindings});
+      entry.combine.apply({replacer, facts, phase, root, bindings});
   return replacement ? replacement->as(replacer, root.getType()) : Term();
 }
 
@@ -282,10 +300,9 @@ bool Combiner::combine(OpResult root) {
   auto applies = [&](const CombineIndex::Entry &entry) {
     return entry.outline.admits(outline) &&
            match(entry.pattern, root, [&](const Bindings &bindings) {
-             return offer(
-                 root, entry.combine.name,
-                 apply(entry.combine, replacer, facts, phase, root, bindings),
-                 bindings);
+             return offer(root, entry.combine.name,
+                          apply(entry, replacer, facts, phase, root, bindings),
+                          bindings);
            });
   };
   // A replacement that costs as much waits until none is found that costs less.
@@ -349,7 +366,7 @@ Value gmir::tryCombine(const CombineIndex::Entry &entry, Value root,
   Replacer replacer(target, cast<FuncOp>(block->getParentOp()));
   Value replacement;
   match(entry.pattern, root, [&](const Bindings &bindings) {
-    replacement = apply(entry.combine, replacer, facts, phase, root, bindings);
+    replacement = apply(entry, replacer, facts, phase, root, bindings);
     return replacement != nullptr;
   });
   return replacement;

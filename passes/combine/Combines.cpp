@@ -2,10 +2,17 @@
 
 #include "passes/combine/Combines.h"
 #include "passes/legalize/BitMap.h"
+#include "passes/legalize/RuleFile.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
+
+bool CombineSet::add(const Combine &combine) {
+  push_back(combine);
+  registerCombineName(combine.name);
+  return true;
+}
 
 CombineIndex::CombineIndex(const Target &target)
     : entries(getOpcodeInfos().size()) {
@@ -13,8 +20,22 @@ CombineIndex::CombineIndex(const Target &target)
                                           &widthCombines,    &choiceCombines,
                                           &quotientCombines, &floatCombines};
   target.addCombines(sets);
+  const RuleFile *file = target.getRuleFile();
+  if (file) {
+    for (const FileRule &rule : file->getCombines()) {
+      patterns::Tree pattern =
+          patterns::like(FuncOp(rule.pattern).front().back().getOperand(0));
+      Opcode opcode = pattern.opcodes.front();
+      entries[opcode].push_back({{rule.name, nullptr, nullptr},
+                                 pattern,
+                                 {pattern, commutes(opcode)},
+                                 &rule});
+    }
+  }
   for (const CombineSet *set : sets) {
     for (const Combine &combine : *set) {
+      if (file && file->isDisabled(combine.name))
+        continue;
       patterns::Tree pattern = combine.getPattern();
       for (Opcode opcode : pattern.opcodes)
         entries[opcode].push_back(
@@ -40,13 +61,13 @@ unsigned Target::getPrice(GenericOp op, bool isUniform) const {
   unsigned bits = 0;
   for (Type type : key.types)
     bits = std::max(bits, type ? getLaneBits(type) : 0);
-  uint64_t words = llvm::divideCeil(bits, wordBits);
+  uint64_t words = llvm::divideCeil(bits, bitsPerWord);
   Cost cost = getInfo(key.opcode).cost;
   uint64_t count = std::max(1U, key.getLength()) * words *
                    (cost == Cost::Linear ? 1 : words) *
                    (cost == Cost::Quotient ? 20 : 1);
   if (isa<AndOp, OrOp, XorOp, FreezeOp>(op))
-    count = llvm::divideCeil(getSizeInBits(key.types[0]), wordBits);
+    count = llvm::divideCeil(getSizeInBits(key.types[0]), bitsPerWord);
   // A constant divisor will give way to a product, but no remainder does.
   if (cost == Cost::Quotient)
     count = getLaneConstant(op->getOperand(1)) && isa<UDivOp, SDivOp>(op)

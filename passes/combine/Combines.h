@@ -7,6 +7,8 @@
 
 namespace mlir::gmir {
 
+struct FileRule;
+
 /// Those that serve each target.
 extern CombineSet sumCombines, bitCombines, widthCombines, choiceCombines,
     quotientCombines, floatCombines;
@@ -14,9 +16,11 @@ extern CombineSet sumCombines, bitCombines, widthCombines, choiceCombines,
 class CombineIndex {
 public:
   struct Entry {
-    const Combine &combine;
+    Combine combine;
     patterns::Tree pattern;
     Outline outline;
+    /// What takes the place of `combine.apply` for a combine from a file.
+    const FileRule *source = nullptr;
   };
 
   explicit CombineIndex(const Target &target);

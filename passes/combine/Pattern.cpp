@@ -2,6 +2,7 @@
 
 #include "passes/combine/Pattern.h"
 #include "dialects/gmir/BitTracer.h"
+#include "passes/legalize/RuleFile.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -40,6 +41,22 @@ Tree patterns::ofBits(unsigned bits, Tree pattern) {
 
 Tree patterns::secondResult(Tree pattern) {
   pattern.slot = 1;
+  return pattern;
+}
+
+Tree patterns::like(Value model) {
+  static_assert(maxPatternVariables == Tree::numVariables);
+  auto argument = dyn_cast<BlockArgument>(model);
+  Tree pattern = argument ? Tree(Tree::Variable, argument.getArgNumber())
+                          : Tree(getLaneConstant(model) ? Tree::Bits : Tree::Op,
+                                 cast<OpResult>(model).getResultNumber());
+  pattern.model = model;
+  if (pattern.kind != Tree::Op)
+    return pattern;
+  auto op = model.getDefiningOp<GenericOp>();
+  pattern.opcodes = {op.getOpcode()};
+  for (Value operand : op->getOperands())
+    pattern.operands.push_back(like(operand));
   return pattern;
 }
 
@@ -91,6 +108,8 @@ static bool isLiteral(const Tree &pattern, Value value) {
   std::optional<APInt> bits = getLaneConstant(value);
   if (!bits)
     return false;
+  if (pattern.kind == Tree::Bits)
+    return bits == getLaneConstant(pattern.model);
   if (pattern.kind == Tree::Float)
     return APFloat(getFloatSemantics(value.getType()), *bits)
         .isExactlyValue(pattern.number);
@@ -130,6 +149,13 @@ static GenericOp findOp(const Tree &pattern, Value value) {
       result.getResultNumber() != pattern.slot ||
       op->getNumOperands() != pattern.operands.size())
     return {};
+  if (pattern.model) {
+    auto model = pattern.model.getDefiningOp<GenericOp>();
+    return op.getPayload() == model.getPayload() &&
+                   has(op.getFlags(), model.getFlags())
+               ? op
+               : GenericOp();
+  }
   if (op.getOpcode() == UnmergeValues &&
       (op->getNumResults() != 2 ||
        !isa<IntegerType>(op->getOperand(0).getType())))
@@ -185,6 +211,9 @@ bool Matcher::match(const Tree &pattern, Value value, Rest rest) {
   if (pattern.bits && (!isScalar(value.getType()) ||
                        getSizeInBits(value.getType()) != pattern.bits))
     return false;
+  if (pattern.model && value.getType() != pattern.model.getType() &&
+      value.getType() != eraseFloatKinds(pattern.model.getType()))
+    return false;
   switch (pattern.kind) {
   case Tree::Variable:
     return bind(bindings.variables[pattern.slot], value, rest);
@@ -194,6 +223,7 @@ bool Matcher::match(const Tree &pattern, Value value, Rest rest) {
   }
   case Tree::Integer:
   case Tree::Float:
+  case Tree::Bits:
     return isLiteral(pattern, value) && rest();
   case Tree::Op:
     break;

@@ -9,7 +9,7 @@ namespace mlir::gmir::patterns {
 
 /// A tree of ops. A variable that occurs twice stands for one value.
 struct Tree {
-  enum Kind : uint8_t { Variable, Constant, Integer, Float, Op };
+  enum Kind : uint8_t { Variable, Constant, Integer, Float, Bits, Op };
   static constexpr unsigned numVariables = 6, numConstants = 3;
 
   Tree(Kind kind, unsigned slot) : kind(kind), slot(slot) {}
@@ -25,6 +25,8 @@ struct Tree {
   SmallVector<Opcode, 2> opcodes = {};
   /// Of an instruction or an intrinsic.
   StringRef name = {};
+  /// A value whose types, attribute and flags it must have; or null.
+  Value model = {};
   std::vector<Tree> operands = {};
 };
 
@@ -37,6 +39,8 @@ Tree instr(StringRef name, std::vector<Tree> operands);
 Tree intrinsic(StringRef name, std::vector<Tree> operands);
 Tree ofBits(unsigned bits, Tree pattern);
 Tree secondResult(Tree pattern);
+/// The ops that lead to `model`. The arguments of its block are the variables.
+Tree like(Value model);
 
 template <typename... Operands>
 Tree op(Opcode opcode, const Operands &...operands) {

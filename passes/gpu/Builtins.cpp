@@ -141,6 +141,7 @@ LogicalResult BuiltinCaller::replace(Operation *op) {
   else if (platform.isOpenCL() && isLibraryMath(op))
     result = callMath(op->getName().stripDialect(), op->getOperand(0));
   else if (isa<gpu::GPUModuleOp, gpu::GPUFuncOp, gpu::ReturnOp>(op) ||
+           op->getName().stripDialect().starts_with("subgroup_mma_") ||
            !isa_and_present<gpu::GPUDialect>(op->getDialect()))
     return success();
   else

@@ -6,8 +6,10 @@ gisel_add_library(GMIRGPU
   AttachTarget.cpp
   Builtins.cpp
   ExpandOps.cpp
+  Groups.cpp
   KernelArguments.cpp
   LowerToLLVM.cpp
+  Matrices.cpp
   PlaceMemory.cpp
   Platform.cpp
   SmallFloats.cpp

@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -18,6 +19,7 @@
 #include "mlir/Dialect/Vector/Transforms/Passes.h"
 #include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "passes/gpu/Groups.h"
 #include "passes/gpu/Passes.h"
 #include "passes/gpu/Platform.h"
 #include "passes/gpu/SmallFloats.h"
@@ -88,7 +90,7 @@ static void addScalarPatterns(RewritePatternSet &patterns,
     populateMathPolynomialApproximationPatterns(patterns, isMissing);
   }
   if (!platform.isAMDGPU())
-    return;
+    return populateGroupPatterns(patterns);
   populateGpuBreakDownSubgroupReducePatterns(patterns);
   populateGpuLowerSubgroupReduceToShufflePatterns(patterns,
                                                   platform.getWaveSize());

@@ -19,6 +19,7 @@
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
 #include "passes/gpu/Builtins.h"
+#include "passes/gpu/Groups.h"
 #include "passes/gpu/Passes.h"
 
 namespace mlir::gmir {
@@ -54,6 +55,7 @@ static LogicalResult lowerForSPIRV(gpu::GPUModuleOp module,
   populateFinalizeMemRefToLLVMConversionPatterns(converter, patterns);
   populateFuncToLLVMConversionPatterns(converter, patterns);
   populateGpuToLLVMSPVConversionPatterns(converter, patterns);
+  populateMatrixPatterns(converter, patterns);
   populateMathToLLVMConversionPatterns(converter, patterns);
   populateVectorToLLVMConversionPatterns(converter, patterns);
   ub::populateUBToLLVMConversionPatterns(converter, patterns);

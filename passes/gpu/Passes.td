@@ -37,10 +37,12 @@ def GMIRExpandOps : GPUModulePass<"gmir-expand-ops"> {
   let description = [{
     Vector ops of any rank become ops on one dimension, and `memref.copy`
     becomes loops. Vectors keep their lengths and lane types, which are left to
-    the legalizer. Ops that need a host's runtime are refused.
+    the legalizer. For SPIR-V, ops on subgroups and workgroups become calls of
+    its instructions. Ops that need a host's runtime are refused.
   }];
   let dependentDialects = [
     "affine::AffineDialect", "amdgpu::AMDGPUDialect", "arith::ArithDialect",
+    "LLVM::LLVMDialect",
     "math::MathDialect", "memref::MemRefDialect", "scf::SCFDialect",
     "ub::UBDialect", "vector::VectorDialect"
   ];

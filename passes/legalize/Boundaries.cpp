@@ -137,7 +137,7 @@ bool gmir::isSplitIntoWords(Operation *op, const Target &target) {
 
 void BoundarySplitter::splitIntrinsic(IntrinsicOp op) {
   Type type = op.getResult(0).getType();
-  Layout layout = getWordLayout(type);
+  Layout layout = getWordLayout(type, target.getWordBits());
   expander.moveTo(op);
   SmallVector<Value> words;
   for (const Part &part : layout) {

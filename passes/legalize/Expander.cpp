@@ -11,7 +11,7 @@ using namespace mlir::gmir;
 Expander::Expander(const Target &target)
     : target(target),
       dialect(*target.getContext()->getLoadedDialect<GMIRDialect>()),
-      word(IntegerType::get(target.getContext(), wordBits)) {}
+      word(IntegerType::get(target.getContext(), target.getWordBits())) {}
 
 void Expander::moveTo(Operation *op) {
   position = op;
@@ -69,7 +69,7 @@ Term Expander::constant(Type type, const APInt &bits) {
         Opcode::BuildVector, type,
         SmallVector<Value>(length, constant(getLaneType(type), bits)));
   AttributeCache &attributes = target.getAttributes();
-  return isa<IntegerType, PointerType>(type)
+  return isa<IntegerType, PointerType, HandleType>(type)
              ? getConstant(Opcode::Constant, type, attributes.getInteger(bits))
              : getConstant(Opcode::FConstant, type,
                            attributes.getFloat(type, bits));

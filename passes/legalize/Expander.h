@@ -45,8 +45,9 @@ public:
   const Target &getTarget() const { return target; }
   MLIRContext *getContext() const { return target.getContext(); }
   IntegerType getIntType(unsigned bits) const {
-    return bits == wordBits ? word : IntegerType::get(getContext(), bits);
+    return bits == getWordBits() ? word : IntegerType::get(getContext(), bits);
   }
+  unsigned getWordBits() const { return target.getWordBits(); }
   /// The type that float ops compute in for lanes of `like`'s width. It is of
   /// the same kind as the op under expansion: bf16, IEEE, or untyped.
   Type getFloatType(Type like) const;

@@ -1,6 +1,8 @@
 //===- Explain.cpp - The rules that were applied --------------------------===//
 
 #include "passes/legalize/Explain.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
@@ -34,21 +36,73 @@ static std::string toUTF8(StringRef text) {
   return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
+llvm::Expected<ExplanationFilter>
+ExplanationFilter::parse(ArrayRef<std::string> functions,
+                         ArrayRef<std::string> lines,
+                         ArrayRef<std::string> opcodes) {
+  ExplanationFilter filter = {functions.vec(), {}, {}};
+  for (StringRef text : lines) {
+    size_t start = text.rfind(':') + 1;
+    auto [first, last] = text.drop_front(start).split('-');
+    Lines &own = filter.lines.emplace_back();
+    own.file = text.take_front(start).rtrim(':');
+    if (!llvm::to_integer(first, own.first, 10) ||
+        !llvm::to_integer(last.empty() ? first : last, own.last, 10) ||
+        own.first > own.last)
+      return llvm::createStringError(
+          "'" + text + "' is no line; write 12, 12-20 or kernel.cl:12");
+  }
+  for (StringRef text : opcodes) {
+    std::optional<Opcode> opcode = findOpcode(text);
+    if (!opcode)
+      return llvm::createStringError("there is no opcode '" + text + "'");
+    filter.opcodes.push_back(*opcode);
+  }
+  return filter;
+}
+
+bool ExplanationFilter::showsFunction(StringRef name) const {
+  if (functions.empty() || llvm::is_contained(functions, name))
+    return true;
+  std::string symbol = name.str();
+  llvm::ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(symbol.c_str()) || !demangler.isFunction())
+    return false;
+  auto isWanted = [&](char *text) {
+    std::unique_ptr<char, llvm::FreeDeleter> owner(text);
+    return text && llvm::is_contained(functions, text);
+  };
+  return isWanted(demangler.getFunctionName(nullptr, nullptr)) ||
+         isWanted(demangler.getFunctionBaseName(nullptr, nullptr));
+}
+
+bool ExplanationFilter::showsOp(Opcode opcode, Location loc) const {
+  auto place = loc->findInstanceOf<FileLineColLoc>();
+  auto holdsPlace = [&](const Lines &own) {
+    return place && place.getFilename().getValue().ends_with(own.file) &&
+           own.first <= place.getLine() && place.getLine() <= own.last;
+  };
+  return (opcodes.empty() || llvm::is_contained(opcodes, opcode)) &&
+         (lines.empty() || llvm::any_of(lines, holdsPlace));
+}
+
 StringRef Explanation::spell(GenericOp op) {
   Key key = Key::of(op);
   StringRef &known = spellings[key];
   if (known.empty())
-    known = StringRef(llvm::to_string(key)).copy(allocator);
+    known = strings.save(llvm::to_string(key));
   auto instr = dyn_cast_if_present<InstrAttr>(op.getPayload());
-  return instr && instr.getName() ? instr.getName().getValue().copy(allocator)
+  return instr && instr.getName() ? strings.save(instr.getName().getValue())
                                   : known;
 }
 
 Explanation::Node *Explanation::addNode(GenericOp op) {
   Key key = Key::of(op);
-  Node &node = nodes.emplace_back(
-      Node{spell(op), target->getAction(key), Rank::of(key)});
-  if (node.action.kind != Action::Legal)
+  Action action = target->getAction(key);
+  Node &node = nodes.emplace_back(Node{spell(op), action.kind,
+                                       strings.save(describe(action)),
+                                       Rank::of(key, target->getWordBits())});
+  if (action.kind != Action::Legal)
     pending[op] = &node;
   return &node;
 }
@@ -60,6 +114,9 @@ LogicalResult Explanation::notifyStep(Step step, FuncOp func,
   target = &own;
   spellings.clear();
   pending.clear();
+  current = nullptr;
+  if (!filter.showsFunction(func.getName()))
+    return success();
   // Nested modules may each have a function of this name.
   Function *&last = byName[func.getName()];
   if (!last || (step == Boundaries && last->isLegalized))
@@ -69,13 +126,16 @@ LogicalResult Explanation::notifyStep(Step step, FuncOp func,
     return success();
   current->isLegalized = true;
   for (GenericOp op : func.getOps<GenericOp>())
-    if (!isa<RepackOp>(op) && !own.isLegal(Key::of(op)))
+    if (!isa<RepackOp>(op) && !own.isLegal(Key::of(op)) &&
+        filter.showsOp(op.getOpcode(), op.getLoc()))
       current->ops.push_back({locate(op.getLoc()), addNode(op)});
   return success();
 }
 
 LogicalResult Explanation::notifyRewrite(const Rewrite &rewrite) {
-  Node *node = pending.at(rewrite.op);
+  Node *node = pending.lookup(rewrite.op);
+  if (!node)
+    return success();
   pending.erase(rewrite.op);
   node->isApplied = true;
   for (GenericOp created : rewrite.created)
@@ -87,8 +147,11 @@ LogicalResult Explanation::notifyRewrite(const Rewrite &rewrite) {
 LogicalResult Explanation::notifyCombine(const Combination &combination,
                                          const Target &) {
   GenericOp root = combination.matched.front();
-  Combined &entry = current->combined[current->isLegalized].emplace_back(
-      Combined{locate(root.getLoc()), combination.name, spell(root)});
+  if (!current || !filter.showsOp(root.getOpcode(), root.getLoc()))
+    return success();
+  Combined &entry =
+      current->combined[current->isLegalized].emplace_back(Combined{
+          locate(root.getLoc()), strings.save(combination.name), spell(root)});
   for (GenericOp created : combination.created)
     if (!isa<ConstantOp, FConstantOp>(created))
       entry.created.push_back(spell(created));
@@ -114,8 +177,8 @@ static StringRef getWord(Fate fate) {
 }
 
 bool Explanation::isSameTree(const Node &a, const Node &b) {
-  return a.key == b.key && a.action.rule == b.action.rule &&
-         a.isApplied == b.isApplied && a.fate == b.fate &&
+  return a.key == b.key && a.action == b.action && a.isApplied == b.isApplied &&
+         a.fate == b.fate &&
          llvm::all_of_zip(
              a.children, b.children,
              [](const Node *x, const Node *y) { return isSameTree(*x, *y); });
@@ -139,10 +202,10 @@ void Explanation::print(raw_ostream &os, const Node &node, unsigned count,
   os.indent(2 * depth);
   if (count > 1)
     os << count << " x ";
-  os << node.key << ": " << describe(node.action);
-  if (node.action.rule && !node.isApplied)
+  os << node.key << ": " << node.action;
+  if (node.kind == Action::Rewrite && !node.isApplied)
     os << " (not applied)";
-  if (node.action.needsRule())
+  if (node.needsRule())
     os << ", rank " << node.rank;
   if (node.fate)
     os << ", " << getWord(*node.fate);
@@ -165,7 +228,8 @@ void Explanation::printText(raw_ostream &os) const {
       }
     };
     printCombined(/*isLate=*/false);
-    if (function.isLegalized && function.ops.empty())
+    if (function.isLegalized && function.ops.empty() && filter.lines.empty() &&
+        filter.opcodes.empty())
       os << "function '" << function.name << "' has no illegal op\n";
     for (const Origin &op : function.ops) {
       printPlace(op.location);
@@ -175,12 +239,32 @@ void Explanation::printText(raw_ostream &os) const {
   }
 }
 
+void Explanation::printSummary(raw_ostream &os) const {
+  std::map<std::pair<StringRef, StringRef>, uint64_t> counts;
+  for (const Node &node : nodes)
+    if (node.isApplied)
+      ++counts[{"rule", node.action}];
+  for (const Function &function : functions)
+    for (const std::vector<Combined> &entries : function.combined)
+      for (const Combined &entry : entries)
+        ++counts[{"combine", entry.combine}];
+  std::vector<std::pair<std::pair<StringRef, StringRef>, uint64_t>> rows(
+      counts.begin(), counts.end());
+  llvm::sort(rows, [](auto &a, auto &b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
+  for (const auto &[what, count] : rows)
+    os << llvm::formatv("{0,8} {1,-8} {2}\n", count, what.first, what.second);
+  if (rows.empty())
+    os << "no rule and no combine was applied\n";
+}
+
 void Explanation::print(llvm::json::OStream &json, const Node &node) {
   json.attribute("op", node.key);
-  json.attribute("action", describe(node.action));
+  json.attribute("action", node.action);
   if (node.fate) {
     json.attribute("fate", getWord(*node.fate));
-  } else if (node.action.needsRule()) {
+  } else if (node.needsRule()) {
     json.attribute("applied", node.isApplied);
     json.attributeArray("rank", [&] {
       std::apply([&](auto... numbers) { (json.value(numbers), ...); },

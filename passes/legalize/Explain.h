@@ -5,15 +5,42 @@
 
 #include "passes/legalize/Observer.h"
 #include "passes/legalize/Rank.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/StringSaver.h"
 #include <deque>
 
 namespace mlir::gmir {
+
+/// Which ops of a function's input an explanation shows. Each list that is not
+/// empty must hold something that fits.
+struct ExplanationFilter {
+  /// Fails for a line or an opcode that is misspelt.
+  static llvm::Expected<ExplanationFilter>
+  parse(ArrayRef<std::string> functions, ArrayRef<std::string> lines,
+        ArrayRef<std::string> opcodes);
+
+  /// A symbol, or its demangled name with or without scopes.
+  bool showsFunction(StringRef name) const;
+  bool showsOp(Opcode opcode, Location loc) const;
+
+  struct Lines {
+    /// The end of a file's name; empty for any.
+    std::string file;
+    unsigned first, last;
+  };
+  std::vector<std::string> functions;
+  std::vector<Lines> lines;
+  std::vector<Opcode> opcodes;
+};
 
 /// Records the tree of rules under each illegal op. It keeps only text, so it
 /// can be printed after the context has gone, and after a failure.
 class Explanation : public Observer {
 public:
+  explicit Explanation(ExplanationFilter filter = {})
+      : filter(std::move(filter)) {}
+
   LogicalResult notifyStep(Step step, FuncOp func,
                            const Target &target) override;
   LogicalResult notifyRewrite(const Rewrite &rewrite) override;
@@ -24,17 +51,24 @@ public:
 
   void printText(raw_ostream &os) const;
   void printJSON(raw_ostream &os) const;
+  /// How often each rule and each combine was applied.
+  void printSummary(raw_ostream &os) const;
+  bool hasFunctions() const { return !functions.empty(); }
 
 private:
   struct Node {
     StringRef key;
-    Action action;
+    Action::Kind kind;
+    /// As `describe` gives it.
+    StringRef action;
     Rank rank;
     /// Whether the rule was reached, and accepted.
     bool isApplied = false;
     SmallVector<Node *, 0> children = {};
     /// For an artifact that write-out has seen.
     std::optional<Fate> fate = {};
+
+    bool needsRule() const { return Action{kind}.needsRule(); }
   };
   struct Origin {
     std::string location;
@@ -63,15 +97,18 @@ private:
                     unsigned depth);
   static void print(llvm::json::OStream &json, const Node &node);
 
+  ExplanationFilter filter;
   const Target *target = nullptr;
   std::deque<Function> functions;
   /// The last one of each name.
   llvm::StringMap<Function *> byName;
+  /// Null while the function is not shown.
   Function *current = nullptr;
   std::deque<Node> nodes;
   DenseMap<Operation *, Node *> pending;
   DenseMap<Key, StringRef> spellings;
   llvm::BumpPtrAllocator allocator;
+  llvm::UniqueStringSaver strings{allocator};
 };
 
 /// Counts the rewrites of each function.

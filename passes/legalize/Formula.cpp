@@ -90,16 +90,17 @@ Term gmir::sext(Term x, unsigned bits) {
     return expander.create(Opcode::SExt, type, x);
 
   // Only ops on words, so that the rules for all other widths can use this.
+  unsigned wordSize = expander.getWordBits();
   Terms words = split(x);
   Term top = words.back();
-  Type word = withLaneBits(type, wordBits);
+  Type word = withLaneBits(type, wordSize);
   if (top.bits() == 1)
     words.back() = select(top, expander.constant(word, -1), 0);
-  else if (top.bits() < wordBits)
+  else if (top.bits() < wordSize)
     words.back() =
-        expander.create(Opcode::SExtInReg, word, anyext(top, wordBits),
+        expander.create(Opcode::SExtInReg, word, anyext(top, wordSize),
                         expander.getImmediate(top.bits()));
-  if (size_t total = llvm::divideCeil(bits, wordBits); total > words.size()) {
+  if (size_t total = llvm::divideCeil(bits, wordSize); total > words.size()) {
     Term signs = top.bits() == 1 ? words.back() : signMask(words.back());
     words.resize(total, signs);
   }
@@ -172,13 +173,18 @@ Term gmir::intOp(Opcode opcode, const Arg &x, const Arg &y) {
                          {x.as(expander, type), y.as(expander, type)});
 }
 
+/// The shape of `x`, with lanes that can count its bits.
+static Type getCountType(Term x) {
+  return withLaneBits(x.getType(),
+                      x.getExpander().getTarget().getCountBits(x.bits()));
+}
+
 Term gmir::shift(Opcode opcode, Term x, const Arg &amount) {
   x = asInt(x);
   Term by = amount.getTerm();
   if (!by)
-    by = amount.as(x.getExpander(), x.bits() == 16
-                                        ? x.getType()
-                                        : withLaneBits(x.getType(), wordBits));
+    by = amount.as(x.getExpander(),
+                   x.bits() == 16 ? x.getType() : getCountType(x));
   if (std::optional<APInt> known = getConstantBits(by);
       known && known->isZero())
     return x;
@@ -186,8 +192,7 @@ Term gmir::shift(Opcode opcode, Term x, const Arg &amount) {
 }
 
 Term gmir::count(Opcode opcode, Term x) {
-  return x.getExpander().create(opcode, withLaneBits(x.getType(), wordBits),
-                                asInt(x));
+  return x.getExpander().create(opcode, getCountType(x), asInt(x));
 }
 
 Term gmir::icmp(IntPredicate predicate, const Arg &x, const Arg &y) {
@@ -260,7 +265,10 @@ Term gmir::ldexp(Term x, const Arg &exponent) {
   x = asFloat(x);
   Term power = exponent.getTerm();
   if (!power)
-    power = exponent.as(x.getExpander(), withLaneBits(x.getType(), wordBits));
+    power = exponent.as(
+        x.getExpander(),
+        withLaneBits(x.getType(),
+                     x.getExpander().getTarget().getExponentBits()));
   return x.getExpander().create(Opcode::FLdexp, x.getType(), {x, power});
 }
 

@@ -58,7 +58,9 @@ inline Term extend(Term x, unsigned bits, bool isSigned) {
 /// `length` bits of each lane, from bit `offset` on.
 Term field(Term x, unsigned offset, unsigned length);
 /// Each lane in fields of `bits` bits, low first. The last may be narrower.
-Terms split(Term x, unsigned bits = wordBits);
+Terms split(Term x, unsigned bits);
+/// The same in the target's words.
+inline Terms split(Term x) { return split(x, x.getExpander().getWordBits()); }
 /// The inverse of `split`.
 Term concat(ArrayRef<Term> fields);
 /// Each lane above `count` zeros.
@@ -82,7 +84,7 @@ Term intOp(Opcode opcode, Term x);
 Term intOp(Opcode opcode, const Arg &x, const Arg &y);
 /// A shift, whose amount keeps its own type.
 Term shift(Opcode opcode, Term x, const Arg &amount);
-/// A bit count, as a word.
+/// A bit count, in as few words as hold it.
 Term count(Opcode opcode, Term x);
 Term icmp(IntPredicate predicate, const Arg &x, const Arg &y);
 

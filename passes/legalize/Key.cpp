@@ -57,6 +57,9 @@ Key Key::of(GenericOp op) {
                                  Opcode::AssertZExt, Opcode::Extract},
                                 key.opcode)) {
     key.immediate = cast<IntegerAttr>(payload).getInt();
+  } else if (auto group = dyn_cast_if_present<GroupAttr>(payload)) {
+    key.immediate = llvm::to_underlying(group.getStep()) << 8 |
+                    llvm::to_underlying(group.getScope());
   }
   return key;
 }

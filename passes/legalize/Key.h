@@ -19,7 +19,8 @@ struct Key {
   uint64_t align = 0;
   bool isAtomic = false;
 
-  /// The width of a `sext_inreg`, or the start of an `extract`.
+  /// The width of a `sext_inreg`, the start of an `extract`, or the step and
+  /// the scope of a `group_reduce`.
   unsigned immediate = 0;
   /// Whether a lane index, shift amount or byte count is a constant.
   bool hasConstant = false;
@@ -32,6 +33,8 @@ struct Key {
   /// The same op on vectors of another length; on scalars if that is one.
   Key withLanes(unsigned lanes) const;
   unsigned getAddressSpace() const;
+  GroupStep getGroupStep() const { return GroupStep{immediate >> 8}; }
+  GroupScope getGroupScope() const { return GroupScope{immediate & 0xff}; }
 
   auto asTuple() const {
     return std::make_tuple(opcode, types[0], types[1], types[2], memoryType,

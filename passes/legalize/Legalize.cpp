@@ -60,7 +60,8 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
   // MLIR allows cyclic definitions in blocks that cannot be reached.
   IRRewriter rewriter(func.getContext());
   (void)eraseUnreachableBlocks(rewriter, func.getBody());
-  if (failed(checkSizes(func)) || failed(checkOps(func, target)))
+  if (failed(checkSizes(func, /*productCost=*/1, target.getWordBits())) ||
+      failed(checkOps(func, target)))
     return Status::BadInput;
 
   if (func.isExternal()) {

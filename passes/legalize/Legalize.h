@@ -5,6 +5,7 @@
 
 #include "dialects/gmir/Limits.h"
 #include "passes/legalize/Target.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace mlir::gmir {
 
@@ -31,6 +32,9 @@ struct LegalizeOptions {
   /// For the random order.
   uint64_t seed = 0;
   SmallVector<Observer *, 2> observers = {};
+  /// The text of a file of rules, which a `Legalizer` gives to each of its
+  /// targets; or null.
+  std::shared_ptr<llvm::MemoryBuffer> rules = {};
 };
 
 /// Rewrites `func` until all its ops are legal for `target`. A failure comes

@@ -8,8 +8,8 @@ using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
 
 /// Falls as a width is rounded up to whole words, and as it loses words.
-static uint64_t measureWidth(Type type) {
-  uint64_t bits = getLaneBits(type), padded = llvm::alignTo(bits, wordBits);
+static uint64_t measureWidth(Type type, unsigned word) {
+  uint64_t bits = getLaneBits(type), padded = llvm::alignTo(bits, word);
   return padded + (padded - bits);
 }
 
@@ -19,7 +19,7 @@ static unsigned getMainTypeIndex(Opcode opcode) {
       {ICmp, FCmp, Ctlz, Cttz, CtlzZeroUndef, CttzZeroUndef, Ctpop}, opcode);
 }
 
-Rank Rank::of(const Key &key) {
+Rank Rank::of(const Key &key, unsigned word) {
   Rank rank;
   rank.tier = getInfo(key.opcode).tier;
   rank.place = getInfo(key.opcode).place;
@@ -34,7 +34,7 @@ Rank Rank::of(const Key &key) {
     if (isAggregate(type))
       rank.bulk += 1 + getSizeInBits(type);
     (index == getMainTypeIndex(key.opcode) ? rank.width : rank.otherWidths) +=
-        measureWidth(type);
+        measureWidth(type, word);
     rank.kinds += !isa<IntegerType>(getLaneType(type));
   }
   return rank;

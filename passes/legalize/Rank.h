@@ -8,7 +8,7 @@
 #ifndef GISEL_PASSES_LEGALIZE_RANK_H
 #define GISEL_PASSES_LEGALIZE_RANK_H
 
-#include "passes/legalize/Key.h"
+#include "passes/legalize/Target.h"
 
 namespace mlir::gmir {
 
@@ -29,7 +29,7 @@ struct Rank {
   /// Lanes that are not integers, and a type in memory that is not plain bytes.
   uint64_t kinds = 0;
 
-  static Rank of(const Key &key);
+  static Rank of(const Key &key, unsigned word = wordBits);
 
   auto asTuple() const {
     return std::make_tuple(tier, bulk, length, width, place, otherWidths,

@@ -33,6 +33,8 @@ public:
   /// The width of a lane of the first result.
   unsigned bits() const { return getLaneBits(getType()); }
 
+  unsigned getWordBits() const { return getTarget().getWordBits(); }
+
   template <typename... Opcodes>
   bool is(Opcodes... opcodes) const {
     return ((opcode == opcodes) || ...);
@@ -71,7 +73,7 @@ struct Results : Terms {
 bool fitResults(GenericOp op, ArrayRef<Term> results);
 
 struct Rule {
-  StringLiteral name;
+  StringRef name;
   Results (*expand)(const Root &op);
 };
 

@@ -12,6 +12,7 @@
 #include "passes/legalize/Observer.h"
 #include "passes/legalize/Rank.h"
 #include "passes/legalize/Rule.h"
+#include "passes/legalize/RuleFile.h"
 #include "passes/legalize/Steps.h"
 #include "llvm/Support/ScopedPrinter.h"
 #include <random>
@@ -88,8 +89,8 @@ LogicalResult RuleApplier::check(GenericOp op, const Key &key, const Rule &rule,
       continue;
     pending.push_back(created);
     if (!limit)
-      limit = Rank::of(key);
-    Rank rank = Rank::of(newKey);
+      limit = Rank::of(key, target.getWordBits());
+    Rank rank = Rank::of(newKey, target.getWordBits());
     if (rank < *limit)
       continue;
     InFlightDiagnostic error = emitErrorAbout(
@@ -98,6 +99,8 @@ LogicalResult RuleApplier::check(GenericOp op, const Key &key, const Rule &rule,
                 ", which does not rank lower");
     error.attachNote() << "the rank goes from " << llvm::to_string(*limit)
                        << " to " << llvm::to_string(rank);
+    if (const FileRule *own = FileRule::find(rule))
+      error.attachNote(FuncOp(own->replacement).getLoc()) << "the rule is here";
     return error;
   }
   return success();

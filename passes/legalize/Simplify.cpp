@@ -18,8 +18,8 @@ namespace {
 class Simplifier {
 public:
   Simplifier(const Target &target, BitTracer &tracer)
-      : target(target), tracer(tracer), known(target, tracer),
-        expander(target) {}
+      : target(target), tracer(tracer), known(target, tracer), expander(target),
+        wordSize(target.getWordBits()) {}
 
   void run(Block &block);
 
@@ -40,6 +40,7 @@ private:
   BitTracer &tracer;
   BitKnowledge known;
   Expander expander;
+  unsigned wordSize;
   /// The ops on words that stand for ops on bools in this block.
   DenseMap<std::tuple<unsigned, Value, int64_t, Value, int64_t>, Value> words;
   /// The first of each constant in this block.
@@ -72,9 +73,9 @@ Value Simplifier::turnIntoMove(GenericOp op, Value x, const APInt &constant) {
       whole && whole->offset % size == 0)
     return {};
   // Whole words need no gathering, and one shift moves them all.
-  if (!isa<AndOp>(op) && size > wordBits && constant.ult(wordBits) &&
-      llvm::all_of(bits.getSpans(), [](const Span &span) {
-        return span.source && (span.start | span.offset) % wordBits == 0;
+  if (!isa<AndOp>(op) && size > wordSize && constant.ult(wordSize) &&
+      llvm::all_of(bits.getSpans(), [this](const Span &span) {
+        return span.source && (span.start | span.offset) % wordSize == 0;
       }))
     return {};
   Runs runs;
@@ -98,12 +99,12 @@ Value Simplifier::turnIntoMove(GenericOp op, Value x, const APInt &constant) {
 Term Simplifier::getWordAt(Value source, int64_t start) {
   auto below = static_cast<uint32_t>(std::max<int64_t>(-start, 0));
   auto first = static_cast<uint32_t>(start + below);
-  uint32_t length = std::min<uint64_t>(wordBits - below,
+  uint32_t length = std::min<uint64_t>(wordSize - below,
                                        getSizeInBits(source.getType()) - first);
-  return expander.repack(expander.getIntType(wordBits), source,
+  return expander.repack(expander.getIntType(wordSize), source,
                          {{Run::undef, 0, below},
                           {0, first, length},
-                          {Run::undef, 0, wordBits - below - length}});
+                          {Run::undef, 0, wordSize - below - length}});
 }
 
 /// Logic on bools that are bits of data is done on their words, where one op
@@ -122,11 +123,11 @@ Value Simplifier::computeInWords(GenericOp op) {
       return {};
   }
   Opcode opcode = op.getOpcode();
-  if (count == 0 || !target.isLegal({opcode, {expander.getIntType(wordBits)}}))
+  if (count == 0 || !target.isLegal({opcode, {expander.getIntType(wordSize)}}))
     return {};
 
   expander.moveTo(op);
-  unsigned place = bits[0].offset % wordBits;
+  unsigned place = bits[0].offset % wordSize;
   auto getStart = [&](const Span &bit) {
     return bit.source ? int64_t{bit.offset} - place : 0;
   };
@@ -145,7 +146,7 @@ Value Simplifier::computeInWords(GenericOp op) {
 /// Logic on two words that are gathered alike from separate values is done on
 /// those values, so that at most the result is gathered.
 Value Simplifier::computeInFields(GenericOp op) {
-  Type word = expander.getIntType(wordBits);
+  Type word = expander.getIntType(wordSize);
   std::array<SmallVector<Span, 4>, 2> fields;
   for (auto [operand, own] : llvm::zip_equal(op->getOperands(), fields)) {
     if (operand.getType() != word || !operand.getDefiningOp<RepackOp>())
@@ -177,7 +178,7 @@ Value Simplifier::computeInFields(GenericOp op) {
       result = intOp(op.getOpcode(), result, getWordAt(fields[1][i].source, 0));
     results.push_back(trunc(result, x.length));
   }
-  return anyext(concat(results), wordBits);
+  return anyext(concat(results), wordSize);
 }
 
 /// A lane access whose index turns out constant must become an artifact before

@@ -8,16 +8,16 @@ using namespace mlir;
 using namespace mlir::gmir;
 
 /// Words of lanes, and members.
-static uint64_t countPieces(const Extent &extent) {
+static uint64_t countPieces(const Extent &extent, unsigned wordSize) {
   if (extent.members)
-    return extent.members + extent.bits / wordBits;
-  return extent.lanes * llvm::divideCeil(extent.integerBits, wordBits);
+    return extent.members + extent.bits / wordSize;
+  return extent.lanes * llvm::divideCeil(extent.integerBits, wordSize);
 }
 
 /// Roughly how many ops `op` becomes, given the largest of its types.
 static uint64_t estimateExpansion(Operation *op, const Extent &extent,
-                                  unsigned productCost) {
-  uint64_t pieces = countPieces(extent);
+                                  unsigned productCost, unsigned wordSize) {
+  uint64_t pieces = countPieces(extent, wordSize);
   auto generic = dyn_cast<GenericOp>(op);
   if (isBlockMove(op))
     return getConstantBits(op->getOperand(2))
@@ -30,7 +30,7 @@ static uint64_t estimateExpansion(Operation *op, const Extent &extent,
   if (isArtifact(generic) &&
       !isa<AnyExtOp, ShuffleVectorOp, TruncOp, ZExtOp>(op))
     return 1;
-  uint64_t words = llvm::divideCeil(extent.integerBits, wordBits);
+  uint64_t words = llvm::divideCeil(extent.integerBits, wordSize);
   switch (getInfo(generic.getOpcode()).cost) {
   case Cost::Linear:
     return pieces;
@@ -57,7 +57,8 @@ static bool isSmall(Operation &op, Type word) {
   return op.getNumResults() == 1 && fits(op.getResult(0));
 }
 
-LogicalResult gmir::checkSizes(FuncOp func, unsigned productCost) {
+LogicalResult gmir::checkSizes(FuncOp func, unsigned productCost,
+                               unsigned wordSize) {
   std::string problem;
   llvm::SmallDenseMap<Type, Extent, 16> extents;
   auto measure = [&](TypeRange types, Extent &largest) {
@@ -77,7 +78,7 @@ LogicalResult gmir::checkSizes(FuncOp func, unsigned productCost) {
            << "in function '" << func.getName() << "': " << problem;
 
   uint64_t expansion = 0;
-  Type word = IntegerType::get(func.getContext(), wordBits);
+  Type word = IntegerType::get(func.getContext(), wordSize);
   for (Block &block : func.getBody()) {
     measure(block.getArgumentTypes(), unused);
     for (Operation &op : block) {
@@ -87,7 +88,7 @@ LogicalResult gmir::checkSizes(FuncOp func, unsigned productCost) {
       measure(op.getOperandTypes(), largest);
       measure(op.getResultTypes(), largest);
       if (problem.empty())
-        expansion += estimateExpansion(&op, largest, productCost);
+        expansion += estimateExpansion(&op, largest, productCost, wordSize);
       if (expansion > maxExpansion)
         problem = "the function would expand to more than " +
                   std::to_string(maxExpansion) + " ops";

@@ -11,7 +11,8 @@ class BitTracer;
 
 /// Refuses what exceeds the limits in Limits.h. A wide multiplication counts
 /// `productCost` ops for each pair of words.
-LogicalResult checkSizes(FuncOp func, unsigned productCost = 1);
+LogicalResult checkSizes(FuncOp func, unsigned productCost = 1,
+                         unsigned wordSize = wordBits);
 
 /// Whether `op` is an intrinsic that step 1 splits into words.
 bool isSplitIntoWords(Operation *op, const Target &target);

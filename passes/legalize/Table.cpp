@@ -57,10 +57,13 @@ RuleSet &Table::on(ArrayRef<Opcode> opcodes) {
   return set;
 }
 
-std::optional<Action> Table::lookup(const Key &key) const {
+std::optional<Action>
+Table::lookup(const Key &key,
+              function_ref<bool(const Action &)> isAllowed) const {
   for (const RuleSet *set : setsByOpcode[key.opcode])
     for (const RuleSet::Clause &clause : set->clauses)
-      if (std::optional<Action> action = clause(key))
+      if (std::optional<Action> action = clause(key);
+          action && (!isAllowed || isAllowed(*action)))
         return action;
   return std::nullopt;
 }

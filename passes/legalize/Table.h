@@ -92,7 +92,10 @@ public:
     return on(condition ? opcodes : ArrayRef<Opcode>());
   }
 
-  std::optional<Action> lookup(const Key &key) const;
+  /// Passes over each clause whose action is not allowed.
+  std::optional<Action>
+  lookup(const Key &key,
+         function_ref<bool(const Action &)> isAllowed = {}) const;
 
 private:
   std::deque<RuleSet> sets;

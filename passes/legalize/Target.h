@@ -13,9 +13,10 @@ class BitMap;
 class Expander;
 class BitKnowledge;
 class CombineIndex;
+class RuleFile;
 struct CombineSet;
 
-/// The width that odd integers are rounded up to, and wide ones are cut into.
+/// The word of AMDGPU, of SPIR-V, and of each target that names no other.
 constexpr unsigned wordBits = 32;
 
 /// The price of one plain instruction.
@@ -39,13 +40,14 @@ struct Part {
 using Layout = SmallVector<Part, 4>;
 
 /// The words that hold the bits of `type`; the last one may have more.
-Layout getWordLayout(Type type);
+Layout getWordLayout(Type type, unsigned bits = wordBits);
 
 /// A table of what is legal, the target's own rules, and how it holds values.
 /// An instance caches its answers, so it serves one thread at a time.
 class Target {
 public:
-  Target(MLIRContext *context, FloatModes modes);
+  /// A `word` has 8, 16, 32 or 64 bits.
+  Target(MLIRContext *context, FloatModes modes, unsigned word = wordBits);
   virtual ~Target();
 
   MLIRContext *getContext() const { return context; }
@@ -54,6 +56,20 @@ public:
   bool hasMode(FloatModes mode) const {
     return bitEnumContainsAny(modes, mode);
   }
+
+  /// The width that odd integers are rounded up to, and wide ones are cut into.
+  unsigned getWordBits() const { return bitsPerWord; }
+  /// The fewest whole words that hold each number up to `limit`.
+  unsigned getCountBits(uint64_t limit) const {
+    return llvm::alignTo(llvm::bit_width(limit | 1), bitsPerWord);
+  }
+  /// The whole words that the exponent of a float is computed in.
+  unsigned getExponentBits() const { return std::max(bitsPerWord, 16U); }
+
+  /// Lets `file` overrule all clauses. Nothing may have been asked before.
+  void setRuleFile(std::shared_ptr<const RuleFile> file);
+  /// Null if there is none.
+  const RuleFile *getRuleFile() const { return ruleFile.get(); }
 
   /// The target's own clauses, which come before the standard ones.
   Table &getTable() { return table; }
@@ -151,10 +167,13 @@ private:
 
   /// Empty if it is left to the standard clauses, which have not been asked.
   std::optional<Action> findAction(const Key &key) const;
+  std::optional<Action> lookUp(const Table &clauses, const Key &key) const;
   void addMemberPieces(Type type, unsigned offset, Layout &pieces) const;
 
   MLIRContext *context;
   FloatModes modes;
+  unsigned bitsPerWord;
+  std::shared_ptr<const RuleFile> ruleFile;
   Table standardTable;
   std::vector<Excuse> excuses;
   mutable DenseMap<Key, std::optional<Action>> actions;

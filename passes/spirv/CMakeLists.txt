@@ -1,32 +1,23 @@
 find_path(SPIRV_GRAMMAR_DIR spirv.core.grammar.json
   PATH_SUFFIXES spirv/unified1 REQUIRED)
 
-# Appends {"PREFIXname", number} to `numbers` for each instruction of a grammar.
-function(read_instruction_numbers grammar prefix)
-  file(READ ${SPIRV_GRAMMAR_DIR}/${grammar}.grammar.json text)
-  set(pattern "\"opname\" *: *\"(Op)?([A-Za-z0-9_]+)\"[^{]*\"opcode\" *: *([0-9]+)")
-  string(REGEX REPLACE "[][;]" "" text "${text}")
-  string(REGEX MATCHALL "${pattern}" entries "${text}")
-  foreach(entry IN LISTS entries)
-    string(REGEX MATCH "${pattern}" entry "${entry}")
-    string(APPEND numbers "{\"${prefix}${CMAKE_MATCH_2}\", ${CMAKE_MATCH_3}},\n")
-  endforeach()
-  set(numbers "${numbers}" PARENT_SCOPE)
-endfunction()
-
-read_instruction_numbers(spirv.core "")
-read_instruction_numbers(extinst.glsl.std.450 GL.)
-read_instruction_numbers(extinst.opencl.std.100 CL.)
-file(CONFIGURE OUTPUT InstructionNumbers.inc CONTENT "${numbers}")
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS grammar.py)
+execute_process(COMMAND_ERROR_IS_FATAL ANY
+  COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/grammar.py
+          ${SPIRV_GRAMMAR_DIR} ${CMAKE_CURRENT_BINARY_DIR}/Grammar.inc)
 
 gisel_add_library(GMIRSPIRV
   Assembler.cpp
   Branches.cpp
   Features.cpp
+  Grammar.cpp
+  GroupRules.cpp
   Legality.cpp
   Rules.cpp
   SPIRVTarget.cpp
   Selection.cpp
+  Transcendentals.cpp
   addressing/Accesses.cpp
   addressing/Addressing.cpp
   addressing/HostOffsets.cpp
@@ -37,10 +28,15 @@ gisel_add_library(GMIRSPIRV
   addressing/Variables.cpp
   builtins/Builtins.cpp
   builtins/Conversions.cpp
+  builtins/Groups.cpp
+  builtins/Images.cpp
+  builtins/Instructions.cpp
   builtins/Memory.cpp
+  builtins/Objects.cpp
   builtins/OpenCL.cpp
   builtins/Shader.cpp
   builtins/Signatures.cpp
+  prepare/Atomics.cpp
   prepare/Prepare.cpp
   LINK GMIRLegalize)
 
@@ -53,9 +49,14 @@ gisel_add_library(GMIRToSPIRV
   convert/Floats.cpp
   convert/Functions.cpp
   convert/Globals.cpp
+  convert/Groups.cpp
+  convert/Handles.cpp
+  convert/Initializers.cpp
+  convert/Instructions.cpp
   convert/LoopForest.cpp
   convert/Memory.cpp
   convert/Pointers.cpp
+  convert/Requirements.cpp
   convert/Structure.cpp
   convert/Types.cpp
   LINK GMIRSPIRV)

@@ -9,11 +9,45 @@ using namespace mlir;
 using namespace mlir::gmir;
 using spv::Features;
 
+std::string spv::spellAsFeatures(StringRef extensions) {
+  SmallVector<std::string> items;
+  for (StringRef item : llvm::split(extensions, ','))
+    items.push_back(item.equals_insensitive("all")   ? "+SPV_*"
+                    : item.equals_insensitive("khr") ? "+SPV_KHR_*"
+                                                     : item.str());
+  return llvm::join(items, ",");
+}
+
+bool Features::allows(StringRef extension) const {
+  for (const auto &[pattern, isAllowed] : llvm::reverse(extensions))
+    if (StringRef prefix = pattern; prefix.consume_back("*")
+                                        ? extension.starts_with(prefix)
+                                        : extension == prefix)
+      return isAllowed;
+  return false;
+}
+
+/// The grammar does not name the extensions of KHR and EXT that only permit
+/// something, and may be older than a vendor's.
+static bool looksLikeExtension(StringRef name) {
+  return name.consume_front("SPV_") &&
+         (name == "*" || !name.split('_').second.empty());
+}
+
 static llvm::Error applyAttributes(StringRef list, Features &features) {
   for (StringRef item : llvm::split(list, ',')) {
     if (item.empty())
       continue;
     StringRef name = item.drop_front(item[0] == '+' || item[0] == '-');
+    if (looksLikeExtension(name)) {
+      features.extensions.emplace_back(name, item[0] != '-');
+      continue;
+    }
+    if (StringRef size = name;
+        size.consume_front("stack-bytes=") &&
+        llvm::to_integer(size, features.stackBytes, 10) &&
+        llvm::isUInt<30>(features.stackBytes))
+      continue;
     bool *feature = llvm::StringSwitch<bool *>(name)
                         .Case("int8", &features.int8)
                         .Case("int16", &features.int16)
@@ -27,7 +61,9 @@ static llvm::Error applyAttributes(StringRef list, Features &features) {
       return llvm::createStringError(
           "'" + item +
           "' is not a SPIR-V feature; those are int8, int16, "
-          "int64, half, long-vectors, carry and extended-multiply");
+          "int64, half, long-vectors, carry, extended-multiply, stack-bytes=N, "
+          "and "
+          "extensions such as SPV_KHR_bfloat16");
     *feature = item[0] != '-';
   }
   return llvm::Error::success();
@@ -60,10 +96,12 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   if (features.isShader && features.minorVersion < 5)
     return llvm::createStringError("a shader needs SPIR-V 1.5 or later");
   if (triple.isShaderStageEnvironment() &&
-      !llvm::is_contained({llvm::Triple::Compute, llvm::Triple::Library},
+      !llvm::is_contained({llvm::Triple::Compute, llvm::Triple::Library,
+                           llvm::Triple::Vertex, llvm::Triple::Pixel},
                           triple.getEnvironment()))
-    return llvm::createStringError("the " + triple.getEnvironmentName() +
-                                   " stage is not supported; compute is");
+    return llvm::createStringError(
+        "the " + triple.getEnvironmentName() +
+        " stage is not supported; compute, vertex and pixel are");
 
   if (llvm::Error error = applyAttributes(target.getFeatures(), features))
     return error;
@@ -91,7 +129,8 @@ bool Features::hasLanes(Type type) const {
     return !isShader && !length && pointer.getWidth() == pointerBits;
   if (auto integer = dyn_cast<IntegerType>(lane))
     return integer.getWidth() == 1 || hasInteger(integer.getWidth());
-  return lane.isF32() || lane.isF64() || (lane.isF16() && half);
+  return lane.isF32() || lane.isF64() || (lane.isF16() && half) ||
+         (lane.isBF16() && hasBFloat());
 }
 
 unsigned Features::getLongestVector(uint64_t limit) const {

@@ -15,6 +15,8 @@ enum AddressSpace : uint8_t {
   UniformConstant = 2,
   Workgroup = 3,
   Generic = 4,
+  Input = 7,
+  Output = 8,
   Private = 10,
   StorageBuffer = 11,
   Uniform = 12,
@@ -48,14 +50,27 @@ struct Features {
   /// OpUMulExtended and OpSMulExtended.
   bool extendedMultiply = false;
 
+  /// The bytes that a function keeps for its allocas of unknown number or size.
+  unsigned stackBytes = 16384;
+
   static llvm::Expected<Features> of(TargetAttr target);
 
+  /// Whether the module may use the extension, such as `SPV_KHR_bfloat16`.
+  bool allows(StringRef extension) const;
+  bool hasBFloat() const { return int16 && allows("SPV_KHR_bfloat16"); }
   bool hasInteger(unsigned bits) const;
   /// Whether SPIR-V has a scalar or a vector of this type.
   bool hasLanes(Type type) const;
   /// The longest vector of at most `limit` lanes; 1 stands for a scalar.
   unsigned getLongestVector(uint64_t limit) const;
+
+  /// Names of extensions, which may end in `*`, and whether each is allowed.
+  /// The last that fits decides.
+  std::vector<std::pair<std::string, bool>> extensions;
 };
+
+/// The features that stand for the value of llc's `--spirv-ext`.
+std::string spellAsFeatures(StringRef extensions);
 
 } // namespace mlir::gmir::spv
 

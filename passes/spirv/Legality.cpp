@@ -21,7 +21,11 @@ static bool isNumber(Type type) {
 
 static bool isInteger(Type type) { return isIntLike(type) && isNumber(type); }
 static bool isWord(Type type) { return getLaneType(type).isInteger(wordBits); }
+static bool isBFloat(Type type) { return getLaneType(type).isBF16(); }
 static bool isFloat(Type type) { return isa<FloatType>(getLaneType(type)); }
+/// SPIR-V computes nothing in bfloat.
+static bool isIEEE(Type type) { return isFloat(type) && !isBFloat(type); }
+static bool isDouble(Type type) { return getLaneType(type).isF64(); }
 static bool isSingle(Type type) { return getLaneType(type).isF32(); }
 
 /// The types at the first indices pass these tests.
@@ -39,7 +43,8 @@ void SPIRVTarget::addMoveClauses() {
         key.types, [this](Type type) { return !type || isHoldable(type); });
   };
 
-  table.on({Intrinsic, Fence, AddressOf, Alloca, ElementPtr}).legal();
+  table.on({Intrinsic, Fence, AddressOf, Alloca, ElementPtr, GlobalValue})
+      .legal();
   // Undefined bits become zeros, because SPIR-V cannot freeze them.
   table
       .on({Constant, FConstant, Freeze, BuildVector, BuildAggregate,
@@ -116,34 +121,49 @@ void SPIRVTarget::addFloatClauses() {
   Predicate native = [this](const Key &key) { return isNative(key); };
   Predicate singles = both(native, typesPass({isSingle}));
 
-  table.on(FCmp).legalIf(both(native, typesPass({isBoolLike, isFloat})));
+  table.on(FCmp).legalIf(both(native, typesPass({isBoolLike, isIEEE})));
   // Some drivers go from f64 to f16 through f32, and round twice.
   table.on({FPExt, FPTrunc})
       .legalIf(
-          both(both(native, typesPass({isFloat, isFloat})), [](const Key &key) {
+          both(both(native, typesPass({isIEEE, isIEEE})), [](const Key &key) {
             return key.getBits(1) <= 2 * key.getBits(0);
           }));
+  table.on(FPExt).legalIf(both(native, typesPass({isSingle, isBFloat})));
+  // No mode of Vulkan's says how this rounds.
+  table.when(!features.isShader, FPTrunc)
+      .legalIf(both(native, typesPass({isBFloat, isSingle})));
   table.on({UIToFP, SIToFP})
-      .legalIf(both(native, typesPass({isFloat, isInteger})));
+      .legalIf(both(native, typesPass({isIEEE, isInteger})));
   table.on({FPToUI, FPToSI})
-      .legalIf(both(native, typesPass({isInteger, isFloat})));
+      .legalIf(both(native, typesPass({isInteger, isIEEE})));
   table.when(!features.isShader, {FPToUISat, FPToSISat})
-      .legalIf(both(both(native, typesPass({isInteger, isFloat})),
+      .legalIf(both(both(native, typesPass({isInteger, isIEEE})),
                     [](const Key &key) { return key.getBits(1) >= wordBits; }));
   table.on(Lanewise).legalIf(both(native, [this](const Key &key) {
-    return features.isShader || llvm::none_of(key.types, [](Type type) {
-             return type && getLaneType(type).isF16();
-           });
+    return llvm::none_of(key.types, [&](Type type) {
+      return type && (isBFloat(type) ||
+                      (getLaneType(type).isF16() && !features.isShader));
+    });
   }));
 
   // lavapipe turns a choice between -1 and 0 into one between -1 and -0.
   table.when(features.isShader, SIToFP)
-      .applyIf(both(native, typesPass({isFloat, isBoolLike})),
+      .applyIf(both(native, typesPass({isIEEE, isBoolLike})),
                rules::widenSigned, 1, wordBits);
   table.when(features.isShader, FATan2).applyIf(singles, expandATan2);
   table.when(features.isShader, FPow).applyIf(singles, expandPow);
   table.when(features.isShader, {FExp10, FLog10}).applyIf(singles, changeBase);
 
+  if (features.isShader) {
+    Predicate doubles = both(native, typesPass({isDouble}));
+    table.on({FExp, FExp2, FExp10}).applyIf(doubles, expandDoubleExp);
+    table.on({FLog, FLog2, FLog10}).applyIf(doubles, expandDoubleLog);
+    table.on(FPow).applyIf(doubles, expandPow);
+    table.on({FSin, FCos, FTan}).applyIf(doubles, expandDoubleCircular);
+    table.on({FASin, FACos, FATan}).applyIf(doubles, expandDoubleArc);
+    table.on(FATan2).applyIf(doubles, expandATan2);
+    table.on({FSinh, FCosh, FTanh}).applyIf(doubles, expandDoubleHyperbolic);
+  }
   // SPIR-V computes only in typed floats.
   table.on({FAdd, FMul, FMA, FDiv, FPExt, FPTrunc, UIToFP, SIToFP})
       .refuseIf([](const Key &key) { return !isFloat(key.types[0]); });
@@ -160,6 +180,20 @@ void SPIRVTarget::addMemoryClauses() {
            AtomicMax, AtomicMin, AtomicUMax, AtomicUMin, AtomicCmpXchg})
       .legalIf(isAtomicInteger);
 
+  auto isAtomicFloat = [this](const Key &key) {
+    Type type = key.types[0];
+    return isIEEE(type) && isScalar(type) && isHoldable(type) &&
+           type == key.memoryType && 8 * key.align >= getSizeInBits(type);
+  };
+  table.when(features.allows("SPV_EXT_shader_atomic_float_add"), AtomicFAdd)
+      .legalIf(both(isAtomicFloat, [this](const Key &key) {
+        return key.getBits(0) > 16 ||
+               features.allows("SPV_EXT_shader_atomic_float16_add");
+      }));
+  table
+      .when(features.allows("SPV_EXT_shader_atomic_float_min_max"),
+            {AtomicFMin, AtomicFMax})
+      .legalIf(isAtomicFloat);
   table.when(!features.isShader && features.int8, MemCpy).legal();
   RuleSet &accesses = table.on({Load, ZExtLoad, SExtLoad, Store});
   accesses.legalIf([=](const Key &key) {
@@ -167,8 +201,9 @@ void SPIRVTarget::addMemoryClauses() {
     if (type != key.memoryType || isAggregate(type) || isBoolLike(type) ||
         !isHoldable(type))
       return false;
-    return key.isAtomic ? isAtomicInteger(key)
-                        : 8 * key.align >= getLaneBits(type);
+    return key.isAtomic
+               ? isAtomicInteger(key)
+               : 8 * key.align >= getLaneBits(type) || isa<HandleType>(type);
   });
   // A shader's accesses were resolved to legal ones before.
   accesses.refuseIf([this](const Key &key) {
@@ -185,7 +220,56 @@ void SPIRVTarget::addMemoryClauses() {
       accessThroughWord);
 }
 
+static bool isBitwise(GroupStep step) {
+  return step >= GroupStep::all && step <= GroupStep::parity;
+}
+
+static bool isSelective(GroupStep step) {
+  return step >= GroupStep::umin && step <= GroupStep::smax;
+}
+
+/// Each device that has groups at all has them for words and pairs of words.
+void SPIRVTarget::addGroupClauses() {
+  auto isWhole = [this](const Key &key) {
+    Type type = key.types[0];
+    return isNumber(type) && isHoldable(type) && key.getBits(0) >= wordBits &&
+           (features.isShader || isScalar(type));
+  };
+  table.on(GroupMove)
+      .legalIf(isWhole)
+      .refuseIf([](const Key &key) { return holdsHandle(key.types[0]); })
+      .apply(moveByWords);
+
+  table.on(GroupReduce).add([=](const Key &key) -> std::optional<Action> {
+    unsigned bits = key.getBits(0);
+    GroupStep step = key.getGroupStep();
+    if (isWhole(key) || (bits == 1 && isNative(key) && isBitwise(step) &&
+                         key.getGroupScope() == GroupScope::active))
+      return Action{Action::Legal};
+    if (key.getLength() == 1 || key.getLength() > getLanesPerOp(key))
+      return std::nullopt;
+    if (isFloat(key.types[0]))
+      return Action::rewrite(rules::promoteFloat);
+    if (bits % wordBits)
+      return Action::rewrite(isSelective(step) ? widenAtTop : rules::widenAny,
+                             0, llvm::alignTo(bits, wordBits));
+    if (isBitwise(step))
+      return Action::rewrite(rules::splitPieces);
+    if (step == GroupStep::add)
+      return Action::rewrite(sumByDigits);
+    return key.getGroupScope() == GroupScope::workgroup
+               ? Action()
+               : Action::rewrite(scanByShuffles);
+  });
+}
+
 void SPIRVTarget::addExcuses() {
+  excuse("a handle cannot pass to another invocation", GroupMove);
+  excuse(
+      "a workgroup multiplies and compares only integers that the target has",
+      GroupReduce, [](const Key &key) {
+        return key.getGroupScope() == GroupScope::workgroup;
+      });
   excuse("SPIR-V has no constrained floats",
          {StrictFAdd, StrictFSub, StrictFMul, StrictFDiv, StrictFRem, StrictFMA,
           StrictFSqrt, StrictFLdexp, FPTruncRound});
@@ -203,10 +287,6 @@ void SPIRVTarget::addExcuses() {
   });
   if (!features.isShader)
     return;
-  excuse("a shader has no such function on f64",
-         {FExp, FExp2, FExp10, FLog, FLog2, FLog10, FPow, FPowI, FSin, FCos,
-          FSinCos, FTan, FASin, FACos, FATan, FATan2, FSinh, FCosh, FTanh},
-         [](const Key &key) { return key.getBits(0) == 64; });
   excuse("a shader's accesses are resolved before the rules run",
          {Load, ZExtLoad, SExtLoad, Store});
 }

@@ -18,9 +18,12 @@ Term callLanewise(StringRef function, ArrayRef<Term> operands, Flags flags) {
 /// GLSL's Pow is defined only for a positive base.
 GMIR_RULE(expandPow) {
   Term x = op[0], y = op[1];
-  if (op.has(Flags::afn))
+  bool isDouble = op.bits() == 64;
+  if (op.has(Flags::afn) && !isDouble)
     return callLanewise("GL.Pow", {x, y}, op.getFlags());
-  Term base = fabs(x), result = callLanewise("GL.Pow", {base, y});
+  Term base = fabs(x);
+  Term result =
+      isDouble ? powOfDoubles(base, y) : callLanewise("GL.Pow", {base, y});
   Term isExtreme =
       oeq(base, 0.0) | oeq(base, HUGE_VAL) | oeq(fabs(y), HUGE_VAL);
   Term grows = ~(ogt(base, 1.0) ^ ogt(y, 0.0));
@@ -38,13 +41,15 @@ GMIR_RULE(expandPow) {
 /// GLSL's Atan2 is undefined at the origin, and drivers miss the infinities.
 GMIR_RULE(expandATan2) {
   Term y = op[0], x = op[1];
-  if (op.has(Flags::afn))
+  bool isDouble = op.bits() == 64;
+  if (op.has(Flags::afn) && !isDouble)
     return callLanewise("GL.Atan2", {y, x}, op.getFlags());
   Term one = Arg(1.0).as(x),
        isInfinite = oeq(fabs(x), HUGE_VAL) & oeq(fabs(y), HUGE_VAL);
-  Term angle =
-      callLanewise("GL.Atan2", {select(isInfinite, one, fabs(y)),
-                                select(isInfinite, copysign(one, x), x)});
+  Term rise = select(isInfinite, one, fabs(y)),
+       run = select(isInfinite, copysign(one, x), x);
+  Term angle = isDouble ? atan2OfDoubles(rise, run)
+                        : callLanewise("GL.Atan2", {rise, run});
   angle = select(oeq(y, 0.0),
                  selectNumber(slt(x, 0), llvm::numbers::pi, 0.0, x), angle);
   return select(unordered(x, y), std::nan(""), copysign(angle, y));

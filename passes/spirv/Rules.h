@@ -9,6 +9,22 @@ namespace mlir::gmir::spv {
 
 extern const Rule expandPow, expandATan2, changeBase, accessThroughWord;
 
+// GroupRules.cpp
+extern const Rule moveByWords, widenAtTop, sumByDigits, scanByShuffles;
+/// `value` as the invocation that `selectors` name has it. The first of those
+/// is a scope.
+Term moveInGroup(StringRef instruction, Term value, ArrayRef<Value> selectors);
+Term getSubgroupScope(Expander &expander);
+bool holdsHandle(Type type);
+
+// Transcendentals.cpp
+extern const Rule expandDoubleExp, expandDoubleLog, expandDoubleCircular,
+    expandDoubleArc, expandDoubleHyperbolic;
+/// For a positive base and a finite exponent.
+Term powOfDoubles(Term base, Term exponent);
+/// For a positive `y`.
+Term atan2OfDoubles(Term y, Term x);
+
 /// A `gmir.lanewise` op whose result is like its first operand.
 Term callLanewise(StringRef function, ArrayRef<Term> operands,
                   Flags flags = Flags::none);

@@ -13,12 +13,13 @@ SPIRVTarget::SPIRVTarget(MLIRContext *context, const Features &features,
   addIntegerClauses();
   addFloatClauses();
   addMemoryClauses();
+  addGroupClauses();
   addExcuses();
 }
 
 bool SPIRVTarget::isHoldable(Type type) const {
   if (!isAggregate(type))
-    return features.hasLanes(type);
+    return isa<HandleType>(type) || features.hasLanes(type);
   if (getNumMembers(type) == 0 || getNumMembers(type) > maxMembers)
     return false;
   if (auto array = dyn_cast<ArrayType>(type))
@@ -72,6 +73,9 @@ unsigned SPIRVTarget::getLanesPerOp(const Key &key) const {
   using namespace opcodes;
   bool converts = llvm::is_contained(
       {FPExt, FPTrunc, UIToFP, SIToFP, FPToUI, FPToSI}, key.opcode);
+  // OpenCL's reductions take only scalars.
+  if (key.opcode == GroupReduce && !features.isShader)
+    return 1;
   for (Type type : key.types) {
     if (!type)
       continue;
@@ -101,7 +105,7 @@ Type SPIRVTarget::getAccessType(const Key &key, uint64_t bytes,
       bits = std::min<uint64_t>(8 * most, getWidestInteger());
     unit = IntegerType::get(getContext(), bits);
   }
-  if (!isHoldable(unit) || isa<PointerType>(unit) || key.isAtomic)
+  if (!isHoldable(unit) || isa<PointerType, HandleType>(unit) || key.isAtomic)
     return unit;
   return getLanesOf(unit, features.getLongestVector(8 * bytes / bits));
 }

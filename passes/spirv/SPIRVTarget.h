@@ -41,6 +41,7 @@ private:
   void addIntegerClauses();
   void addFloatClauses();
   void addMemoryClauses();
+  void addGroupClauses();
   void addExcuses();
 
   Features features;

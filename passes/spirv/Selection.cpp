@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/spirv/Selection.h"
-#include "llvm/ADT/StringMap.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -126,7 +125,7 @@ static bool covers(const Row &row, bool isShader, Type lane) {
     [[fallthrough]];
   case Floats:
     // PoCL cannot link OpenCL.std on halves.
-    return isa<FloatType>(lane) &&
+    return isa<FloatType>(lane) && !lane.isBF16() &&
            (isShader || !lane.isF16() || !row.opencl.starts_with("CL."));
   }
   llvm_unreachable("unknown domain");
@@ -134,16 +133,11 @@ static bool covers(const Row &row, bool isShader, Type lane) {
 
 StringRef spv::selectInstruction(const Features &features, Opcode opcode,
                                  Type lane) {
+  if (opcode == BitReverse && !features.isShader && isa<IntegerType>(lane) &&
+      !lane.isInteger(1) && features.allows("SPV_KHR_bit_instructions"))
+    return "BitReverse";
   for (const Row &row : rows)
     if (row.opcode == opcode && covers(row, features.isShader, lane))
       return features.isShader ? row.vulkan : row.opencl;
   return {};
-}
-
-std::optional<unsigned> spv::getInstructionNumber(StringRef name) {
-  static const llvm::StringMap<unsigned> numbers = {
-#include "passes/spirv/InstructionNumbers.inc"
-  };
-  auto found = numbers.find(name);
-  return found == numbers.end() ? std::nullopt : std::optional(found->second);
 }

@@ -12,9 +12,6 @@ namespace mlir::gmir::spv {
 /// `GL.` or `CL.` before that of an extended instruction.
 StringRef selectInstruction(const Features &features, Opcode opcode, Type lane);
 
-/// The number of the instruction `name`, in its own set.
-std::optional<unsigned> getInstructionNumber(StringRef name);
-
 } // namespace mlir::gmir::spv
 
 #endif // GISEL_PASSES_SPIRV_SELECTION_H

@@ -64,7 +64,9 @@ llvm::Type *Raiser::raise(Type type) {
     return llvm::StructType::get(context, raise(structure.getMembers()));
   if (isa<IntegerType>(type))
     return builder.getIntNTy(getSizeInBits(type));
-  if (!isa<PaddingType>(type))
+  if (isa<HandleType>(type))
+    refuse("AMDGPU has no handles");
+  else if (!isa<PaddingType>(type))
     refuse("a register class needs the gmir.machine_state of an imported "
            "function");
   return llvm::StructType::get(context);
@@ -180,7 +182,9 @@ auto Raiser::raiseOp(Operation *op, ArrayRef<llvm::Value *> operands)
     return unpack(own, op->getNumResults());
   }
   auto generic = dyn_cast<GenericOp>(op);
-  if (!generic || isa<ElementPtrOp, LanewiseOp, ConstrainOp>(op)) {
+  if (!generic ||
+      isa<ElementPtrOp, LanewiseOp, ConstrainOp, GroupMoveOp, GroupReduceOp>(
+          op)) {
     refuse("this op cannot be compiled for AMDGPU");
     return {};
   }

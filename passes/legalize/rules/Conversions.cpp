@@ -15,7 +15,7 @@ GMIR_RULE(truncateThroughFloat) {
   Term x = op[0];
   // An f32 holds the high word exactly throughout the range of f16.
   if (!isa<BFloat16Type>(getLaneType(op.getType()))) {
-    Terms words = split(x);
+    Terms words = split(x, 32);
     Term sticky = umin(words[0], 1);
     return fpcast(fpcast(concat({sticky, words[1] | sticky}), 32),
                   op.getType());
@@ -78,12 +78,14 @@ static Term convertTopBits(Term x, bool isSigned, unsigned kept,
   unsigned dropped = x.bits() - kept;
   Term scale = count(Opcode::Ctlz, field(magnitude, kept, dropped));
   Term scaled = shl(magnitude, scale);
-  unsigned topBits = llvm::alignTo(kept, wordBits);
+  const Target &target = x.getExpander().getTarget();
+  unsigned topBits = llvm::alignTo(kept, target.getWordBits());
   Term rest = trunc(scaled, dropped);
   Term top = zext(field(scaled, dropped, kept), topBits) |
-             zext(dropped == wordBits ? umin(rest, 1) : ne(rest, 0), topBits);
-  Term result =
-      ldexp(intToFloat(top, floatBits, /*isSigned=*/false), dropped - scale);
+             zext(dropped == target.getWordBits() ? umin(rest, 1) : ne(rest, 0),
+                  topBits);
+  Term result = ldexp(intToFloat(top, floatBits, /*isSigned=*/false),
+                      dropped - zext(scale, target.getCountBits(2 * dropped)));
   return isSigned ? concat({trunc(result, floatBits - 1), trunc(sign, 1)})
                   : result;
 }
@@ -101,51 +103,54 @@ GMIR_RULE(convertThroughFloat) {
                 op.getType());
 }
 
-/// To f64, which holds each word exactly.
+/// To a float that is as wide as the integer, and so holds each half exactly.
 GMIR_RULE(convertTwoWords) {
-  Terms words = split(op[0]);
-  Term high = intToFloat(words[1], 64, op.is(Opcode::SIToFP));
-  return fadd(ldexp(high, wordBits), intToFloat(words[0], 64, false));
+  unsigned half = llvm::bit_ceil(op[0].bits()) / 2;
+  Terms halves = split(op[0], half);
+  Term high = intToFloat(halves[1], op.bits(), op.is(Opcode::SIToFP));
+  return fadd(ldexp(high, half), intToFloat(halves[0], op.bits(), false));
 }
 
 GMIR_RULE(convertWideInteger) {
   return convertTopBits(op[0], op.is(Opcode::SIToFP), op.bits(), op.bits());
 }
 
-/// A word holds every integer in the range of f16.
+/// `action.size` bits hold every integer in the range of f16.
 GMIR_RULE(convertHalfThroughWord) {
   bool isSigned = op.is(Opcode::FPToSI);
-  return extend(floatToInt(op[0], wordBits, isSigned), op.bits(), isSigned);
+  return extend(floatToInt(op[0], op.action.size, isSigned), op.bits(),
+                isSigned);
 }
 
 /// Peels words off the top of the magnitude. Each step is exact.
 GMIR_RULE(narrowFloatToInt) {
   bool isSigned = op.is(Opcode::FPToSI);
+  unsigned size = op.getWordBits();
   Term x = op[0];
   // An f64 also holds the low word of a negative number exactly.
-  if (isSigned && x.bits() == 64 && op.bits() == 2 * wordBits) {
+  if (isSigned && x.bits() == 64 && size == 32 && op.bits() == 64) {
     Term whole = ftrunc(x),
          high = floatOp(Opcode::FFloor, {fmul(whole, 0x1p-32)});
     return concat(
-        {floatToInt(fma(high, -0x1p32, whole), wordBits, /*isSigned=*/false),
-         floatToInt(high, wordBits, /*isSigned=*/true)});
+        {floatToInt(fma(high, -0x1p32, whole), size, /*isSigned=*/false),
+         floatToInt(high, size, /*isSigned=*/true)});
   }
   Term rest = ftrunc(isSigned ? fabs(x) : x);
   unsigned range =
       APFloat::semanticsMaxExponent(getFloatSemantics(x.getType())) + 1;
-  Terms words(std::min(op.bits(), range) / wordBits);
+  Terms words(std::min(op.bits(), range) / size);
   for (size_t i = words.size() - 1; i > 0; --i) {
-    double unit = std::ldexp(1.0, static_cast<int>(i * wordBits));
+    double unit = std::ldexp(1.0, static_cast<int>(i * size));
     Term word = ftrunc(fmul(rest, 1 / unit));
     rest = fma(word, -unit, rest);
-    words[i] = floatToInt(word, wordBits, /*isSigned=*/false);
+    words[i] = floatToInt(word, size, /*isSigned=*/false);
   }
-  words[0] = floatToInt(rest, wordBits, /*isSigned=*/false);
+  words[0] = floatToInt(rest, size, /*isSigned=*/false);
   Term magnitude = zext(concat(words), op.bits());
   if (!isSigned)
     return magnitude;
-  Term sign = signMask(field(x, x.bits() - wordBits, wordBits));
-  return negateIf(concat(Terms(op.bits() / wordBits, sign)), magnitude);
+  Term sign = sext(signMask(split(x).back()), size);
+  return negateIf(concat(Terms(op.bits() / size, sign)), magnitude);
 }
 
 GMIR_RULE(lowerSaturatingFloatToInt) {

@@ -126,9 +126,10 @@ GMIR_RULE(lowerFRem) {
   int maxExponent = APFloat::semanticsMaxExponent(format);
   // A magnitude is `significand * 2^(exponent - bias)`.
   int bias = maxExponent + static_cast<int>(precision) - 1;
+  unsigned exponentBits = op.getTarget().getExponentBits();
   auto decode = [&](Term number) {
     Term stored =
-        zext(field(number, precision - 1, x.bits() - precision), wordBits);
+        zext(field(number, precision - 1, x.bits() - precision), exponentBits);
     Term significand = concat({trunc(number, precision - 1), ne(stored, 0)});
     return std::pair(zext(significand, wide), umax(stored, 1));
   };
@@ -150,18 +151,22 @@ GMIR_RULE(lowerFRem) {
   return select(isDefined, result, std::nan(""));
 }
 
+/// An exponent that `bits` cannot hold gives zero or infinity in any case.
+static Term resizeExponent(Term exponent, unsigned bits) {
+  if (exponent.bits() <= bits)
+    return sext(exponent, bits);
+  return exponent.getExpander().create(
+      Opcode::TruncSSatS, withLaneBits(exponent.getType(), bits), exponent);
+}
+
 GMIR_RULE(resizeLdexpExponent) {
-  return op.retype(1, {}, [](Term exponent) {
-    if (exponent.bits() <= wordBits)
-      return sext(exponent, wordBits);
-    return exponent.getExpander().create(
-        Opcode::TruncSSatS, withLaneBits(exponent.getType(), wordBits),
-        exponent);
+  return op.retype(1, {}, [&](Term exponent) {
+    return resizeExponent(exponent, op.action.size);
   });
 }
 
 GMIR_RULE(resizeFrexpExponent) {
-  Terms results = op.retype(1, withLaneBits(op.getType(), wordBits), {});
+  Terms results = op.retype(1, withLaneBits(op.getType(), op.action.size), {});
   return {results[0], sext(results[1], op.key.getBits(1))};
 }
 
@@ -198,7 +203,7 @@ GMIR_RULE(lowerLdexp) {
   const llvm::fltSemantics &format = getFloatSemantics(op.getType());
   int precision = static_cast<int>(APFloat::semanticsPrecision(format));
   int highest = APFloat::semanticsMaxExponent(format), lowest = 1 - highest;
-  Term x = op[0], rest = op[1];
+  Term x = op[0], rest = sext(op[1], op.getTarget().getExponentBits());
   auto scale = [&](Term exponent) {
     x = fmul(x,
              appendZeros(trunc(exponent + highest, op.bits() - precision + 1),
@@ -219,7 +224,8 @@ GMIR_RULE(lowerFrexp) {
   int highest = APFloat::semanticsMaxExponent(format);
   unsigned exponentBits = op.bits() - precision;
   auto getStored = [&](Term number) {
-    return zext(field(number, precision - 1, exponentBits), wordBits);
+    return zext(field(number, precision - 1, exponentBits),
+                op.getTarget().getExponentBits());
   };
   Term x = op[0], isTiny = eq(getStored(x), 0);
   Term normal = select(isTiny, fmul(x, std::ldexp(1.0, precision)), x);
@@ -230,7 +236,8 @@ GMIR_RULE(lowerFrexp) {
   Term fraction =
       concat({trunc(normal, precision - 1), half, field(x, op.bits() - 1, 1)});
   Term exponent = select(isTiny, stored - precision, stored) - (highest - 1);
-  return {select(isOrdinary, fraction, x), select(isOrdinary, exponent, 0)};
+  return {select(isOrdinary, fraction, x),
+          trunc(select(isOrdinary, exponent, 0), op.key.getBits(1))};
 }
 
 } // namespace mlir::gmir::rules

@@ -48,7 +48,7 @@ GMIR_RULE(lowerSExt) { return sext(op[0], op.bits()); }
 
 GMIR_RULE(lowerSExtInReg) {
   unsigned kept = op.key.immediate, dropped = op.bits() - kept;
-  if (op.bits() == wordBits)
+  if (op.bits() == op.getWordBits())
     return ashr(shl(op[0], dropped), dropped);
   return sext(trunc(op[0], kept), op.bits());
 }
@@ -66,7 +66,7 @@ GMIR_RULE(narrowCompare) {
   IntPredicate predicate = op.getPayload<IntPredicateAttr>().getValue();
   unsigned bits = op.getTarget().getWidestInteger();
   if (bits >= op[0].bits())
-    bits = wordBits;
+    bits = op.getWordBits();
   Terms x = split(op[0], bits), y = split(op[1], bits);
   Term result = icmp(getUnsigned(predicate), x[0], y[0]);
   for (size_t i = 1; i < x.size(); ++i) {
@@ -86,7 +86,7 @@ GMIR_RULE(narrowCompare) {
 GMIR_RULE(lowerThreeWay) {
   IntPredicate less =
       op.is(Opcode::SCmp) ? IntPredicate::slt : IntPredicate::ult;
-  Term isGreater = zext(icmp(less, op[1], op[0]), wordBits);
+  Term isGreater = zext(icmp(less, op[1], op[0]), op.getWordBits());
   return sext(select(icmp(less, op[0], op[1]), -1, isGreater), op.bits());
 }
 
@@ -99,23 +99,25 @@ GMIR_RULE(lowerMinMax) {
 
 GMIR_RULE(narrowCount) {
   Terms words = split(op[0]);
+  auto countIn = [&](Opcode opcode, Term word) {
+    return zext(count(opcode, word), op.bits());
+  };
   if (op.is(Opcode::Ctpop)) {
-    Term sum = count(op.opcode, words.front());
+    Term sum = countIn(op.opcode, words.front());
     for (Term word : llvm::drop_begin(words))
-      sum = sum + count(op.opcode, word);
+      sum = sum + countIn(op.opcode, word);
     return sum;
   }
-
   // The first word that is not zero decides; the last one needs no test.
   bool isLeading = op.is(Opcode::Ctlz, Opcode::CtlzZeroUndef);
   if (isLeading)
     std::reverse(words.begin(), words.end());
   Opcode inWord = isLeading ? Opcode::CtlzZeroUndef : Opcode::CttzZeroUndef;
-  size_t i = words.size() - 1;
-  Term result = count(op.opcode, words[i]) + i * wordBits;
+  size_t i = words.size() - 1, step = op.getWordBits();
+  Term result = countIn(op.opcode, words[i]) + i * step;
   while (i--) {
-    Term zeros = count(inWord, words[i]);
-    result = select(ne(words[i], 0), i ? zeros + i * wordBits : zeros, result);
+    Term zeros = countIn(inWord, words[i]);
+    result = select(ne(words[i], 0), i ? zeros + i * step : zeros, result);
   }
   return result;
 }
@@ -123,6 +125,30 @@ GMIR_RULE(narrowCount) {
 GMIR_RULE(lowerToDefinedCount) {
   return count(op.is(Opcode::CtlzZeroUndef) ? Opcode::Ctlz : Opcode::Cttz,
                op[0]);
+}
+
+/// Adds pairs, nibbles, and then ever wider fields.
+GMIR_RULE(lowerCtpop) {
+  Term x = op[0];
+  auto inEachByte = [&](uint8_t byte) {
+    return APInt::getSplat(x.bits(), APInt(8, byte));
+  };
+  x = x - (lshr(x, 1) & inEachByte(0x55));
+  x = (x & inEachByte(0x33)) + (lshr(x, 2) & inEachByte(0x33));
+  x = (x + lshr(x, 4)) & inEachByte(0x0f);
+  for (unsigned distance = 8; distance < x.bits(); distance *= 2)
+    x = x + lshr(x, distance);
+  return zext(trunc(x, 8), op.bits());
+}
+
+/// Turns the zeros at one end into the only ones, and counts those.
+GMIR_RULE(lowerZeroCount) {
+  Term x = op[0];
+  if (op.is(Opcode::Cttz))
+    return count(Opcode::Ctpop, ~x & (x - 1));
+  for (unsigned distance = 1; distance < x.bits(); distance *= 2)
+    x = x | lshr(x, distance);
+  return count(Opcode::Ctpop, ~x);
 }
 
 GMIR_RULE(narrowReverse) {
@@ -140,7 +166,8 @@ GMIR_RULE(lowerReverse) {
 }
 
 GMIR_RULE(lowerBitField) {
-  Term position = zext(op[1], wordBits), width = zext(op[2], wordBits);
+  unsigned countBits = op.getTarget().getCountBits(op.bits());
+  Term position = zext(op[1], countBits), width = zext(op[2], countBits);
   Term rest = op.bits() - width;
   Term atTop = shl(op[0], rest - position);
   return select(eq(width, 0), 0,

@@ -55,8 +55,8 @@ GMIR_RULE(splitLoad) {
     Term address = offsetBy(op[0], part.offset / 8);
     if (extends && part.offset + part.length == size && extendsLast) {
       opcode = Opcode::SExtLoad;
-      size += wordBits - part.length;
-      part.length = wordBits;
+      size += getSizeInBits(part.type) - part.length;
+      part.length = getSizeInBits(part.type);
     }
     values.push_back(op.expander.create(opcode, part.type, address, memory));
     part.length = std::min(part.length, size - part.offset);

@@ -146,6 +146,23 @@ GMIR_RULE(lowerSignedRemainder) {
   return op[0] - intOp(Opcode::SDiv, op[0], op[1]) * op[1];
 }
 
+GMIR_RULE(lowerRemainder) {
+  return op[0] - intOp(Opcode::UDiv, op[0], op[1]) * op[1];
+}
+
+/// One bit of the quotient at a time. The remainder never exceeds the bits of
+/// the dividend that it has taken in, so its shift loses none.
+GMIR_RULE(divideBitByBit) {
+  Terms bits = split(op[0], 1);
+  Term divisor = op[1], rest = op.expander.constant(op.getType(), 0);
+  for (Term &bit : llvm::reverse(bits)) {
+    rest = concat({bit, trunc(rest, op.bits() - 1)});
+    bit = uge(rest, divisor);
+    rest = select(bit, rest - divisor, rest);
+  }
+  return pickDivisionResults(op, concat(bits), rest);
+}
+
 /// A word's `umulh`, by one wider product or else by four of half words.
 GMIR_RULE(lowerMulHigh) {
   unsigned bits = op.bits(), wide = 2 * bits, half = bits / 2;

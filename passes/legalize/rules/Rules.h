@@ -26,7 +26,7 @@ extern const Rule widenAny, widenUnsigned, widenSigned, widenCompare,
 extern const Rule lowerBoolSelect, lowerBoolArithmetic, lowerSExt,
     lowerSExtInReg, narrowCompare, lowerThreeWay, lowerMinMax, narrowCount,
     lowerToDefinedCount, narrowReverse, lowerReverse, reverseBySwaps,
-    lowerBitField;
+    lowerBitField, lowerCtpop, lowerZeroCount;
 
 // Shifts.cpp
 extern const Rule resizeShiftAmount, lowerConstantShift, narrowShift,
@@ -40,7 +40,7 @@ extern const Rule narrowSum, lowerCarry, lowerSignedOverflow,
 // Products.cpp
 extern const Rule narrowProduct, lowerSignedMulHigh, lowerMulOverflow,
     lowerFixedPoint, lowerSignedDivision, narrowDivision, splitDivRem,
-    lowerSignedRemainder, lowerMulHigh;
+    lowerSignedRemainder, lowerRemainder, divideBitByBit, lowerMulHigh;
 
 /// `a * b + c + d` as its low and high word. `c` and `d` may be null.
 using WordMultiplier =

@@ -21,37 +21,41 @@ GMIR_RULE(lowerConstantShift) {
   return extend(field(op[0], amount, bits - amount), bits, op.is(Opcode::AShr));
 }
 
-/// A funnel shift of words, by the low five bits of `amount`.
+/// A funnel shift of words, by the bits of `amount` that count within one.
 static Term funnel(bool isLeft, Term high, Term low, Term amount) {
   Expander &expander = high.getExpander();
   Type word = high.getType();
+  unsigned bits = high.bits();
+  amount = trunc(amount, bits);
   if (!expander.getTarget().isLegal({Opcode::FShr, {word, word}})) {
-    Term by = amount & (wordBits - 1), rest = by ^ (wordBits - 1);
+    Term by = amount & (bits - 1), rest = by ^ (bits - 1);
     return isLeft ? shl(high, by) | lshr(lshr(low, 1), rest)
                   : shl(shl(high, 1), rest) | lshr(low, by);
   }
   if (!isLeft)
     return expander.create(Opcode::FShr, word, {high, low, amount});
-  // Shifting right by 1 and then by 31 - n leaves the high half of a left
+  // Shifting right by 1 and then by the rest leaves the high half of a left
   // shift.
-  Term middle = field(concat({low, high}), 1, wordBits);
+  Term middle = field(concat({low, high}), 1, bits);
   return expander.create(Opcode::FShr, word, {lshr(high, 1), middle, ~amount});
 }
 
 /// A barrel shifter moves whole words, and funnel shifts move the rest.
 GMIR_RULE(narrowShift) {
   bool isLeft = op.is(Opcode::Shl);
-  Term amount = op[1];
+  unsigned word = op.getWordBits();
+  Term amount = zext(op[1], op.getTarget().getCountBits(op.bits()));
   // Ordered so that bits move towards the front.
   Terms words = split(op[0]);
-  Term filler = op.is(Opcode::AShr) ? signMask(words.back())
-                                    : op.expander.constant(amount.getType(), 0);
+  Term filler = op.is(Opcode::AShr)
+                    ? signMask(words.back())
+                    : op.expander.constant(words.back().getType(), 0);
   if (isLeft)
     std::reverse(words.begin(), words.end());
 
   size_t count = words.size();
   for (size_t step = 1; step < count; step *= 2) {
-    Term moves = ne(amount & step * wordBits, 0);
+    Term moves = ne(amount & step * word, 0);
     for (size_t i = 0; i < count; ++i)
       words[i] =
           select(moves, i + step < count ? words[i + step] : filler, words[i]);
@@ -59,7 +63,8 @@ GMIR_RULE(narrowShift) {
   for (size_t i = 0; i + 1 < count; ++i)
     words[i] = isLeft ? funnel(true, words[i], words[i + 1], amount)
                       : funnel(false, words[i + 1], words[i], amount);
-  words.back() = shift(op.opcode, words.back(), amount & (wordBits - 1));
+  words.back() =
+      shift(op.opcode, words.back(), trunc(amount, word) & (word - 1));
 
   if (isLeft)
     std::reverse(words.begin(), words.end());
@@ -73,13 +78,14 @@ GMIR_RULE(lowerConstantFunnel) {
                op.is(Opcode::FShl) ? bits - amount : amount, bits);
 }
 
-/// The amount of a funnel shift, as a word. Only for a width that is a power of
-/// two may it have further bits.
+/// The amount of a funnel shift, in few words. Only for a width that is a power
+/// of two may it have further bits.
 static Term getFunnelAmount(Term amount, unsigned bits) {
-  amount = zext(amount, std::max(amount.bits(), wordBits));
+  unsigned countBits = amount.getExpander().getTarget().getCountBits(bits);
+  amount = zext(amount, std::max(amount.bits(), countBits));
   if (!llvm::isPowerOf2_32(bits))
     amount = intOp(Opcode::URem, amount, bits);
-  return trunc(amount, wordBits);
+  return trunc(amount, countBits);
 }
 
 /// As `narrowShift`, with the other operand in place of the filler.
@@ -92,7 +98,7 @@ GMIR_RULE(narrowFunnel) {
   Term amount = getFunnelAmount(op[2], op.bits());
   // The longest step comes first, because fewer words matter after it.
   for (size_t step = llvm::bit_floor(count - 1); step; step /= 2) {
-    Term moves = ne(amount & step * wordBits, 0);
+    Term moves = ne(amount & step * op.getWordBits(), 0);
     for (size_t i = 0; i < count + step && i + step < 2 * count; ++i)
       words[i] = select(moves, words[i + step], words[i]);
   }
@@ -112,13 +118,13 @@ GMIR_RULE(lowerFunnel) {
   if (bits == 1)
     return isLeft ? high : low;
   Term amount = getFunnelAmount(op[2], bits);
-  if (bits == wordBits)
+  if (bits == op.getWordBits())
     return funnel(isLeft, high, low, amount);
   if (llvm::isPowerOf2_32(bits))
     amount = amount & (bits - 1);
 
-  if (2 * bits <= wordBits) {
-    Term pair = anyext(concat({low, high}), wordBits);
+  if (2 * bits <= op.getWordBits()) {
+    Term pair = anyext(concat({low, high}), op.getWordBits());
     return isLeft ? field(shl(pair, amount), bits, bits)
                   : trunc(lshr(pair, amount), bits);
   }
@@ -130,11 +136,11 @@ GMIR_RULE(lowerFunnel) {
 
 GMIR_RULE(lowerRotate) {
   Type type = op.getType();
-  if (op.is(Opcode::Rotl) && op.bits() == wordBits &&
+  if (op.is(Opcode::Rotl) && op.bits() == op.getWordBits() &&
       op.getTarget().isLegal({Opcode::FShr, {type, type}}) &&
       !getConstantBits(op[1]))
     return op.expander.create(Opcode::FShr, type,
-                              {op[0], op[0], -zext(op[1], wordBits)});
+                              {op[0], op[0], -zext(op[1], op.getWordBits())});
   return op.expander.create(op.is(Opcode::Rotl) ? Opcode::FShl : Opcode::FShr,
                             op.getType(), {op[0], op[0], op[1]});
 }

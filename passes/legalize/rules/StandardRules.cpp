@@ -18,16 +18,6 @@ static Predicate bitsAre(unsigned index, unsigned bits) {
   return [=](const Key &key) { return key.getBits(index) == bits; };
 }
 
-static Predicate bitsAreNot(unsigned index, unsigned bits) {
-  return [=](const Key &key) { return key.getBits(index) != bits; };
-}
-
-static Predicate isWide(unsigned index) {
-  return [=](const Key &key) {
-    return key.getBits(index) > wordBits && key.getBits(index) % wordBits == 0;
-  };
-}
-
 template <typename... Kinds>
 static Predicate lanesAre(unsigned index) {
   return [=](const Key &key) {
@@ -37,18 +27,39 @@ static Predicate lanesAre(unsigned index) {
 
 static bool hasConstant(const Key &key) { return key.hasConstant; }
 
-/// Applies `rule` to round the type at `index` up to whole words.
-static Clause widen(unsigned index, const Rule &rule) {
-  return [index, &rule](const Key &key) -> std::optional<Action> {
-    if (key.getBits(index) % wordBits == 0)
-      return std::nullopt;
-    return Action::rewrite(rule, index,
-                           llvm::alignTo(key.getBits(index), wordBits));
-  };
-}
+namespace {
+/// The clauses that depend on the size of a word.
+struct Words {
+  Predicate isWide(unsigned index) const {
+    return [index, bits = bits](const Key &key) {
+      return key.getBits(index) > bits && key.getBits(index) % bits == 0;
+    };
+  }
+
+  /// Applies `rule` to round the type at `index` up to whole words.
+  Clause widen(unsigned index, const Rule &rule) const {
+    return resize(index, rule, [](const Key &) { return UINT_MAX; });
+  }
+
+  /// The same, but to no more bits than `getLimit` gives.
+  template <typename Limit>
+  Clause resize(unsigned index, const Rule &rule, Limit getLimit) const {
+    return [=, &rule, bits = bits](const Key &key) -> std::optional<Action> {
+      unsigned size = std::min<unsigned>(
+          llvm::alignTo(key.getBits(index), bits), getLimit(key));
+      if (size == key.getBits(index))
+        return std::nullopt;
+      return Action::rewrite(rule, index, size);
+    };
+  }
+
+  unsigned bits;
+};
+} // namespace
 
 /// Ops that make no sense lane by lane, or that have a better way.
 static void addStructureRules(Table &table, const Target &target) {
+  Words words = {target.getWordBits()};
   auto writeOut = [](const Key &key) {
     bool movesBits = key.hasConstant || (key.opcode != ExtractVectorElt &&
                                          key.opcode != InsertVectorElt);
@@ -60,7 +71,9 @@ static void addStructureRules(Table &table, const Target &target) {
     table.when(onlyMovesBits(info.opcode), info.opcode).add(writeOut);
 
   table.on({ExtractVectorElt, InsertVectorElt})
-      .applyIf(bitsAreNot(2, wordBits), resizeLaneIndex);
+      .add(words.resize(2, resizeLaneIndex, [&target](const Key &key) {
+        return target.getCountBits(key.getLength());
+      }));
   table.on(ExtractVectorElt).apply(lowerLaneExtract);
   table.on(InsertVectorElt).apply(lowerLaneInsert);
   table.on(VectorCompress).apply(lowerCompress);
@@ -135,21 +148,26 @@ static void addLaneRules(Table &table, const Target &target) {
   });
 }
 
-static bool fillsSeveralPairs(const Key &key) {
-  return key.getBits(0) > 2 * wordBits && key.getBits(0) % wordBits == 0;
-}
-
 static void addBitRules(Table &table, const Target &target) {
+  Words words = {target.getWordBits()};
   // Few enough lanes are left for the value to be one piece.
   table.on(Select).applyIf(
       [](const Key &key) { return isVector(key.types[1]); }, splitPieces);
+  auto fillsSeveralPairs = [words](const Key &key) {
+    return key.getBits(0) > 2 * words.bits && key.getBits(0) % words.bits == 0;
+  };
+  auto countsBitsOf = [&target](unsigned index) {
+    return [&target, index](const Key &key) {
+      return target.getCountBits(key.getBits(index));
+    };
+  };
   table.on(SExt).apply(lowerSExt);
   table.on(SExtInReg).apply(lowerSExtInReg);
 
   // An amount is a word, unless it is legal as wide as the shifted value.
   table.on({Shl, LShr, AShr})
       .add([&target](const Key &key) -> std::optional<Action> {
-        Type word = withLaneBits(key.types[0], wordBits);
+        Type word = withLaneBits(key.types[0], target.getWordBits());
         for (Type amount : {key.types[0], word})
           if (amount != key.types[1] &&
               target.isLegal({key.opcode, {key.types[0], amount}}))
@@ -157,11 +175,11 @@ static void addBitRules(Table &table, const Target &target) {
         return std::nullopt;
       })
       .applyIf(hasConstant, lowerConstantShift)
-      .applyIf(bitsAreNot(1, wordBits), resizeShiftAmount, 1, wordBits);
-  table.on(Shl).add(widen(0, widenAny));
-  table.on(LShr).add(widen(0, widenUnsigned));
-  table.on(AShr).add(widen(0, widenSigned));
-  table.on({Shl, LShr, AShr}).applyIf(isWide(0), narrowShift);
+      .add(words.resize(1, resizeShiftAmount, countsBitsOf(0)));
+  table.on(Shl).add(words.widen(0, widenAny));
+  table.on(LShr).add(words.widen(0, widenUnsigned));
+  table.on(AShr).add(words.widen(0, widenSigned));
+  table.on({Shl, LShr, AShr}).applyIf(words.isWide(0), narrowShift);
   table.on({FShl, FShr})
       .applyIf(hasConstant, lowerConstantFunnel)
       .applyIf(fillsSeveralPairs, narrowFunnel)
@@ -170,17 +188,20 @@ static void addBitRules(Table &table, const Target &target) {
   table.on({UBfx, SBfx}).apply(lowerBitField);
 
   table.on({Ctlz, Cttz, CtlzZeroUndef, CttzZeroUndef, Ctpop})
-      .applyIf(bitsAreNot(0, wordBits), resizeCount)
-      .add(widen(1, widenCount))
-      .applyIf(isWide(1), narrowCount);
+      .add(words.resize(0, resizeCount, countsBitsOf(1)))
+      .add(words.widen(1, widenCount))
+      .applyIf(words.isWide(1), narrowCount);
   table.on({CtlzZeroUndef, CttzZeroUndef}).apply(lowerToDefinedCount);
+  table.on({Ctlz, Cttz}).apply(lowerZeroCount);
+  table.on(Ctpop).apply(lowerCtpop);
   table.on({BSwap, BitReverse})
-      .add(widen(0, widenReverse))
-      .applyIf(isWide(0), narrowReverse)
+      .add(words.widen(0, widenReverse))
+      .applyIf(words.isWide(0), narrowReverse)
       .apply(lowerReverse);
 }
 
 static void addArithmeticRules(Table &table, const Target &target) {
+  Words words = {target.getWordBits()};
   table
       .on({Add, Sub, Mul, UMin, UMax, SMin, SMax, UAddSat, SAddSat, USubSat,
            SSubSat})
@@ -189,26 +210,37 @@ static void addArithmeticRules(Table &table, const Target &target) {
   table.on(ICmp)
       .applyIf(lanesAre<PointerType>(1), asIntegers, 1)
       .applyIf(bitsAre(1, 1), lowerBoolArithmetic)
-      .add(widen(1, widenCompare))
-      .applyIf(isWide(1), narrowCompare);
+      .add(words.widen(1, widenCompare))
+      .applyIf(words.isWide(1), narrowCompare);
   table.on({UCmp, SCmp}).apply(lowerThreeWay);
 
-  table.on({Add, Sub, Mul}).add(widen(0, widenAny));
-  table.on({UMin, UMax, UDiv, URem, UDivRem}).add(widen(0, widenUnsigned));
-  table.on({SMin, SMax, Abs, SDiv, SRem, SDivRem}).add(widen(0, widenSigned));
-  table.on({UAddSat, USubSat, SAddSat, SSubSat}).add(widen(0, widenSaturating));
-  table.on({UMulH, SMulH}).add(widen(0, widenMulHigh));
+  table.on({Add, Sub, Mul}).add(words.widen(0, widenAny));
+  table.on({UMin, UMax, UDiv, URem, UDivRem})
+      .add(words.widen(0, widenUnsigned));
+  table.on({SMin, SMax, Abs, SDiv, SRem, SDivRem})
+      .add(words.widen(0, widenSigned));
+  table.on({UAddSat, USubSat, SAddSat, SSubSat})
+      .add(words.widen(0, widenSaturating));
+  table.on({UMulH, SMulH}).add(words.widen(0, widenMulHigh));
 
   table.on({Add, Sub, UAddO, USubO, UAddE, USubE})
-      .applyIf(isWide(0), narrowSum);
-  table.on({Mul, UMulH}).applyIf(isWide(0), narrowProduct, 0, wordBits);
+      .applyIf(words.isWide(0), narrowSum);
+  table.on({Mul, UMulH}).applyIf(words.isWide(0), narrowProduct, 0, words.bits);
   table.on({UDiv, URem, UDivRem})
-      .add([&target](const Key &key) -> std::optional<Action> {
-        if (!isWide(0)(key))
+      .add([&target, words](const Key &key) -> std::optional<Action> {
+        if (!words.isWide(0)(key) || target.isLegal({UDiv, key.types}))
           return std::nullopt;
+        unsigned widest = target.getWidestInteger();
         return Action::rewrite(narrowDivision, 0,
-                               target.getWidestInteger() / 2);
+                               (key.getBits(0) > widest ? widest : words.bits) /
+                                   2);
       });
+  auto divides = [&target](const Key &key) {
+    return target.isLegal({UDiv, key.types});
+  };
+  table.on(URem).applyIf(divides, lowerRemainder);
+  table.on(UDivRem).applyIf(divides, splitDivRem);
+  table.on({UDiv, URem, UDivRem}).apply(divideBitByBit);
 
   table.on({UMin, UMax, SMin, SMax}).apply(lowerMinMax);
   table.on(Abs).apply(lowerAbs);
@@ -240,12 +272,16 @@ static void addArithmeticRules(Table &table, const Target &target) {
   table.on(PtrMask).apply(lowerPtrMask);
 }
 
-static void addFloatRules(Table &table) {
+static void addFloatRules(Table &table, const Target &target) {
+  Words words = {target.getWordBits()};
   table.on({FNeg, FAbs, FCopySign}).apply(lowerSignBit);
   table.on(IsFPClass).apply(lowerIsFPClass);
+  auto exponentBits = [&target](const Key &) {
+    return target.getExponentBits();
+  };
   table.on({FLdexp, StrictFLdexp})
-      .applyIf(bitsAreNot(1, wordBits), resizeLdexpExponent);
-  table.on(FFrexp).applyIf(bitsAreNot(1, wordBits), resizeFrexpExponent);
+      .add(words.resize(1, resizeLdexpExponent, exponentBits));
+  table.on(FFrexp).add(words.resize(1, resizeFrexpExponent, exponentBits));
 
   table.on({FSub, StrictFSub}).apply(lowerFSub);
   table.on(FMAD).apply(lowerFMAD);
@@ -280,7 +316,8 @@ static void addFloatRules(Table &table) {
       .applyIf(lanesAre<Float16Type, BFloat16Type>(1), promoteLanewise);
 }
 
-static void addConversionRules(Table &table) {
+static void addConversionRules(Table &table, const Target &target) {
+  Words words = {target.getWordBits()};
   table.on(FPExt)
       .applyIf(both(bitsAre(0, 64), bitsAre(1, 16)), extendThroughFloat)
       .applyIf(lanesAre<BFloat16Type>(1), extendBFloat)
@@ -293,19 +330,26 @@ static void addConversionRules(Table &table) {
   table.on({UIToFP, SIToFP})
       .applyIf(bitsAre(1, 1), convertBool)
       .applyIf(bitsAre(0, 16), convertThroughFloat);
-  table.on(UIToFP).add(widen(1, widenUnsigned));
-  table.on(SIToFP).add(widen(1, widenSigned));
+  table.on(UIToFP).add(words.widen(1, widenUnsigned));
+  table.on(SIToFP).add(words.widen(1, widenSigned));
   table.on({UIToFP, SIToFP})
-      .applyIf(both(bitsAre(0, 64), bitsAre(1, 64)), convertTwoWords)
-      .applyIf(isWide(1), convertWideInteger);
+      .applyIf(
+          both(words.isWide(1),
+               [](const Key &key) { return key.getBits(1) <= key.getBits(0); }),
+          convertTwoWords)
+      .applyIf(words.isWide(1), convertWideInteger);
 
+  unsigned halfRange = std::max(words.bits, 32U);
   table.on({FPToUI, FPToSI})
-      .add(widen(0, widenAny))
-      .applyIf(both(isWide(0), both(bitsAre(1, 16),
-                                    std::not_fn(lanesAre<BFloat16Type>(1)))),
-               convertHalfThroughWord)
+      .add(words.widen(0, widenAny))
+      .applyIf(
+          [halfRange](const Key &key) {
+            return key.getBits(0) > halfRange && key.getBits(1) == 16 &&
+                   !getLaneType(key.types[1]).isBF16();
+          },
+          convertHalfThroughWord, 0, halfRange)
       .applyIf(bitsAre(1, 16), promoteFloat, 1)
-      .applyIf(isWide(0), narrowFloatToInt);
+      .applyIf(words.isWide(0), narrowFloatToInt);
   table.on({FPToUISat, FPToSISat}).apply(lowerSaturatingFloatToInt);
   table.on({LRound, LLRound, LRint, LLRint}).apply(lowerRoundToInt);
 }
@@ -316,8 +360,8 @@ void gmir::addStandardRules(Table &table, const Target &target) {
   addLaneRules(table, target);
   addBitRules(table, target);
   addArithmeticRules(table, target);
-  addFloatRules(table);
-  addConversionRules(table);
+  addFloatRules(table, target);
+  addConversionRules(table, target);
 }
 
 void gmir::addStandardExcuses(Target &target) {
@@ -333,17 +377,11 @@ void gmir::addStandardExcuses(Target &target) {
                 std::not_fn(hasConstant));
   target.excuse(
       "only a target can give this op a meaning, and this one does not",
-      {AddrSpaceCast,    AddressOf,
-       Alloca,           BlockAddr,
-       Constrain,        DynStackAlloc,
-       ElementPtr,       Fence,
-       FrameIndex,       GetFPEnv,
-       GetFPMode,        GetRounding,
-       GlobalValue,      Instr,
-       Intrinsic,        Lanewise,
-       Prefetch,         ReadCycleCounter,
-       ReadRegister,     ReadSteadyCounter,
-       SetFPEnv,         SetFPMode,
-       SetRounding,      StackRestore,
-       TerminatorResult, WriteRegister});
+      {AddrSpaceCast, AddressOf,         Alloca,           BlockAddr,
+       Constrain,     DynStackAlloc,     ElementPtr,       Fence,
+       FrameIndex,    GetFPEnv,          GetFPMode,        GetRounding,
+       GlobalValue,   GroupMove,         GroupReduce,      Instr,
+       Intrinsic,     Lanewise,          Prefetch,         ReadCycleCounter,
+       ReadRegister,  ReadSteadyCounter, SetFPEnv,         SetFPMode,
+       SetRounding,   StackRestore,      TerminatorResult, WriteRegister});
 }

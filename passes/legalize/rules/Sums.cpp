@@ -47,7 +47,7 @@ GMIR_RULE(lowerCarry) {
 /// The result overflowed if its sign is one that the operands rule out.
 GMIR_RULE(lowerSignedOverflow) {
   Term result = getWrapped(op);
-  unsigned signBits = std::min(op.bits(), wordBits);
+  unsigned signBits = std::min(op.bits(), op.getWordBits());
   auto top = [&](Term x) { return field(x, op.bits() - signBits, signBits); };
   Term x = top(op[0]), y = top(op[1]), r = top(result);
   return {result, slt((r ^ x) & (isSum(op) ? r ^ y : x ^ y), 0)};

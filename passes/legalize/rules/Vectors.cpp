@@ -69,7 +69,8 @@ GMIR_RULE(lowerOrderedReduction) {
 }
 
 GMIR_RULE(resizeLaneIndex) {
-  return op.retype(2, {}, [](Term index) { return zext(index, wordBits); });
+  return op.retype(2, {},
+                   [&](Term index) { return zext(index, op.action.size); });
 }
 
 /// Chooses among `values` by the bits of `index` from `lowestBit` up.
@@ -93,46 +94,53 @@ static Terms getEachLane(Term vector) {
   return lanes;
 }
 
-/// Whether several lanes of this width fill a word.
-static bool isPacked(unsigned bits) {
-  return bits < wordBits && wordBits % bits == 0;
+/// Whether several lanes of the first operand fill a word.
+static bool isPacked(const Root &op) {
+  return op[0].bits() < op.getWordBits() &&
+         op.getWordBits() % op[0].bits() == 0;
+}
+
+/// The last operand, in enough words to name each lane.
+static Term getLaneIndex(const Root &op) {
+  return zext(op[op.getNumOperands() - 1],
+              op.getTarget().getCountBits(op.key.getLength()));
 }
 
 /// Where in its word the packed lane `index` starts.
-static Term getPositionInWord(Term index, unsigned bits) {
-  return shl(index & (wordBits / bits - 1), llvm::Log2_32(bits));
+static Term getPositionInWord(const Root &op, Term index) {
+  unsigned word = op.getWordBits(), bits = op[0].bits();
+  return shl(trunc(index, word) & (word / bits - 1), llvm::Log2_32(bits));
 }
 
 GMIR_RULE(lowerLaneExtract) {
-  Term vector = op[0], index = op[1];
+  Term vector = op[0], index = getLaneIndex(op);
   unsigned bits = vector.bits();
-  if (!isPacked(bits))
+  if (!isPacked(op))
     return pick(getEachLane(vector), index, 0);
   Terms words;
-  for (const Part &part : getWordLayout(vector.getType()))
+  for (const Part &part : getWordLayout(vector.getType(), op.getWordBits()))
     words.push_back(op.expander.getPart(vector, part));
-  Term word = pick(words, index, llvm::Log2_32(wordBits / bits));
-  return trunc(lshr(word, getPositionInWord(index, bits)), bits);
+  Term word = pick(words, index, llvm::Log2_32(op.getWordBits() / bits));
+  return trunc(lshr(word, getPositionInWord(op, index)), bits);
 }
 
 GMIR_RULE(lowerLaneInsert) {
-  Term vector = op[0], element = op[1], index = op[2];
-  unsigned bits = vector.bits();
+  Term vector = op[0], element = op[1], index = getLaneIndex(op);
+  unsigned bits = vector.bits(), wordSize = op.getWordBits();
   // A few bools tend to be predicates, and many to come packed from memory.
   constexpr unsigned fewBools = 16;
-  if (!isPacked(bits) || (bits == 1 && op.key.getLength() <= fewBools)) {
+  if (!isPacked(op) || (bits == 1 && op.key.getLength() <= fewBools)) {
     Terms lanes = getEachLane(vector);
     for (auto [i, lane] : llvm::enumerate(lanes))
       lane = select(eq(index, i), element, lane);
     return join(op.getType(), lanes);
   }
-
-  Term position = getPositionInWord(index, bits);
-  Term laneMask = op.expander.constant(index.getType(), (1 << bits) - 1);
+  Term position = getPositionInWord(op, index);
+  Term laneMask = Arg(APInt::getLowBitsSet(wordSize, bits)).as(position);
   Term keep = ~shl(laneMask, position);
-  Term moved = shl(zext(element, wordBits), position);
-  Term wordIndex = lshr(index, llvm::Log2_32(wordBits / bits));
-  Layout layout = getWordLayout(vector.getType());
+  Term moved = shl(zext(element, wordSize), position);
+  Term wordIndex = lshr(index, llvm::Log2_32(wordSize / bits));
+  Layout layout = getWordLayout(vector.getType(), wordSize);
   SmallVector<Value> words;
   for (auto [i, part] : llvm::enumerate(layout)) {
     Term word = op.expander.getPart(vector, part);
@@ -180,14 +188,16 @@ GMIR_RULE(insertBySelect) {
 
 GMIR_RULE(lowerCompress) {
   Term result = op[2];
-  Term next = op.expander.constant(op.expander.getIntType(wordBits), 0);
+  Term next = op.expander.constant(
+      op.expander.getIntType(op.getTarget().getCountBits(op.key.getLength())),
+      0);
   for (unsigned i = 0; i < op.key.getLength(); ++i) {
     Term isChosen = getLanes(op[1], i);
     isChosen = intOp(Opcode::Freeze, isChosen);
     Term inserted = op.expander.create(Opcode::InsertVectorElt, op.getType(),
                                        {result, getLanes(op[0], i), next});
     result = select(isChosen, inserted, result);
-    next = next + zext(isChosen, wordBits);
+    next = next + zext(isChosen, next.bits());
   }
   return result;
 }

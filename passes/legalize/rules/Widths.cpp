@@ -53,21 +53,27 @@ GMIR_RULE(widenCount) {
   auto ones = [&] {
     return op.expander.constant(withLaneBits(x.getType(), padding), -1);
   };
+  auto countIn = [&](Opcode opcode, Term wide) {
+    return zext(count(opcode, wide), op.bits());
+  };
   switch (op.opcode) {
   case Opcode::Ctlz:
-    return count(Opcode::CtlzZeroUndef, concat({ones(), x}));
+    return countIn(Opcode::CtlzZeroUndef, concat({ones(), x}));
   case Opcode::Cttz:
-    return count(Opcode::CttzZeroUndef, concat({x, ones()}));
+    return countIn(Opcode::CttzZeroUndef, concat({x, ones()}));
   case Opcode::CtlzZeroUndef:
-    return count(op.opcode, appendZeros(x, padding));
+    return countIn(op.opcode, appendZeros(x, padding));
   case Opcode::CttzZeroUndef:
-    return count(op.opcode, anyext(x, bits));
+    return countIn(op.opcode, anyext(x, bits));
   default:
-    return count(op.opcode, zext(x, bits));
+    return countIn(op.opcode, zext(x, bits));
   }
 }
 
-GMIR_RULE(resizeCount) { return zext(count(op.opcode, op[0]), op.bits()); }
+GMIR_RULE(resizeCount) {
+  Type type = withLaneBits(op.getType(), op.action.size);
+  return zext(op.retype(0, type, {}).front(), op.bits());
+}
 
 GMIR_RULE(widenReverse) {
   unsigned bits = op.action.size;

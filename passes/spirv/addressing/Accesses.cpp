@@ -155,7 +155,9 @@ LogicalResult AccessRewriter::run() {
       offset = {0, {{divide(offset, unit).steps.front().index, unit}}};
   }
   SmallVector<Piece> pieces = splitIntoElements(offset);
-  if (memory.isAtomic() && (pieces.empty() || pieces.front().bits < wordBits))
+  if (memory.isAtomic() &&
+      (pieces.empty() ||
+       (pieces.front().bits < wordBits && pieces.front().type.isInteger())))
     return emitErrorAbout(
         op, "a shader's atomic access must be to an aligned i32, or to a "
             "variable that holds an i64 there");
@@ -164,6 +166,7 @@ LogicalResult AccessRewriter::run() {
 
   if (!isa<LoadOp, StoreOp>(op)) {
     getAddressOperand(op).set(pieces.front().address);
+    cast<GenericOp>(op).setPayload(memory.getPiece(pieces.front().type, 0));
     return success();
   }
   if (isa<LoadOp>(op))

@@ -33,6 +33,10 @@ private:
   /// Never zero, so that no address is null.
   int64_t getNumber(Operation *variable) const;
 
+  /// Puts a load of one element in the place of each address that an
+  /// instruction reads a matrix through, and then the resolved address again.
+  void addProbes(FuncOp func);
+  LogicalResult removeProbes();
   LogicalResult splitAggregates(FuncOp func);
   void shieldLoadedIndices(FuncOp func);
   LogicalResult collectPointers(FuncOp func);
@@ -49,6 +53,9 @@ private:
   Expander expander;
   llvm::MapVector<Operation *, SmallVector<Access>> accesses;
   SmallVector<Access> sizeQueries;
+  SmallVector<IntrinsicOp> probed;
+  /// The variables that matrices lie in, which must be flat arrays of this.
+  DenseMap<Operation *, Type> flattened;
   /// The variables that `element_ptr` ops have fixed the types of.
   DenseSet<Operation *> fixed;
   /// The ops that make pointers into variables.
@@ -70,6 +77,40 @@ Operation *Resolver::getSource(Operation *variable, Operation *user) {
 
 int64_t Resolver::getNumber(Operation *variable) const {
   return accesses.find(variable) - accesses.begin() + 1;
+}
+
+void Resolver::addProbes(FuncOp func) {
+  for (IntrinsicOp op : func.getOps<IntrinsicOp>()) {
+    ArrayRef<MemoryAttr> memory = op.getInstr().getMemory();
+    if (memory.size() != 1 || op.getUses().empty() ||
+        !isa<PointerType>(op.getUses().front().getType()) ||
+        op.getUses().front().getDefiningOp<ElementPtrOp>())
+      continue;
+    Type element = memory.front().getType();
+    expander.moveTo(op);
+    op->setOperand(
+        0, expander.create(
+               Opcode::Load, element, op.getUses().front(),
+               getAlignedAccess(memory.front(), MemoryFlags::load, element)));
+    probed.push_back(op);
+  }
+}
+
+LogicalResult Resolver::removeProbes() {
+  for (IntrinsicOp op : probed) {
+    Operation *source = op.getUses().front().getDefiningOp();
+    while (isa_and_present<CopyOp, RepackOp>(source) &&
+           source->getNumOperands() == 1)
+      source = source->getOperand(0).getDefiningOp();
+    auto probe = dyn_cast_if_present<LoadOp>(source);
+    if (!probe || getSizeInBits(probe.getType()) !=
+                      getSizeInBits(op.getUses().front().getType()))
+      return emitErrorAbout(op,
+                            "a matrix must lie in one variable, whose other "
+                            "accesses are to elements of the same size");
+    op->setOperand(0, probe.getAddress());
+  }
+  return success();
 }
 
 LogicalResult Resolver::splitAggregates(FuncOp func) {
@@ -169,6 +210,13 @@ LogicalResult Resolver::resolveVariable(Operation *variable,
   ObjectAttr object = getObjectOf(variable);
   Type declared = object.getType();
   unsigned space = getSpaceOf(variable);
+  if (llvm::is_contained({UniformConstant, Input, Output}, space) &&
+      own.empty())
+    return success();
+  if (holdsHandle(declared) || space == Input || space == Output)
+    return emitError(variable->getLoc(),
+                     "a shader can keep neither a handle nor an address of its "
+                     "interface in memory");
   uint64_t size = getStoredBytes(declared);
   if (!llvm::isUInt<wordBits - 1>(size) ||
       (size == 0 && space != StorageBuffer && !own.empty()))
@@ -186,6 +234,11 @@ LogicalResult Resolver::resolveVariable(Operation *variable,
     declared = host.getValue();
   }
 
+  if (Type element = flattened.lookup(variable))
+    declared = ArrayType::get(
+        module.getContext(),
+        llvm::divideCeil(getStoredBytes(declared), getStoredBytes(element)),
+        element);
   Type type = chooseVariableType(declared, space, own, features);
   if (fixed.contains(variable) && (type != object.getType() || !own.empty()))
     return emitError(variable->getLoc(),
@@ -289,6 +342,7 @@ LogicalResult Resolver::run() {
   for (FuncOp func : module.getOps<FuncOp>()) {
     if (failed(splitAggregates(func)))
       return failure();
+    addProbes(func);
     shieldLoadedIndices(func);
   }
   pointers.emplace(module);
@@ -302,6 +356,14 @@ LogicalResult Resolver::run() {
       return failure();
   if (!llvm::isUInt<wordBits - bufferBits>(accesses.size()))
     return module.emitError("a shader can have at most 65,535 variables");
+  for (IntrinsicOp op : probed) {
+    Operation *probe = op.getUses().front().getDefiningOp();
+    if (isa<CopyOp>(probe))
+      probe = probe->getOperand(0).getDefiningOp();
+    if (auto load = dyn_cast<LoadOp>(probe))
+      for (Operation *variable : pointers->getVariables(load.getAddress()))
+        flattened[variable] = load.getType();
+  }
   SmallVector<GenericOp> unresolved;
   for (FuncOp func : module.getOps<FuncOp>())
     llvm::copy_if(func.getOps<GenericOp>(), std::back_inserter(unresolved),
@@ -316,7 +378,7 @@ LogicalResult Resolver::run() {
     if (failed(resolveSize(query)))
       return failure();
   replacePointers();
-  return success();
+  return removeProbes();
 }
 
 LogicalResult spv::resolveAccesses(ModuleOp module, const SPIRVTarget &target) {

@@ -12,9 +12,9 @@ static bool keepsUniformity(Operation *op) {
     return llvm::is_contained({spv::Uniform, spv::PushConstant},
                               load.getAddress().getType().getAddressSpace());
   if (auto call = dyn_cast<IntrinsicOp>(op))
-    return llvm::is_contained({"llvm.spv.group.id", "llvm.spv.num.workgroups",
-                               "BuiltIn.WorkgroupId", "BuiltIn.NumWorkgroups"},
-                              call.getInstr().getName().strref());
+    return llvm::is_contained(
+        {"BuiltIn.WorkgroupId", "BuiltIn.NumWorkgroups", "SpecConstant"},
+        call.getInstr().getName().strref());
   return isMemoryEffectFree(op);
 }
 

@@ -42,6 +42,13 @@ bool spv::staysWithin(const Offset &offset, uint64_t size) {
          static_cast<uint64_t>(offset.constant + *reach) < size;
 }
 
+/// Whether `memory` is that of an atomic that computes on floats.
+static bool updatesFloat(MemoryAttr memory) {
+  return isa<FloatType>(memory.getType()) &&
+         bitEnumContainsAll(memory.getFlags(),
+                            MemoryFlags::load | MemoryFlags::store);
+}
+
 /// The largest element of at most `limit` bytes that starts at `offset`.
 static std::optional<Element> findElement(Type type, Offset offset,
                                           uint64_t limit) {
@@ -95,7 +102,9 @@ SmallVector<Element> spv::findElements(Type type, const Offset &offset,
     elements.push_back(std::move(*element));
   }
   if (memory.isAtomic() &&
-      (elements.size() != 1 || !elements.front().type.isInteger()))
+      (elements.size() != 1 ||
+       !(elements.front().type.isInteger() ||
+         (updatesFloat(memory) && elements.front().type == memory.getType()))))
     return {};
   return elements;
 }
@@ -175,7 +184,7 @@ static Type getCommonLane(ArrayRef<Access> accesses, const Features &features) {
   Type common;
   for (const Access &access : accesses) {
     Type stored = access.getMemory().getType();
-    if (access.getMemory().isAtomic())
+    if (access.getMemory().isAtomic() && !updatesFloat(access.getMemory()))
       stored = IntegerType::get(stored.getContext(), getSizeInBits(stored));
     Type lane = getStorableLane(getLaneType(stored), features);
     if (!lane || (common && common != lane) ||

@@ -3,7 +3,10 @@
 #include "passes/spirv/builtins/Builtins.h"
 #include "passes/legalize/Steps.h"
 #include "passes/spirv/Branches.h"
+#include "passes/spirv/Rules.h"
+#include "passes/spirv/addressing/Addressing.h"
 #include "passes/spirv/builtins/Call.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 
 using namespace mlir;
@@ -43,29 +46,82 @@ Term Call::whole(const Twine &instruction) const {
 
 Term Call::read(StringRef variable) const {
   constexpr int dimensions = 3;
-  int64_t outOfRange =
-      variable.ends_with("Size") || variable == "NumWorkgroups";
-  bool isSize = !features.isShader && !variable.contains("Subgroup") &&
-                variable != "WorkDim";
-  Type lane = expander.getIntType(isSize ? features.pointerBits : wordBits);
-  std::string own = ("BuiltIn." + variable).str();
+  bool hasDimensions = llvm::is_contained(
+      {"GlobalInvocationId", "LocalInvocationId", "WorkgroupId", "GlobalOffset",
+       "GlobalSize", "WorkgroupSize", "EnqueuedWorkgroupSize", "NumWorkgroups"},
+      variable);
+  bool isSize = hasDimensions || variable == "GlobalLinearId" ||
+                variable == "LocalInvocationIndex";
+  // A shader has its sizes only as constants.
+  if (!type || (features.isShader && variable == "WorkgroupSize"))
+    return {};
+  Type lane = expander.getIntType(
+      isSize && !features.isShader ? features.pointerBits : wordBits);
+  Type own = hasDimensions ? getLanesOf(lane, dimensions)
+             : variable.ends_with("Mask") && variable.starts_with("Subgroup")
+                 ? getLanesOf(lane, 4)
+             : variable == "FrontFacing" || variable == "HelperInvocation"
+                 ? getBool()
+             : type.isInteger() && !isBoolLike(type) ? lane
+                                                     : type;
   Term value =
-      expander
-          .call({Opcode::Intrinsic, own},
-                getLanesOf(lane, arguments.empty() ? 1 : dimensions), {})
-          .front();
-  if (!arguments.empty()) {
+      emit("BuiltIn." + variable, own, {},
+           variable == "HelperInvocation" ? Traits::removable : Traits::pure);
+  if (!arguments.empty() && isVector(own) && type.isInteger()) {
+    unsigned length = getNumLanes(own);
+    int64_t outOfRange =
+        variable.ends_with("Size") || variable == "NumWorkgroups";
     Term index = zext(arguments[0], wordBits);
     if (std::optional<APInt> known = getConstantBits(index))
-      value = known->ult(dimensions) ? getLanes(value, known->getZExtValue())
-                                     : expander.constant(lane, outOfRange);
+      value = known->ult(length) ? getLanes(value, known->getZExtValue())
+                                 : expander.constant(lane, outOfRange);
     else
-      value = select(ult(index, dimensions),
+      value = select(ult(index, length),
                      expander.create(Opcode::ExtractVectorElt, lane,
-                                     {value, umin(index, dimensions - 1)}),
+                                     {value, umin(index, length - 1)}),
                      outOfRange);
   }
-  return zext(value, getLaneBits(type));
+  return isIntLike(type) && getNumLanes(type) == getNumLanes(value.getType())
+             ? zext(value, getLaneBits(type))
+             : value;
+}
+
+Term Call::emit(const Twine &instruction, Type result, ArrayRef<Arg> operands,
+                Traits traits, ArrayRef<Type> pointees) const {
+  SmallVector<Value> values;
+  for (const Arg &operand : operands)
+    values.push_back(operand.getTerm()
+                         ? operand.getTerm()
+                         : operand.as(expander, expander.getIntType(wordBits)));
+  auto memory = llvm::map_to_vector(pointees, [](Type pointee) {
+    return getAccess(MemoryFlags::load | MemoryFlags::store, pointee,
+                     /*align=*/1);
+  });
+  std::string name = instruction.str();
+  Terms results = expander.call(
+      {Opcode::Intrinsic, name, traits, {}, /*immediatesFirst=*/false, memory},
+      result ? ArrayRef(result) : ArrayRef<Type>(), values);
+  return result ? results.front() : Term();
+}
+
+Term Call::forward(const Twine &instruction, ArrayRef<Arg> leading,
+                   ArrayRef<Type> pointees) const {
+  SmallVector<Arg> operands(leading);
+  llvm::append_range(operands, arguments);
+  return emit(instruction, type, operands, Traits::convergent, pointees);
+}
+
+std::optional<uint64_t> Call::getNumber(unsigned index) const {
+  std::optional<APInt> bits = index < arguments.size()
+                                  ? getConstantBits(arguments[index])
+                                  : std::nullopt;
+  return bits ? bits->tryZExtValue() : std::nullopt;
+}
+
+Term spv::getTruth(Term x) {
+  if (x.bits() == 1)
+    return x;
+  return isIntLike(x.getType()) ? ne(x, 0) : fcmp(FloatPredicate::une, x, 0.0);
 }
 
 Term spv::dotProduct(const Call &call) {
@@ -74,6 +130,56 @@ Term spv::dotProduct(const Call &call) {
     return call.whole("Dot");
   return call.expander.create(Opcode::VecReduceFAdd, call.type,
                               fmul(call[0], call[1]));
+}
+
+Term spv::dotOfIntegers(const Call &call, bool isFirstSigned,
+                        bool isSecondSigned) {
+  Expander &expander = call.expander;
+  Type bytes = VectorType::get(4, expander.getIntType(8)),
+       word = expander.getIntType(wordBits);
+  Terms factors = {call[0], call[1]};
+  for (Term &factor : factors)
+    factor = factor.getType() == word ? bitcast(factor, bytes) : factor;
+  Type type = factors[0].getType();
+  if (!isVector(type) || factors[1].getType() != type || !call.type.isInteger())
+    return {};
+  if (!isFirstSigned && isSecondSigned) {
+    std::swap(factors[0], factors[1]);
+    std::swap(isFirstSigned, isSecondSigned);
+  }
+  bool accumulates =
+      call.arguments.size() > 2 && call[2].getType() == call.type;
+  unsigned bits = getSizeInBits(call.type);
+
+  if (call.features.allows("SPV_KHR_integer_dot_product") &&
+      call.features.hasLanes(call.type) &&
+      (type == bytes || call.features.hasLanes(type)) &&
+      factors[0].bits() > 1 && factors[0].bits() <= bits) {
+    SmallVector<Arg> operands;
+    for (Term factor : factors)
+      operands.push_back(type == bytes ? bitcast(factor, word) : factor);
+    if (accumulates)
+      operands.push_back(call[2]);
+    if (type == bytes)
+      operands.push_back(/*PackedVectorFormat4x8Bit=*/0);
+    return call.emit(Twine(isSecondSigned  ? "S"
+                           : isFirstSigned ? "SU"
+                                           : "U") +
+                         (accumulates ? "DotAccSat" : "Dot"),
+                     call.type, operands, Traits::pure);
+  }
+  // Only the last sum may overflow, if that saturates.
+  Term sum = expander.create(Opcode::VecReduceAdd, call.type,
+                             extend(factors[0], bits, isFirstSigned) *
+                                 extend(factors[1], bits, isSecondSigned));
+  return accumulates ? intOp(isFirstSigned ? Opcode::SAddSat : Opcode::UAddSat,
+                             sum, call[2])
+                     : sum;
+}
+
+static bool fitsResult(Type own, Type wanted) {
+  return own == wanted || (getSizeInBits(own) == getSizeInBits(wanted) &&
+                           !holdsHandle(own) && !holdsHandle(wanted));
 }
 
 /// Replaces `op`, unless `builtin` is null or does not know it.
@@ -90,8 +196,7 @@ static bool expand(Operation *op, const Call &call, const Builtin *builtin) {
         return success(thread == llvm::get_threadid());
       });
   ArrayRef<GenericOp> created = call.expander.getCreated();
-  if ((call.type && (!result || getSizeInBits(result.getType()) !=
-                                    getSizeInBits(call.type))) ||
+  if ((call.type && (!result || !fitsResult(result.getType(), call.type))) ||
       !llvm::all_of(created, [](GenericOp own) {
         return succeeded(own->getName().verifyInvariants(own));
       })) {
@@ -119,7 +224,7 @@ private:
   struct Meaning {
     const Builtin *builtin = nullptr;
     StringRef name;
-    bool isSigned = true;
+    Parameters parameters;
   };
 
   LogicalResult expandCall(CallOp op, Call &call);
@@ -132,36 +237,56 @@ private:
 };
 } // namespace
 
+/// These come from a front end, which does not mangle them.
+static bool isReserved(StringRef name) { return name.starts_with("__"); }
+
+static const Builtin *findFunction(const Call &call) {
+  for (ArrayRef<Builtin> builtins : {getOpenCLBuiltins(), getGroupBuiltins(),
+                                     getImageBuiltins(), getObjectBuiltins()})
+    if (const Builtin *builtin = findBuiltin(builtins, call.name, call))
+      return builtin;
+  return nullptr;
+}
+
 LogicalResult BuiltinExpander::expandCall(CallOp op, Call &call) {
   auto callee = symbols.lookup<FuncOp>(op.getCallee());
-  if (!callee.isExternal())
+  if (!callee.isExternal() || op.getNumResults() > 1)
     return success();
   auto [entry, isNew] = meanings.try_emplace(callee);
   Meaning &meaning = entry->second;
-  if (isNew && (!features.isShader || callee.getName().contains("__spirv_")) &&
-      op.getNumResults() <= 1) {
-    Parameters parameters;
-    call.name = demangle(callee.getName(), op.getContext(), parameters);
-    if (!call.name.empty() && parameters.size() == call.arguments.size())
-      meaning = {findBuiltin(getOpenCLBuiltins(), call, parameters), call.name,
-                 parameters.empty() || parameters.front().isSigned};
-  }
+  if (isNew)
+    meaning.name =
+        demangle(callee.getName(), op.getContext(), meaning.parameters);
   call.name = meaning.name;
-  call.isSigned = meaning.isSigned;
-  // Any other declaration is left for the linker, which cannot know these.
-  if (expand(op, call, meaning.builtin) ||
-      !callee.getName().contains("__spirv_"))
-    return success();
-  return emitErrorAbout(op, "the built-in '" +
-                                llvm::demangle(callee.getName()) +
-                                "' is not supported");
+  bool isDescribed = meaning.parameters.size() == call.arguments.size() &&
+                     callee.getName().starts_with("_Z");
+  if (isDescribed)
+    call.parameters = meaning.parameters;
+  call.isSigned = call.parameters.empty() || call.parameters.front().isSigned;
+
+  // The linker cannot know an instruction.
+  if (call.name.consume_front("__spirv_") && !call.name.empty() &&
+      (llvm::isUpper(call.name.front()) || call.name.starts_with("ocl_")))
+    return expand(op, call, findInstructionBuiltin(call))
+               ? success()
+               : emitErrorAbout(op, "the built-in '" +
+                                        llvm::demangle(callee.getName()) +
+                                        "' is not supported");
+  call.name = meaning.name;
+  if (isNew && (isReserved(call.name) || (isDescribed && !features.isShader)))
+    meaning.builtin = findFunction(call);
+  expand(op, call, meaning.builtin);
+  return success();
 }
 
 LogicalResult BuiltinExpander::expandIntrinsic(IntrinsicOp op, Call &call) {
   StringRef name = call.name = op.getInstr().getName();
-  if (!name.starts_with("llvm.") ||
-      (op.getNumResults() <= 1 && call.name.consume_front("llvm.spv.") &&
-       expand(op, call, findBuiltin(getShaderBuiltins(), call, {}))))
+  if (!call.name.consume_front("llvm.") ||
+      (features.isShader && name == bufferSizeIntrinsic))
+    return success();
+  call.name.consume_front("spv.");
+  if (op.getNumResults() <= 1 &&
+      expand(op, call, findBuiltin(getShaderBuiltins(), call.name, call)))
     return success();
   return emitErrorAbout(op, name + " is not supported for SPIR-V");
 }

@@ -1,6 +1,7 @@
 //===- Conversions.cpp - OpenCL's conversions and rounding modes ----------===//
 
 #include "passes/spirv/builtins/Call.h"
+#include <cmath>
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -86,4 +87,59 @@ Term spv::convertAsDecorated(const Call &call) {
   };
   return convertTo(call.type, call[0], read(1), read(2), read(3),
                    modes[read(4)]);
+}
+
+Term spv::convertAsInstruction(const Call &call) {
+  if (getNumLanes(call[0].getType()) != getNumLanes(call.type))
+    return {};
+  StringRef name = call.name.split('_').first;
+  bool isSigned = name == "SConvert";
+  return convertTo(call.type, call[0], isSigned || name.contains("ConvertSTo"),
+                   isSigned || name.ends_with("ToS"),
+                   name.starts_with("Sat") || call.name.contains("_sat"),
+                   call.name);
+}
+
+/// E5M2 is the high byte of a half. E4M3 has no infinity, and one NaN.
+static Term extendSmallFloat(Term x, bool hasInfinity) {
+  Type halves = withLaneType(x.getType(), Float16Type::get(x.getContext())),
+       singles = withLaneType(x.getType(), Float32Type::get(x.getContext()));
+  if (hasInfinity)
+    return fpcast(bitcast(appendZeros(x, 8), halves), singles);
+  Term magnitude = trunc(x, 7);
+  Term scaled = bitcast(
+      concat({zext(appendZeros(magnitude, 7), 15), field(x, 7, 1)}), halves);
+  return select(eq(magnitude, -1), std::nan(""),
+                fmul(fpcast(scaled, singles), 0x1p8));
+}
+
+/// Rounds an f32 to nearest even.
+static Term truncateToSmallFloat(Term x, bool hasInfinity, bool saturates) {
+  constexpr int nan = 0x7f;
+  int fraction = hasInfinity ? 2 : 3, bias = hasInfinity ? 15 : 7,
+      dropped = 23 - fraction;
+  int largest = hasInfinity ? 0x7b : 0x7e;
+  Term magnitude = fabs(x);
+  Term rounded = magnitude + ((1 << (dropped - 1)) - 1 - ((127 - bias) << 23)) +
+                 zext(field(x, dropped, 1), 32);
+  Term normal = umin(lshr(rounded, dropped), largest + !saturates);
+  // The last place of this number is that of a denormal, so the sum rounds.
+  Term tiny = asInt(fadd(magnitude, std::ldexp(1.0, 1 - bias + dropped)));
+  Term result = select(olt(magnitude, std::ldexp(1.0, 1 - bias)), tiny, normal);
+  return concat(
+      {trunc(select(unordered(x, x), nan, result), 7), field(x, 31, 1)});
+}
+
+Term spv::convertSmallFloat(const Call &call) {
+  Term x = call[0];
+  bool hasInfinity = call.name.contains("E5M2"),
+       widens = isIntLike(x.getType());
+  if (getNumLanes(x.getType()) != getNumLanes(call.type) ||
+      std::minmax({x.bits(), getLaneBits(call.type)}) != std::pair(8U, 16U))
+    return {};
+  if (widens)
+    return fpcast(extendSmallFloat(x, hasInfinity), call.type);
+  return truncateToSmallFloat(
+      fpcast(x, withLaneType(x.getType(), Float32Type::get(x.getContext()))),
+      hasInfinity, call.name.contains("Clamp"));
 }

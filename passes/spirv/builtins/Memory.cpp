@@ -5,6 +5,7 @@
 #include "passes/spirv/builtins/Call.h"
 #include "llvm/ADT/StringSwitch.h"
 
+#include "dialects/gmir/Storage.h"
 #include <cmath>
 
 using namespace mlir;
@@ -170,16 +171,21 @@ Term spv::updateAtomically(const Call &call) {
   bool isLegacy =
       !name.consume_front("fetch_") && name != "exchange" && !isFlag;
   bool takesOne = isFlag || name == "inc" || name == "dec";
+  bool isFloat = isa<FloatType>(call.type);
   std::optional<Opcode> opcode =
       llvm::StringSwitch<std::optional<Opcode>>(name)
-          .Cases({"add", "inc"}, AtomicAdd)
-          .Cases({"sub", "dec"}, AtomicSub)
+          .Cases({"add", "inc"}, isFloat ? AtomicFAdd : AtomicAdd)
+          .Cases({"sub", "dec"}, isFloat ? AtomicFSub : AtomicSub)
           .Cases({"xchg", "exchange", "flag_test_and_set"}, AtomicXchg)
           .Case("and", AtomicAnd)
           .Case("or", AtomicOr)
           .Case("xor", AtomicXor)
-          .Case("min", call.isSigned ? AtomicMin : AtomicUMin)
-          .Case("max", call.isSigned ? AtomicMax : AtomicUMax)
+          .Case("min", isFloat         ? AtomicFMin
+                       : call.isSigned ? AtomicMin
+                                       : AtomicUMin)
+          .Case("max", isFloat         ? AtomicFMax
+                       : call.isSigned ? AtomicMax
+                                       : AtomicUMax)
           .Default(std::nullopt);
   if (!opcode || (!takesOne && call.arguments.size() < 2))
     return {};
@@ -192,6 +198,70 @@ Term spv::updateAtomically(const Call &call) {
       isLegacy ? getLegacyAtomic(value.getType())
                : getAtomic(call, update, value.getType(), takesOne ? 1 : 2));
   return isFlag ? zext(ne(old, 0), getLaneBits(call.type)) : old;
+}
+
+/// The ordering in the memory semantics that the argument `index` gives.
+static Ordering readSemantics(const Call &call, unsigned index) {
+  using spirv::MemorySemantics;
+  auto semantics =
+      static_cast<MemorySemantics>(call.getNumber(index).value_or(UINT32_MAX));
+  for (auto [bit, ordering] :
+       {std::pair(MemorySemantics::SequentiallyConsistent, Ordering::seq_cst),
+        {MemorySemantics::AcquireRelease, Ordering::acq_rel},
+        {MemorySemantics::Release, Ordering::release},
+        {MemorySemantics::Acquire, Ordering::acquire}})
+    if (bitEnumContainsAny(semantics, bit))
+      return ordering;
+  return Ordering::monotonic;
+}
+
+Term spv::accessAtomically(const Call &call) {
+  // By SPIR-V's numbers.
+  constexpr MemoryFlags scopes[] = {
+      MemoryFlags::scope_system, MemoryFlags::none,
+      MemoryFlags::scope_workgroup, MemoryFlags::scope_subgroup,
+      MemoryFlags::scope_invocation};
+  uint64_t scope = call.getNumber(1).value_or(0);
+  auto access = [&](MemoryFlags kind, Type type,
+                    Ordering onFailure = Ordering::not_atomic) {
+    return getAccess(kind | scopes[scope < std::size(scopes) ? scope : 0], type,
+                     getStoredBytes(type), readSemantics(call, 2), onFailure);
+  };
+  StringRef name =
+      call.name.split('_').first.drop_front(StringRef("Atomic").size());
+  if (name == "Load")
+    return call.expander.create(Load, call.type, call[0],
+                                access(MemoryFlags::load, call.type));
+  if (name.starts_with("CompareExchange"))
+    return call.expander.create(
+        AtomicCmpXchg, call.type, {call[0], call[5], call[4]},
+        access(update, call.type, readSemantics(call, 3)));
+  Term value = call.arguments.size() > 3 ? call[3]
+               : name.starts_with("Flag")
+                   ? call.word(name != "FlagClear")
+                   : call.expander.constant(call.type, 1);
+  if (!call.type) {
+    call.expander.createOp(Store, {}, {value, call[0]},
+                           access(MemoryFlags::store, value.getType()));
+    return {};
+  }
+  Opcode opcode = llvm::StringSwitch<Opcode>(name)
+                      .Cases({"IAdd", "IIncrement"}, AtomicAdd)
+                      .Cases({"ISub", "IDecrement"}, AtomicSub)
+                      .Case("SMin", AtomicMin)
+                      .Case("UMin", AtomicUMin)
+                      .Case("SMax", AtomicMax)
+                      .Case("UMax", AtomicUMax)
+                      .Case("And", AtomicAnd)
+                      .Case("Or", AtomicOr)
+                      .Case("Xor", AtomicXor)
+                      .Case("FAddEXT", AtomicFAdd)
+                      .Case("FMinEXT", AtomicFMin)
+                      .Case("FMaxEXT", AtomicFMax)
+                      .Default(AtomicXchg);
+  Term old = call.expander.create(opcode, value.getType(), {call[0], value},
+                                  access(update, value.getType()));
+  return name == "FlagTestAndSet" ? call.toResult(ne(old, 0)) : old;
 }
 
 Term spv::synchronize(const Call &call) {
@@ -223,11 +293,14 @@ Term spv::synchronize(const Call &call) {
   if (fences & imageFence)
     semantics |= MemorySemantics::ImageMemory;
 
+  spirv::Scope members = call.name.starts_with("sub_group")
+                             ? spirv::Scope::Subgroup
+                             : spirv::Scope::Workgroup;
   int64_t immediates[] = {
-      llvm::to_underlying(spirv::Scope::Workgroup),
+      llvm::to_underlying(members),
       llvm::to_underlying(call.arguments.size() > 1
                               ? getScope(call, call.arguments.size() - 1).first
-                              : spirv::Scope::Workgroup),
+                              : members),
       llvm::to_underlying(semantics)};
   bool waits = call.name.contains("barrier");
   call.expander.call({Intrinsic, waits ? "ControlBarrier" : "MemoryBarrier",

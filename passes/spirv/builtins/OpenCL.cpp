@@ -125,18 +125,26 @@ static Term shuffleLanes(const Call &call) {
   return join(call.type, lanes);
 }
 
-static Term readSpecConstant(const Call &call) {
-  std::optional<APInt> number = getConstantBits(call[0]),
-                       bits = getConstantBits(call[1]);
-  if (!number || !number->isIntN(wordBits) || !bits ||
-      call[1].getType() != call.type || !call.features.hasLanes(call.type))
-    return {};
-  SmallVector<int64_t, 3> literals = {number->getSExtValue()};
-  for (unsigned done = 0; done < bits->getBitWidth(); done += wordBits)
-    literals.push_back(bits->lshr(done).zextOrTrunc(wordBits).getSExtValue());
-  return call.expander
-      .call({Intrinsic, "SpecConstant", Traits::pure, literals}, call.type, {})
-      .front();
+/// The names of the packed ones spell the signs.
+static Term dotOfBytes(const Call &call) {
+  auto [start, signs] = call.name.split("packed_");
+  return signs.empty()
+             ? dotOfIntegers(call, call.isSigned, call.parameters[1].isSigned)
+             : dotOfIntegers(call, signs[0] == 's', signs[1] == 's');
+}
+
+static Term extractField(const Call &call) {
+  return call.expander.create(call.name.ends_with("_signed") ? SBfx : UBfx,
+                              call.type,
+                              {call[0], call.spread(1), call.spread(2)});
+}
+
+static Term insertField(const Call &call) {
+  Term ones = Arg(-1).as(call[0]), offset = call.spread(2),
+       count = call.spread(3);
+  Term mask = shl(lshr(ones, ones.bits() - count), offset);
+  return select(eq(count, 0), call[0],
+                (call[0] & ~mask) | (shl(call[1], offset) & mask));
 }
 
 constexpr Builtin builtins[] = {
@@ -147,7 +155,7 @@ constexpr Builtin builtins[] = {
     {"get_work_dim get_global_linear_id get_local_linear_id",
      "i=", readVariable},
     {"barrier mem_fence read_mem_fence write_mem_fence", "v=w", synchronize},
-    {"work_group_barrier", "v=w|w", synchronize},
+    {"work_group_barrier sub_group_barrier", "v=w|w", synchronize},
     {"atomic_work_item_fence", "v=www", synchronize},
 
     // Maths
@@ -215,6 +223,12 @@ constexpr Builtin builtins[] = {
     {"mad_sat", "i=rrr", multiplyAddSaturating},
     {"upsample", "i=iu",
      [](const Call &call) { return concat({call[1], call[0]}); }},
+    {"dot dot_4x8packed_(ss|su|us|uu)_u?int", "i=ii", dotOfBytes},
+    {"dot_acc_sat dot_acc_sat_4x8packed_(ss|su|us|uu)_u?int", "i=iii",
+     dotOfBytes},
+    {"bit_reverse", "i=r", countBits<BitReverse>},
+    {"bitfield_extract_(un)?signed", "i=ibb", extractField},
+    {"bitfield_insert", "i=rrbb", insertField},
     {"mad24", "i=qrr", callBySign},
     {"mul24", "i=qr", callBySign},
 
@@ -241,6 +255,11 @@ constexpr Builtin builtins[] = {
     {"convert_(u?(char|short|int|long))(2|3|4|8|16)?(_sat)?(_rt[ezpn])?", "i=n",
      convert},
     {"convert_(half|float|double)(2|3|4|8|16)?(_rt[ezpn])?", "f=n", convert},
+
+    {"__builtin_spirv_(Clamp)?Convert(E4M3|E5M2)To(FP|BF)16(EXT|INTEL)", "f=i",
+     convertSmallFloat},
+    {"__builtin_spirv_(Clamp)?Convert(FP|BF)16To(E4M3|E5M2)(EXT|INTEL)", "i=f",
+     convertSmallFloat},
 
     // Memory
     {"vload(2|3|4|8|16)", "n=zD", loadVector},
@@ -270,7 +289,6 @@ constexpr Builtin builtins[] = {
     {"atomic_flag_clear", "v=W", storeAtomically},
     {"atomic_flag_clear_explicit", "v=Ww|w", storeAtomically},
 
-    {"__spirv_SpecConstant", "n=in", readSpecConstant},
 };
 
 ArrayRef<Builtin> spv::getOpenCLBuiltins() { return builtins; }

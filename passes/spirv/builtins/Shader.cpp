@@ -1,5 +1,6 @@
 //===- Shader.cpp - The llvm.spv intrinsics -------------------------------===//
 
+#include "passes/spirv/Rules.h"
 #include "passes/spirv/builtins/Call.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -18,10 +19,13 @@ static Term readVariable(const Call &call) {
           .Case("num.workgroups", "NumWorkgroups")
           .Case("workgroup.size", "WorkgroupSize")
           .Case("global.size", "GlobalSize")
-          .Case("global.offset", "GlobalOffset");
-  if (call.features.isShader &&
-      (variable.ends_with("Size") || variable == "GlobalOffset"))
-    return {};
+          .Case("global.offset", "GlobalOffset")
+          .Cases({"subgroup.size", "wave.get.lane.count"}, "SubgroupSize")
+          .Case("subgroup.max.size",
+                call.features.isShader ? "SubgroupSize" : "SubgroupMaxSize")
+          .Case("num.subgroups", "NumSubgroups")
+          .Case("subgroup.id", "SubgroupId")
+          .Case("subgroup.local.invocation.id", "SubgroupLocalInvocationId");
   return call.read(variable);
 }
 
@@ -56,12 +60,6 @@ static Term callExtended(const Call &call) {
   return isGeometric ? call.whole(name) : call.lanewise(name);
 }
 
-static Term getTruth(Term x) {
-  if (x.bits() == 1)
-    return x;
-  return isIntLike(x.getType()) ? ne(x, 0) : fcmp(FloatPredicate::une, x, 0.0);
-}
-
 static Term getSign(const Call &call) {
   Term x = call[0];
   bool isInteger = isIntLike(x.getType());
@@ -71,12 +69,63 @@ static Term getSign(const Call &call) {
 }
 
 static Term addPackedProducts(const Call &call) {
-  Type bytes = VectorType::get(4, call.expander.getIntType(8));
-  auto unpack = [&](Term word) {
-    return extend(bitcast(word, bytes), wordBits, call.name.contains("i8"));
-  };
-  return call[0] + call.expander.create(VecReduceAdd, call.type,
-                                        unpack(call[1]) * unpack(call[2]));
+  Call factors = call;
+  factors.arguments.erase(factors.arguments.begin());
+  bool isSigned = call.name.contains("i8");
+  return call[0] + dotOfIntegers(factors, isSigned, isSigned);
+}
+
+static Term reduceWave(const Call &call) {
+  Term x = call[0];
+  bool isFloat = !isIntLike(x.getType());
+  GroupStep step =
+      llvm::StringSwitch<GroupStep>(call.name.rsplit('.').second)
+          .Case("sum", isFloat ? GroupStep::fadd : GroupStep::add)
+          .Case("min", isFloat ? GroupStep::fmin : GroupStep::smin)
+          .Case("max", isFloat ? GroupStep::fmax : GroupStep::smax)
+          .Case("umin", isFloat ? GroupStep::fmin : GroupStep::umin)
+          .Case("umax", isFloat ? GroupStep::fmax : GroupStep::umax);
+  return reduceInGroup(x, step, GroupScan::total, GroupScope::active);
+}
+
+static Term askWave(const Call &call) {
+  StringRef name = llvm::StringSwitch<StringRef>(call.name)
+                       .Case("wave.all", "All")
+                       .Case("wave.any", "Any")
+                       .Case("wave.ballot", "Ballot")
+                       .Case("wave.is.first.lane", "Elect");
+  return call.forward("GroupNonUniform" + name,
+                      {getSubgroupScope(call.expander)});
+}
+
+static Term countActiveBits(const Call &call) {
+  Term scope = getSubgroupScope(call.expander);
+  Term ballot =
+      call.emit("GroupNonUniformBallot", VectorType::get(4, scope.getType()),
+                {scope, call[0]});
+  return call.emit("GroupNonUniformBallotBitCount", call.type,
+                   {scope, /*Reduce=*/0, ballot});
+}
+
+/// SPIR-V has derivatives only of f32.
+static Term differentiate(const Call &call) {
+  if (call[0].bits() > 32)
+    return {};
+  std::string name =
+      call.name == "fwidth" ? "Fwidth" : std::string("DPd") + call.name[2];
+  if (call.name.contains('.'))
+    name += call.name.ends_with("fine") ? "Fine" : "Coarse";
+  Type singles =
+      withLaneType(call.type, Float32Type::get(call.type.getContext()));
+  return fpcast(callLanewise(name, fpcast(call[0], singles)), call.type);
+}
+
+/// A counter of the subgroup's own, or one of the device.
+static Term readClock(const Call &call) {
+  constexpr int device = 1, subgroup = 3;
+  return call.emit("ReadClockKHR",
+                   VectorType::get(2, call.expander.getIntType(wordBits)),
+                   {call.name == "readcyclecounter" ? subgroup : device});
 }
 
 /// -1 if there is no such bit.
@@ -92,7 +141,30 @@ constexpr Builtin builtins[] = {
     {"thread.id group.id thread.id.in.group num.workgroups workgroup.size "
      "global.size global.offset",
      "i=i", readVariable},
-    {"flattened.thread.id.in.group", "i=", readVariable},
+    {"flattened.thread.id.in.group subgroup.size subgroup.max.size "
+     "num.subgroups subgroup.id "
+     "subgroup.local.invocation.id wave.get.lane.count",
+     "i=", readVariable},
+    {"wave.reduce.(sum|u?min|u?max)", "n=r", reduceWave},
+    {"wave.all wave.any wave.ballot wave.is.first.lane", "i=|b", askWave},
+    {"wave.active.countbits", "i=b", countActiveBits},
+    {"wave.readlane", "x=rw",
+     [](const Call &call) {
+       return moveInGroup("GroupNonUniformShuffle", call[0],
+                          {getSubgroupScope(call.expander), call[1]});
+     }},
+    {"dd(x|y)(\\.coarse|\\.fine)? fwidth", "f=r", differentiate},
+    {"discard", "v=", [](const Call &call) { return call.forward("Discard"); }},
+    {"readcyclecounter readsteadycounter", "i=", readClock},
+    {"generic.cast.to.ptr.explicit", "p=p", castExplicitly},
+    {"variable.load(\\.[0-9]+)?", "x=p|w",
+     [](const Call &call) {
+       return call.emit("Variable.Load", call.type,
+                        llvm::to_vector_of<Arg>(call.arguments),
+                        Traits::removable);
+     }},
+    {"variable.store(\\.[0-9]+)?", "v=px",
+     [](const Call &call) { return call.forward("Variable.Store"); }},
     {"group.memory.barrier.with.group.sync buffer.barrier.with.group.sync",
      "v=", synchronize},
     {"resource.nonuniformindex", "i=r",
@@ -123,7 +195,10 @@ constexpr Builtin builtins[] = {
     {"fdot", "f=ff", dotProduct},
     {"sdot udot", "i=ii",
      [](const Call &call) {
-       return call.expander.create(VecReduceAdd, call.type, call[0] * call[1]);
+       bool isSigned = call.name == "sdot";
+       return isVector(call[0].getType())
+                  ? dotOfIntegers(call, isSigned, isSigned)
+                  : call[0] * call[1];
      }},
     {"dot4add.i8packed dot4add.u8packed", "i=iii", addPackedProducts},
     {"firstbituhigh firstbitshigh firstbitlow", "i=i", findBit},

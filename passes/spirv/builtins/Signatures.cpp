@@ -22,6 +22,8 @@ static Parameter parseParameter(StringRef text, MLIRContext *context) {
   if (qualifiers.find_first_of("*&(") != StringRef::npos)
     return {};
   parameter.isSigned &= !name.starts_with("memory_");
+  if (name.starts_with("ocl_"))
+    return {builder.getNoneType()};
   parameter.type =
       llvm::StringSwitch<Type>(name)
           .Case("bool", builder.getI1Type())
@@ -44,18 +46,23 @@ StringRef spv::demangle(StringRef symbol, MLIRContext *context,
                         Parameters &parameters) {
   StringRef rest = symbol;
   size_t length = 0;
-  if (!rest.consume_front("_Z") || rest.consumeInteger(10, length))
+  if (!rest.consume_front("_Z"))
+    return symbol.split('.').first;
+  if (rest.consumeInteger(10, length))
     return {};
+  StringRef name = rest.take_front(length);
   std::string whole = llvm::demangle(symbol);
-  StringRef name = rest.take_front(length), list = whole;
-  if (!list.consume_front(name) || !list.consume_front("(") ||
-      !list.consume_back(")"))
-    return {};
-  for (StringRef text : llvm::split(list, ", ")) {
+  // Only SPIR-V's own functions may be templates, or take a bool.
+  bool isInstruction = name.starts_with("__spirv_");
+  StringRef list = whole;
+  if (!list.consume_back(")") ||
+      !(isInstruction || list.starts_with((name + "(").str())))
+    return isInstruction ? name : "";
+  for (StringRef text : llvm::split(list.split('(').second, ", ")) {
     if (text.empty())
       continue;
     Type type = parameters.emplace_back(parseParameter(text, context)).type;
-    if (!type || (isBoolLike(type) && !name.starts_with("__spirv_")))
+    if (!isInstruction && (!type || isBoolLike(type)))
       return {};
   }
   return name;
@@ -64,6 +71,10 @@ StringRef spv::demangle(StringRef symbol, MLIRContext *context,
 static bool isOfKind(char kind, Type type) {
   if (!type || kind == 'v')
     return !type && kind == 'v';
+  if (kind == 'x' || kind == 'h')
+    return kind == 'x' || isa<HandleType>(type);
+  if (kind == 'p')
+    return isa<PointerType>(type);
   bool isFloat = isa<FloatType>(getLaneType(type));
   return kind == 'f'   ? isFloat
          : kind == 'i' ? isIntLike(type)
@@ -71,8 +82,8 @@ static bool isOfKind(char kind, Type type) {
 }
 
 /// Whether the argument `index` of `call` is as the letter `kind` says.
-static bool fits(char kind, const Call &call, unsigned index,
-                 ArrayRef<Parameter> parameters) {
+static bool fits(char kind, const Call &call, unsigned index) {
+  ArrayRef<Parameter> parameters = call.parameters;
   Type type = call[index].getType(), first = call[0].getType();
   // What a built-in stores or returns.
   Type data = call.type ? call.type : first;
@@ -97,7 +108,7 @@ static bool fits(char kind, const Call &call, unsigned index,
   case 'w': // A uint or an enum.
     return type.isInteger(wordBits) && isUnsigned;
   case 'q': // As the result, which has ints or uints.
-    return fits('r', call, index, parameters) && getLaneBits(type) == wordBits;
+    return fits('r', call, index) && getLaneBits(type) == wordBits;
   case 'g': // A point of up to four dimensions.
     return isOfKind('f', type) && getNumLanes(type) <= 4 &&
            (type == call.type || getLaneType(type) == call.type);
@@ -115,8 +126,12 @@ static bool fits(char kind, const Call &call, unsigned index,
     return type.isInteger(wordBits) || type == withLaneBits(data, wordBits);
   case 'm': // Integers of either sign, in the shape of the first argument.
     return type == withLaneBits(first, getLaneBits(first));
-  case 'p': // Any pointer.
-    return isa<PointerType>(type);
+  case 'b': // One integer of any width.
+    return type.isInteger();
+  case 'I': // An image.
+    return isa<HandleType>(type) &&
+           cast<HandleType>(type).getKind() == "spirv.Image" &&
+           cast<HandleType>(type).getNumbers().size() >= 6;
   case 'D': // A pointer to the lanes of the data.
     return pointsTo(getLaneType(data));
   case 'R': // A pointer to the type of the result.
@@ -129,7 +144,7 @@ static bool fits(char kind, const Call &call, unsigned index,
     return pointsTo(Float16Type::get(type.getContext()));
   case 'W': // A pointer to ints.
     return pointsTo(IntegerType::get(type.getContext(), wordBits));
-  default: // Floats, integers, or either kind of numbers.
+  default: // Floats, integers, numbers, a pointer, a handle, or anything.
     return isOfKind(kind, type);
   }
 }
@@ -143,18 +158,17 @@ static bool hasName(const Builtin &builtin, StringRef name) {
   });
 }
 
-const Builtin *spv::findBuiltin(ArrayRef<Builtin> builtins, const Call &call,
-                                ArrayRef<Parameter> parameters) {
+const Builtin *spv::findBuiltin(ArrayRef<Builtin> builtins, StringRef name,
+                                const Call &call) {
   size_t count = call.arguments.size();
   for (const Builtin &builtin : builtins) {
     auto [needed, optional] = builtin.signature.drop_front(2).split('|');
     if (count < needed.size() || count > needed.size() + optional.size() ||
-        !isOfKind(builtin.signature[0], call.type) ||
-        !hasName(builtin, call.name))
+        !isOfKind(builtin.signature[0], call.type) || !hasName(builtin, name))
       continue;
     std::string kinds = (needed + optional).str();
     if (llvm::all_of(llvm::seq(count), [&](size_t index) {
-          return fits(kinds[index], call, index, parameters);
+          return fits(kinds[index], call, index);
         }))
       return &builtin;
   }

@@ -69,6 +69,8 @@ Value FunctionConverter::convertMove(GenericOp op) {
                                           emitter.getI32ArrayAttr(mask));
   }
   case Select: {
+    if (isa<HandleType>(op->getResult(0).getType()))
+      return {};
     SmallVector<Value> operands = get(op->getOperands());
     Type type = getResultType(op);
     if (features.minorVersion < 4 && isVector(type) &&
@@ -100,6 +102,9 @@ Value FunctionConverter::convertCast(GenericOp op) {
   Type type = getResultType(op);
   if (value.getType() == type)
     return value;
+  // The dialect has no such casts of bfloat.
+  if (getLaneType(type).isBF16() || getLaneType(value.getType()).isBF16())
+    return emitter.escape(casts.at(opcode), type, value);
   if (isBoolLike(value.getType()))
     return emitter.emit("Select", type,
                         {value, emitter.constant(type, opcode == SExt ? -1 : 1),
@@ -175,8 +180,12 @@ Value FunctionConverter::convertArithmetic(GenericOp op) {
   SmallVector<Value> operands = get(op->getOperands());
   if (opcode == Lanewise) {
     StringRef name = cast<StringAttr>(op.getPayload());
-    if (!getInstructionNumber(name))
+    const InstructionInfo *info = findInstruction(name);
+    if (!info || !info->isCallable)
       return {};
+    emitter.require(info->needs, name);
+    if (name.starts_with("DPd") || name.starts_with("Fwidth"))
+      facts.fragmentOp = op;
     return isa<FloatType>(getLaneType(type))
                ? emitFloatOp(op, name, operands)
                : emitter.emit(name, type, operands);
@@ -201,6 +210,8 @@ Value FunctionConverter::convertArithmetic(GenericOp op) {
                          emitter.emit("GL.FindUMsb", type, operands)});
   if (name.empty())
     return {};
+  if (opcode == BitReverse)
+    emitter.require(findInstruction(name)->needs, name);
 
   if (isa<FloatType>(getLaneType(type)))
     return emitFloatOp(op, name, operands);

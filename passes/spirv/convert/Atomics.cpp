@@ -27,9 +27,20 @@ static Scope getScope(MemoryAttr memory, unsigned addressSpace,
   return is(MemoryFlags::scope_system) ? Scope::CrossDevice : Scope::Device;
 }
 
-void FunctionConverter::noteOrdering(MemorySemantics semantics) {
-  if (bitEnumContainsAny(semantics, MemorySemantics::UniformMemory))
-    state.globals.makeBuffersCoherent();
+MemorySemantics FunctionConverter::order(MemorySemantics semantics) {
+  if (!emitter.usesVulkanMemoryModel) {
+    if (bitEnumContainsAny(semantics, MemorySemantics::UniformMemory |
+                                          MemorySemantics::ImageMemory))
+      state.globals.makeBuffersCoherent();
+    return semantics;
+  }
+  if (bitEnumContainsAny(semantics, MemorySemantics::Acquire |
+                                        MemorySemantics::AcquireRelease))
+    semantics |= MemorySemantics::MakeVisible;
+  if (bitEnumContainsAny(semantics, MemorySemantics::Release |
+                                        MemorySemantics::AcquireRelease))
+    semantics |= MemorySemantics::MakeAvailable;
+  return semantics;
 }
 
 /// An ordering covers all memory that invocations share.
@@ -76,12 +87,11 @@ FailureOr<Value> FunctionConverter::convertAtomic(GenericOp op, Value address) {
     ordering = std::max(
         {ordering, onFailure,
          ordering == Ordering::release ? Ordering::acq_rel : ordering});
-  MemorySemantics semantics =
-      getSemantics(ordering, !isa<StoreOp>(op), !isa<LoadOp>(op), features);
-  noteOrdering(semantics);
+  MemorySemantics semantics = order(
+      getSemantics(ordering, !isa<StoreOp>(op), !isa<LoadOp>(op), features));
 
   SmallVector<Value> operands = {address};
-  if (isa<LoadOp, StoreOp>(op))
+  if (isa<LoadOp, StoreOp>(op) || isa<FloatType>(type))
     operands.append({emitter.word(llvm::to_underlying(scope)),
                      emitter.word(llvm::to_underlying(semantics))});
   if (isa<LoadOp>(op))
@@ -91,6 +101,21 @@ FailureOr<Value> FunctionConverter::convertAtomic(GenericOp op, Value address) {
   if (isa<StoreOp>(op))
     return emitter.escape("AtomicStore", {}, operands);
 
+  if (isa<FloatType>(type)) {
+    bool adds = isa<AtomicFAddOp>(op);
+    std::string capability = ("AtomicFloat" + Twine(getSizeInBits(type)) +
+                              (adds ? "AddEXT" : "MinMaxEXT"))
+                                 .str();
+    emitter.require(
+        spirv::Capability{findEnumerant("Capability", capability)->value});
+    if (adds)
+      emitter.requireExtension("SPV_EXT_shader_atomic_float_add",
+                               "an atomic sum of floats");
+    return emitter.escape(adds                    ? "AtomicFAddEXT"
+                          : isa<AtomicFMinOp>(op) ? "AtomicFMinEXT"
+                                                  : "AtomicFMaxEXT",
+                          type, operands);
+  }
   NamedAttribute scoped("memory_scope",
                         emitter.getAttr<spirv::ScopeAttr>(scope));
   auto ordered = [&](StringRef name, MemorySemantics value) {
@@ -102,7 +127,7 @@ FailureOr<Value> FunctionConverter::convertAtomic(GenericOp op, Value address) {
                         {scoped, ordered("semantics", semantics)});
   operands.push_back(get(op->getOperand(1)));
   MemorySemantics ifUnequal =
-      getSemantics(ordering, /*loads=*/true, /*stores=*/false, features);
+      order(getSemantics(ordering, /*loads=*/true, /*stores=*/false, features));
   return emitter.emit("AtomicCompareExchange", type, operands,
                       {scoped, ordered("equal_semantics", semantics),
                        ordered("unequal_semantics", ifUnequal)});
@@ -117,8 +142,7 @@ void FunctionConverter::convertFence(FenceOp op) {
                    llvm::toIRString(static_cast<llvm::AtomicOrdering>(number)))
                    .value_or(ordering);
   MemorySemantics semantics =
-      getSemantics(ordering, /*loads=*/true, /*stores=*/true, features);
-  noteOrdering(semantics);
+      order(getSemantics(ordering, /*loads=*/true, /*stores=*/true, features));
   bool isSystemWide =
       !features.isShader &&
       op.getInstr().getOperands().back().getNumber() == llvm::SyncScope::System;

@@ -26,7 +26,7 @@ public:
 private:
   LogicalResult checkLegal(FuncOp func);
   void declare(FuncOp func, bool exports);
-  void declareCapabilities();
+  LogicalResult finish(ArrayRef<FuncOp> functions);
 
   ModuleOp module;
   const Features &features;
@@ -87,6 +87,7 @@ LogicalResult ModuleConverter::checkLegal(FuncOp func) {
 }
 
 void ModuleConverter::declare(FuncOp func, bool exports) {
+  emitter.setLoc(func.getLoc());
   auto convert = [this](Type type) { return emitter.convertType(type); };
   SmallVector<Type> arguments =
       llvm::map_to_vector(func.getArgumentTypes(), convert);
@@ -123,22 +124,46 @@ void ModuleConverter::declare(FuncOp func, bool exports) {
       func->hasAttr(GMIRDialect::noInlineAttrName) && !isKernel(func)
           ? spirv::FunctionControl::DontInline
           : spirv::FunctionControl::None);
-  if (func.isExternal() || (exports && func.isPublic() && !isKernel(func))) {
-    emitter.require(Capability::Linkage);
-    own.setLinkageAttributesAttr(emitter.getLinkage(
-        func.getName(), func.isExternal() ? spirv::LinkageType::Import
-                                          : spirv::LinkageType::Export));
-  }
+  if (func.isExternal() || (exports && func.isPublic() && !isKernel(func)))
+    own.setLinkageAttributesAttr(emitter.getLinkage(func, func.isExternal()));
   state.functions[func] = own;
 }
 
-void ModuleConverter::declareCapabilities() {
-  emitter.require(features.isShader ? Capability::Shader : Capability::Kernel);
+/// What belongs to no function goes into one that stands for the module.
+LogicalResult ModuleConverter::finish(ArrayRef<FuncOp> functions) {
+  emitter.setInsertionPointToEnd(emitter.module.getBody());
+  auto holder = spirv::FuncOp::create(emitter, rawPrefix,
+                                      emitter.getFunctionType({}, {}));
+  holder.setLinkageAttributesAttr(
+      emitter.getLinkage(rawPrefix, spirv::LinkageType::Export));
+  holder.addEntryBlock();
+  emitter.startFunction(holder);
+  for (FuncOp func : functions)
+    if (isKernel(func) && failed(addEntryPoint(func, state)))
+      return failure();
+  if (failed(state.globals.finish()))
+    return failure();
   if (!features.isShader)
     emitter.require(Capability::Addresses);
-  emitter.module.setVceTripleAttr(spirv::VerCapExtAttr::get(
-      spirv::Version{features.minorVersion},
-      llvm::to_vector(emitter.capabilities), {}, module.getContext()));
+  emitter.declareRequirements();
+  if (holder.front().empty())
+    holder.erase();
+  else
+    spirv::ReturnOp::create(emitter);
+  return failure(emitter.hasFailed);
+}
+
+static bool hasMatrices(ModuleOp module) {
+  return module
+      .walk([](IntrinsicOp op) {
+        return WalkResult(failure(
+            op.getInstr().getName().strref().starts_with("CooperativeMatrix") ||
+            llvm::any_of(op.getResultTypes(), [](Type type) {
+              auto handle = dyn_cast<HandleType>(type);
+              return handle && handle.getKind() == "spirv.CooperativeMatrixKHR";
+            })));
+      })
+      .wasInterrupted();
 }
 
 LogicalResult ModuleConverter::run() {
@@ -149,13 +174,34 @@ LogicalResult ModuleConverter::run() {
       return emitError(op.getLoc(),
                        "names that start with 'gmir.' are reserved");
   }
-  DenseMap<StringRef, CallOp> calls;
-  module.walk([&](CallOp call) { calls.try_emplace(call.getCallee(), call); });
+  if (features.isShader && hasMatrices(module)) {
+    emitter.usesVulkanMemoryModel = true;
+    emitter.module.setMemoryModel(spirv::MemoryModel::Vulkan);
+    emitter.require(Capability::VulkanMemoryModel);
+    emitter.require(Capability::VulkanMemoryModelDeviceScope);
+  }
+  // The first op that needs each function.
+  DenseMap<StringRef, Operation *> calls;
+  module.walk([&](Operation *op) {
+    if (auto call = dyn_cast<CallOp>(op))
+      calls.try_emplace(call.getCallee(), op);
+    else if (auto address = dyn_cast<GlobalValueOp>(op);
+             address && address.getInstr().getOperands().back().getName())
+      calls.try_emplace(address.getInstr().getOperands().back().getName(), op);
+    else if (auto global = dyn_cast<GlobalOp>(op); global && !features.isShader)
+      for (AddressAttr held : global.getAddresses())
+        if (auto func =
+                state.symbols.lookup<FuncOp>(held.getSymbol().getAttr())) {
+          calls.try_emplace(func.getName(), op);
+          state.addressTaken.insert(func);
+        }
+  });
   SmallVector<FuncOp> functions =
       llvm::filter_to_vector(module.getOps<FuncOp>(), [&](FuncOp func) {
-        return !func.isExternal() || calls.contains(func.getName());
+        return !func.isExternal() ||
+               (calls.contains(func.getName()) &&
+                !func->hasAttr(GMIRDialect::indirectAttrName));
       });
-
   // Vulkan takes no linkage, so only a library of shader functions exports.
   bool isLibrary = llvm::none_of(functions, isKernel);
   if (isLibrary)
@@ -177,12 +223,7 @@ LogicalResult ModuleConverter::run() {
     if (!features.isShader && global.isPublic() && !global.getExternal() &&
         !state.globals.get(global))
       return failure();
-  state.globals.finish();
-  for (FuncOp func : functions)
-    if (isKernel(func) && failed(addEntryPoint(func, state)))
-      return failure();
-  declareCapabilities();
-  return success();
+  return finish(functions);
 }
 
 void spv::registerConversionDialects(DialectRegistry &registry) {
@@ -209,6 +250,8 @@ LogicalResult spv::convertToSPIRV(ModuleOp module) {
                          : spirv::MemoryModel::OpenCL);
   if (failed(ModuleConverter(module, *result, *features).run()))
     return failure();
+  if (Attribute files = module->getAttr(GMIRDialect::sourceFilesAttrName))
+    (*result)->setAttr(GMIRDialect::sourceFilesAttrName, files);
   module.getBody()->clear();
   module.push_back(result.release());
   return success();

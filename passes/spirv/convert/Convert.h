@@ -12,6 +12,13 @@ namespace mlir::gmir::spv {
 /// call gives its result and its other operands. `Variable` takes a global and
 /// its initializer. The function with just the prefix holds such calls for the
 /// module's own instructions.
+///
+/// If some of the literals are `%`, the operands stand in their places. One
+/// that starts with `@` is the last, and names a function, whose place `&`
+/// marks.
+///
+/// A struct whose name is this prefix, a type's instruction and its literals,
+/// each after a dot, stands for that type. Its member is the first operand.
 constexpr StringLiteral rawPrefix = "gmir.raw";
 
 /// Loads the dialects that `convertToSPIRV` creates ops of.

@@ -35,11 +35,33 @@ spirv::LinkageAttributesAttr Emitter::getLinkage(StringRef name,
       getStringAttr(name), getAttr<spirv::LinkageTypeAttr>(type));
 }
 
+spirv::LinkageAttributesAttr Emitter::getLinkage(Operation *symbol,
+                                                 bool isImported) {
+  using spirv::LinkageType;
+  constexpr StringLiteral extension = "SPV_KHR_linkonce_odr";
+  require(spirv::Capability::Linkage);
+  bool isShared = !isImported &&
+                  symbol->hasAttr(GMIRDialect::linkOnceAttrName) &&
+                  features.allows(extension);
+  if (isShared)
+    requireExtension(extension, "linkonce");
+  return getLinkage(SymbolTable::getSymbolName(symbol),
+                    isImported ? LinkageType::Import
+                    : isShared ? LinkageType::LinkOnceODR
+                               : LinkageType::Export);
+}
+
 Value Emitter::escape(StringRef name, Type type, ValueRange operands,
                       ArrayRef<uint32_t> literals) {
-  std::string text = (rawPrefix + " " + name).str();
+  std::string layout = name.str();
   for (uint32_t literal : literals)
-    text += " " + std::to_string(literal);
+    layout += " " + std::to_string(literal);
+  return escapeAs(layout, type, operands);
+}
+
+Value Emitter::escapeAs(const Twine &layout, Type type, ValueRange operands) {
+  std::string text = (rawPrefix + " " + layout).str();
+  StringRef name = StringRef(text).split(' ').second.split(' ').first;
   spirv::LinkageAttributesAttr linkage =
       getLinkage(text, spirv::LinkageType::Import);
   FunctionType signature = getFunctionType(

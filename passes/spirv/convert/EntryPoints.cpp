@@ -1,11 +1,22 @@
 //===- EntryPoints.cpp - Interfaces and execution modes -------------------===//
 
+#include "passes/legalize/Steps.h"
 #include "passes/spirv/convert/Functions.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 using namespace mlir::gmir::spv;
 using spirv::ExecutionMode;
+using spirv::ExecutionModel;
+
+static ExecutionModel getModel(FuncOp func, const Features &features) {
+  auto stage = func->getAttrOfType<StringAttr>(GMIRDialect::stageAttrName);
+  if (!features.isShader)
+    return ExecutionModel::Kernel;
+  return !stage              ? ExecutionModel::GLCompute
+         : stage == "vertex" ? ExecutionModel::Vertex
+                             : ExecutionModel::Fragment;
+}
 
 /// Adds the facts of all that `func` reaches. `path` holds its callers.
 static LogicalResult collect(FuncOp func, ModuleState &state,
@@ -28,42 +39,40 @@ static LogicalResult collect(FuncOp func, ModuleState &state,
   return success();
 }
 
-namespace {
-struct ModeInfo {
-  ExecutionMode mode;
-  unsigned numLiterals;
-  spirv::Capability capability;
-  /// The least x of SPIR-V 1.x.
-  unsigned minorVersion;
-};
-
 using Modes = SetVector<Attribute>;
-} // namespace
 
-static const ModeInfo *findMode(ArrayRef<int32_t> numbers) {
-  using Mode = ExecutionMode;
-  using Needs = spirv::Capability;
-  static constexpr ModeInfo known[] = {
-      {Mode::LocalSizeHint, 3, Needs::Kernel, 0},
-      {Mode::VecTypeHint, 1, Needs::Kernel, 0},
-      {Mode::ContractionOff, 0, Needs::Kernel, 0},
-      {Mode::SubgroupSize, 1, Needs::SubgroupDispatch, 1},
-      {Mode::SubgroupsPerWorkgroup, 1, Needs::SubgroupDispatch, 1},
-      {Mode::DenormPreserve, 1, Needs::DenormPreserve, 4},
-      {Mode::DenormFlushToZero, 1, Needs::DenormFlushToZero, 4},
-      {Mode::SignedZeroInfNanPreserve, 1, Needs::SignedZeroInfNanPreserve, 4},
-      {Mode::RoundingModeRTE, 1, Needs::RoundingModeRTE, 4},
-      {Mode::RoundingModeRTZ, 1, Needs::RoundingModeRTZ, 4}};
-  const ModeInfo *found = llvm::find_if(known, [&](const ModeInfo &info) {
-    return info.mode == static_cast<Mode>(numbers.front()) &&
-           info.numLiterals == numbers.size() - 1;
-  });
-  return found == std::end(known) ? nullptr : found;
+/// Those that only LLVM IR's own attributes may set, or that take IDs.
+static bool isReserved(const EnumerantInfo &mode) {
+  return mode.name == "LocalSize" || mode.name == "Initializer" ||
+         mode.name == "Finalizer" || mode.operands.contains("Id");
+}
+
+/// Adds an execution mode, at the emitter's position if the dialect lacks it.
+static LogicalResult addMode(spirv::FuncOp func, ArrayRef<int32_t> numbers,
+                             Emitter &emitter) {
+  const EnumerantInfo *info = findEnumerant("ExecutionMode", numbers.front());
+  if (!info || isReserved(*info) ||
+      emitter.requireEnumerant("ExecutionMode", numbers.front()).size() !=
+          numbers.size() - 1)
+    return failure();
+  if (std::optional<ExecutionMode> mode =
+          spirv::symbolizeExecutionMode(numbers.front())) {
+    auto builder = OpBuilder::atBlockEnd(emitter.module.getBody());
+    spirv::ExecutionModeOp::create(builder, emitter.getLoc(), func, *mode,
+                                   numbers.drop_front());
+    return success();
+  }
+  std::string layout = "ExecutionMode &";
+  for (uint32_t number : numbers)
+    layout += " " + std::to_string(number);
+  emitter.escapeAs(layout + " @" + func.getName(), {}, {});
+  return success();
 }
 
 /// Those that `func` states, and those that its floats need.
 static Modes getModes(FuncOp func, const FunctionFacts &facts,
-                      Emitter &emitter) {
+                      ModuleState &state) {
+  Emitter &emitter = state.emitter;
   Modes modes;
   if (auto stated =
           func->getAttrOfType<ArrayAttr>(GMIRDialect::executionModesAttrName))
@@ -77,6 +86,12 @@ static Modes getModes(FuncOp func, const FunctionFacts &facts,
     if (facts.forbidsContraction)
       modes.insert(get(ExecutionMode::ContractionOff, {}));
     return modes;
+  }
+  if (getModel(func, emitter.features) == ExecutionModel::Fragment) {
+    modes.insert(get(ExecutionMode::OriginUpperLeft, {}));
+    for (spirv::GlobalVariableOp variable : facts.variables)
+      if (state.globals.isBuiltIn(variable, spirv::BuiltIn::FragDepth))
+        modes.insert(get(ExecutionMode::DepthReplacing, {}));
   }
   for (unsigned width : emitter.floatWidths) {
     auto bits = static_cast<int32_t>(width);
@@ -98,17 +113,41 @@ LogicalResult spv::addEntryPoint(FuncOp func, ModuleState &state) {
   };
   auto sizes = func->getAttrOfType<DenseI32ArrayAttr>(
       GMIRDialect::workgroupSizeAttrName);
+  ExecutionModel model = getModel(func, features);
+  bool isGraphics =
+      model == ExecutionModel::Vertex || model == ExecutionModel::Fragment;
   if (func.getNumResults() ||
-      (features.isShader && (func.getNumArguments() || !sizes)))
+      (features.isShader &&
+       (func.getNumArguments() || isGraphics == (sizes != nullptr))))
     return refuse() << "must return nothing"
-                    << (features.isShader
+                    << (isGraphics
+                            ? ", take nothing, and have no workgroup size"
+                        : features.isShader
                             ? ", take nothing, and have a workgroup size"
                             : "");
   FunctionFacts all;
   DenseSet<Operation *> path;
   if (failed(collect(func, state, all, path)))
     return failure();
-
+  for (Operation *callee : state.addressTaken)
+    if (all.callees.insert(callee) &&
+        failed(collect(cast<FuncOp>(callee), state, all, path)))
+      return failure();
+  state.globals.addReferenced(all.variables);
+  if (all.fragmentOp && model != ExecutionModel::Fragment)
+    return emitErrorAbout(all.fragmentOp,
+                          "only a fragment shader can do this, and '" +
+                              func.getName() + "' is none");
+  for (spirv::GlobalVariableOp variable : all.variables) {
+    spirv::StorageClass storage = variable.storageClass();
+    if (storage == spirv::StorageClass::Input &&
+        model == ExecutionModel::Fragment)
+      state.globals.readInFragment(variable);
+    if (isGraphics ? storage == spirv::StorageClass::Workgroup
+                   : storage == spirv::StorageClass::Output)
+      return refuse() << "is of a stage that cannot use '" << variable.getName()
+                      << "'";
+  }
   auto isPushed = [](spirv::GlobalVariableOp variable) {
     return variable.storageClass() == spirv::StorageClass::PushConstant;
   };
@@ -117,30 +156,21 @@ LogicalResult spv::addEntryPoint(FuncOp func, ModuleState &state) {
 
   SmallVector<Attribute> interface;
   for (spirv::GlobalVariableOp variable : all.variables)
-    if (features.minorVersion >= 4 || variable.getBuiltIn())
+    if (features.minorVersion >= 4 ||
+        variable.storageClass() == spirv::StorageClass::Input)
       interface.push_back(SymbolRefAttr::get(variable));
+
   spirv::FuncOp own = state.functions.lookup(func);
   emitter.setLoc(func.getLoc());
-  emitter.setInsertionPointToEnd(emitter.module.getBody());
-  spirv::EntryPointOp::create(emitter,
-                              features.isShader
-                                  ? spirv::ExecutionModel::GLCompute
-                                  : spirv::ExecutionModel::Kernel,
-                              own, interface);
+  auto builder = OpBuilder::atBlockEnd(emitter.module.getBody());
+  spirv::EntryPointOp::create(builder, func.getLoc(), model, own, interface);
   if (sizes)
-    spirv::ExecutionModeOp::create(emitter, own, ExecutionMode::LocalSize,
-                                   sizes);
-  for (Attribute mode : getModes(func, all, emitter)) {
-    ArrayRef<int32_t> numbers = cast<DenseI32ArrayAttr>(mode);
-    const ModeInfo *info = findMode(numbers);
-    // The modes from before SPIR-V 1.4 are those of kernels.
-    if (!info || info->minorVersion > features.minorVersion ||
-        (features.isShader && info->minorVersion < 4))
+    spirv::ExecutionModeOp::create(builder, func.getLoc(), own,
+                                   ExecutionMode::LocalSize, sizes);
+  for (Attribute mode : getModes(func, all, state))
+    if (ArrayRef<int32_t> numbers = cast<DenseI32ArrayAttr>(mode);
+        failed(addMode(own, numbers, emitter)))
       return refuse() << "asks for the execution mode " << numbers.front()
                       << ", which this target lacks in that form";
-    emitter.require(info->capability);
-    spirv::ExecutionModeOp::create(emitter, own, info->mode,
-                                   numbers.drop_front());
-  }
   return success();
 }

@@ -27,6 +27,8 @@ static SmallVector<APInt> getConstantLanes(Value value) {
 Value FunctionConverter::get(Value value) {
   if (Value known = values.lookupOrNull(value))
     return known;
+  if (isa<HandleType>(value.getType()))
+    return getHandle(value);
   SmallVector<APInt> lanes = getConstantLanes(value);
   if (!isa<PointerType>(value.getType()))
     return emitter.constant(value.getType(), lanes);
@@ -36,6 +38,25 @@ Value FunctionConverter::get(Value value) {
   return emitter.emit(
       "ConvertUToPtr", type,
       emitter.constant(emitter.getIntegerType(features.pointerBits), lanes));
+}
+
+/// For a constant, and for what is repeated.
+Value FunctionConverter::getHandle(Value value) {
+  Type type = emitter.convertType(value.getType());
+  if (Operation *op = value.getDefiningOp(); isRepeated(op)) {
+    if (!chains.contains(value)) {
+      FailureOr<Value> made = convertIntrinsic(cast<IntrinsicOp>(op));
+      emitter.hasFailed |= failed(made);
+      chains[value] = failed(made) ? emitter.emit("Undef", type, {}) : *made;
+    }
+    return chains.at(value);
+  }
+  bool hasNull =
+      llvm::is_contained({"spirv.Event", "spirv.DeviceEvent", "spirv.ReserveId",
+                          "spirv.Queue", "spirv.CooperativeMatrixKHR"},
+                         cast<HandleType>(value.getType()).getKind());
+  return hasNull ? emitter.escape("ConstantNull", type, {})
+                 : emitter.emit("Undef", type, {});
 }
 
 SmallVector<Value> FunctionConverter::get(ValueRange own) {
@@ -58,6 +79,7 @@ void FunctionConverter::bindArguments(FuncOp func, spirv::FuncOp target) {
   }
   for (auto [index, own, parameter] :
        llvm::enumerate(func.getArguments(), target.getArguments())) {
+    BlockArgument(parameter).setLoc(own.getLoc());
     values.map(own, castPointer(parameter, emitter.convertType(own.getType())));
     if (features.isShader)
       continue;
@@ -71,21 +93,60 @@ void FunctionConverter::bindArguments(FuncOp func, spirv::FuncOp target) {
   }
 }
 
-void FunctionConverter::convertCall(CallOp call) {
-  Operation *callee = state.symbols.lookup(call.getCallee());
+FailureOr<Value> FunctionConverter::convertFunctionAddress(GlobalValueOp op) {
+  StringAttr name = op.getInstr().getOperands().back().getName();
+  Operation *callee = name ? state.symbols.lookup(name) : nullptr;
+  if (!isa_and_present<FuncOp>(callee) ||
+      !isa<PointerType>(op.getResult(0).getType()))
+    return emitErrorAbout(
+        op, "only the address of a function can be taken in this way");
+  state.addressTaken.insert(callee);
+  return state.globals.getFunctionAddress(name, getResultType(op));
+}
+
+Value FunctionConverter::callIndirectly(FuncOp signature,
+                                        SmallVector<Value> arguments) {
+  emitter.require(spirv::Capability::FunctionPointersINTEL);
+  auto results =
+      llvm::map_to_vector(signature.getResultTypes(), [this](Type type) {
+        return emitter.convertType(type);
+      });
+  for (auto [index, argument] : llvm::enumerate(arguments))
+    if (auto object = signature.getArgAttrOfType<ObjectAttr>(
+            index, GMIRDialect::byValAttrName))
+      argument = castPointer(
+          argument,
+          spirv::PointerType::get(
+              emitter.convertType(emitter.getObjectType(object.getType())),
+              cast<spirv::PointerType>(argument.getType()).getStorageClass()));
+  return emitter.escape("FunctionPointerCallINTEL",
+                        results.size() > 1 ? spirv::StructType::get(results)
+                        : results.empty()  ? Type()
+                                           : results.front(),
+                        arguments);
+}
+
+Value FunctionConverter::callDirectly(FuncOp callee,
+                                      SmallVector<Value> arguments) {
   facts.callees.insert(callee);
   spirv::FuncOp target = state.functions.lookup(callee);
-  SmallVector<Value> arguments = get(call.getArguments());
   if (arguments.size() > maxParameters)
     arguments = {emitter.emit("CompositeConstruct",
                               target.getArgumentTypes().front(), arguments)};
   for (auto [argument, type] :
        llvm::zip_equal(arguments, target.getArgumentTypes()))
     argument = castPointer(argument, type);
-  Value result = emitter.emit(
+  return emitter.emit(
       "FunctionCall",
-      call.getNumResults() ? target.getResultTypes().front() : Type(),
-      arguments, emitter.getNamedAttr("callee", call.getCalleeAttr()));
+      callee.getNumResults() ? target.getResultTypes().front() : Type(),
+      arguments, emitter.getNamedAttr("callee", SymbolRefAttr::get(callee)));
+}
+
+void FunctionConverter::convertCall(CallOp call) {
+  auto callee = state.symbols.lookup<FuncOp>(call.getCallee());
+  Value result = callee->hasAttr(GMIRDialect::indirectAttrName)
+                     ? callIndirectly(callee, get(call.getArguments()))
+                     : callDirectly(callee, get(call.getArguments()));
   for (auto [index, own] : llvm::enumerate(call.getResults()))
     values.map(own, call.getNumResults() == 1
                         ? result
@@ -138,7 +199,7 @@ LogicalResult FunctionConverter::convert(Operation *op) {
   if (op->hasTrait<OpTrait::IsTerminator>())
     return convertTerminator(op);
   // These are made where they are read.
-  if ((features.isShader && isa<ElementPtrOp>(op)) ||
+  if ((features.isShader && isa<ElementPtrOp>(op)) || isRepeated(op) ||
       (op->getNumResults() == 1 && !getConstantLanes(op->getResult(0)).empty()))
     return success();
 
@@ -152,6 +213,12 @@ LogicalResult FunctionConverter::convert(Operation *op) {
     copyMemory(generic);
   else if (auto intrinsic = dyn_cast<IntrinsicOp>(op))
     result = convertIntrinsic(intrinsic);
+  else if (auto move = dyn_cast<GroupMoveOp>(op))
+    result = convertGroupMove(move);
+  else if (auto reduction = dyn_cast<GroupReduceOp>(op))
+    result = convertGroupReduce(reduction);
+  else if (auto address = dyn_cast<GlobalValueOp>(op))
+    result = convertFunctionAddress(address);
   else if (auto element = dyn_cast<ElementPtrOp>(op))
     result = convertElementPtr(element);
   else if (isa<AddressOfOp, AllocaOp, PtrAddOp>(op))
@@ -172,7 +239,7 @@ LogicalResult FunctionConverter::convert(Operation *op) {
         break;
       }
 
-  if (failed(result))
+  if (failed(result) || emitter.hasFailed)
     return failure();
   if (Value value = *result)
     values.map(op->getResult(0), value);
@@ -196,6 +263,12 @@ static void mergeStraightLines(spirv::FuncOp func) {
   }
 }
 
+static bool isResource(Type type) {
+  auto handle = dyn_cast<HandleType>(type);
+  return handle && (handle.getKind().ends_with("Image") ||
+                    handle.getKind() == "spirv.Sampler");
+}
+
 LogicalResult FunctionConverter::run(FuncOp func) {
   spirv::FuncOp target = state.functions.lookup(func);
   values.map(&func.front(), target.addEntryBlock());
@@ -204,6 +277,11 @@ LogicalResult FunctionConverter::run(FuncOp func) {
   for (Block *block : llvm::drop_begin(blocks)) {
     Block *own = target.addBlock();
     values.map(block, own);
+    if (features.isShader &&
+        llvm::any_of(block->getArgumentTypes(), isResource))
+      return emitErrorAbout(
+          &block->front(),
+          "a shader cannot choose between images or samplers here");
     for (BlockArgument argument : block->getArguments())
       values.map(argument,
                  own->addArgument(emitter.convertType(argument.getType()),

@@ -18,24 +18,31 @@ struct FunctionFacts {
   bool needsSpecialValues = false;
   /// Whether some result must be rounded to nearest even.
   bool needsRounding = false;
+  /// An op that only a fragment shader may have; or null.
+  Operation *fragmentOp = nullptr;
 
   void include(const FunctionFacts &other) {
     variables.insert_range(other.variables);
     forbidsContraction |= other.forbidsContraction;
     needsSpecialValues |= other.needsSpecialValues;
     needsRounding |= other.needsRounding;
+    fragmentOp = fragmentOp ? fragmentOp : other.fragmentOp;
   }
 };
 
 /// What the functions of a module share.
 struct ModuleState {
   ModuleState(Emitter &emitter, ModuleOp module)
-      : emitter(emitter), globals(emitter), symbols(module) {}
+      : emitter(emitter), symbols(module), globals(emitter, symbols) {}
   Emitter &emitter;
-  Globals globals;
   SymbolTable symbols;
+  Globals globals;
   DenseMap<Operation *, spirv::FuncOp> functions;
   DenseMap<Operation *, FunctionFacts> facts;
+  /// The function that ends a fragment, once one is needed.
+  spirv::FuncOp kill;
+  /// Any entry point may come to call these.
+  SetVector<Operation *> addressTaken;
 };
 
 class FunctionConverter {
@@ -50,6 +57,7 @@ private:
   /// Creates a constant when it is first read, so that an index needs no i64.
   Value get(Value value);
   SmallVector<Value> get(ValueRange own);
+  Value getHandle(Value value);
   Type getResultType(Operation *op) {
     return emitter.convertType(op->getResult(0).getType());
   }
@@ -57,6 +65,9 @@ private:
   // Functions.cpp
   void bindArguments(FuncOp func, spirv::FuncOp target);
   void convertCall(CallOp call);
+  Value callDirectly(FuncOp callee, SmallVector<Value> arguments);
+  Value callIndirectly(FuncOp signature, SmallVector<Value> arguments);
+  FailureOr<Value> convertFunctionAddress(GlobalValueOp op);
   LogicalResult convertTerminator(Operation *op);
   LogicalResult convert(Operation *op);
 
@@ -87,15 +98,41 @@ private:
   void copyMemory(GenericOp op);
   Value accessLanes(GenericOp op, Value address);
   Value accessPlainly(MemoryAttr memory, Value address, Value stored);
-  /// Marks `address` if the buffer that `index` picks may differ by invocation.
+  /// Marks `address`, and returns true, if the descriptor that `index` picks
+  /// may differ by invocation. `kind` starts the names of its capabilities.
+  bool noteDescriptorIndex(Value address, Value index, StringRef kind);
   void noteBufferIndex(Value address, Value index);
+  /// What an access to shared memory must say in Vulkan's memory model.
+  spirv::MemoryAccess getSharing(Value address) const;
+
+  // Instructions.cpp
   FailureOr<Value> convertIntrinsic(IntrinsicOp op);
+  /// One operand of an instruction: a value, or else a number.
+  struct Operand {
+    Value value;
+    std::optional<uint32_t> number = {};
+  };
+  Operand getOperand(Value value);
+  /// Lays out `operands` as the grammar says, and notes what they need.
+  FailureOr<Value> emitInstruction(Operation *op, StringRef name, Type type,
+                                   ArrayRef<Operand> operands);
+  FailureOr<Value> convertInstruction(IntrinsicOp op,
+                                      SmallVector<Operand> operands);
+  FailureOr<Value> convertImageOp(IntrinsicOp op,
+                                  SmallVector<Operand> operands);
+  FailureOr<Value> accessVariable(IntrinsicOp op);
+  FailureOr<Value> readBuiltIn(IntrinsicOp op, uint32_t builtIn);
+  void discard(IntrinsicOp op);
+
+  // Groups.cpp
+  FailureOr<Value> convertGroupMove(GroupMoveOp op);
+  FailureOr<Value> convertGroupReduce(GroupReduceOp op);
 
   // Atomics.cpp
   FailureOr<Value> convertAtomic(GenericOp op, Value address);
   void convertFence(FenceOp op);
-  /// Notes whether `semantics` orders the plain accesses to buffers.
-  void noteOrdering(spirv::MemorySemantics semantics);
+  /// Makes `semantics` order the plain accesses to the memory that it names.
+  spirv::MemorySemantics order(spirv::MemorySemantics semantics);
 
   ModuleState &state;
   Emitter &emitter;
@@ -103,9 +140,15 @@ private:
   FunctionFacts &facts;
   IRMapping values;
   DenseMap<std::pair<Value, Type>, Value> pointerCasts;
-  /// The access chains of the block at hand.
+  /// The access chains and the images of the block at hand.
   DenseMap<Value, Value> chains;
+  /// The images and samplers that may differ by invocation.
+  DenseSet<Value> nonUniform;
 };
+
+/// Whether `op` gives what may pass through no phi, and is made anew in each
+/// block that reads it.
+bool isRepeated(Operation *op);
 
 /// What the address of `access` must point to.
 Type getPointee(GenericOp access, const Features &features);

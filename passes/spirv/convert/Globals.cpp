@@ -3,15 +3,12 @@
 #include "passes/spirv/convert/Globals.h"
 #include "dialects/gmir/Storage.h"
 #include "passes/spirv/convert/Convert.h"
+#include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 using namespace mlir::gmir::spv;
 using spirv::Decoration;
-
-static bool isZero(ArrayRef<int8_t> bytes) {
-  return llvm::all_of(bytes, [](int8_t byte) { return byte == 0; });
-}
 
 /// Whether one instruction can list the members of each part of `type`.
 static bool fitsInstructions(Type type) {
@@ -33,9 +30,15 @@ LogicalResult Globals::check(GlobalOp global) const {
   if (!emitter.getStorageClass(space) || space == Function || space == Generic)
     return refuse("is in address space " + Twine(space) +
                   ", where the target has no globals");
-  if ((space == StorageBuffer || space == Uniform) !=
+  bool isResource = isShader && space == UniformConstant;
+  if (isResource && !isa<HandleType>(global.getObject().getType()))
+    return refuse(
+        "is in address space 2, where a shader has only images and samplers");
+  if ((space == StorageBuffer || space == Uniform || isResource) !=
       global.getBinding().has_value())
-    return refuse("must have a binding if it is a buffer, and only then");
+    return refuse("must have a binding if it is a resource, and only then");
+  if (isShader && !global.getAddresses().empty())
+    return refuse("holds an address, which a shader's initial value cannot");
   if (isShader && global.getExternal() && space == Private)
     return refuse("is defined nowhere");
   if (global.getExternal() && space == Workgroup &&
@@ -46,7 +49,7 @@ LogicalResult Globals::check(GlobalOp global) const {
     return refuse("is a built-in that is not supported");
   if (!global.getBytesAttr())
     return success();
-  if (isBlock(space) ||
+  if (isBlock(space) || isResource || space == Input || space == Output ||
       (space == Workgroup && !(isShader && isZero(global.getBytesAttr()))))
     return refuse("cannot have this initial value in address space " +
                   Twine(space));
@@ -68,13 +71,58 @@ Type Globals::getBlockType(GlobalOp global, Type contents) {
   SmallVector<spirv::StructType::MemberDecorationInfo, 1> ofMember;
   if (global.getConstant() && global.getAddressSpace() == StorageBuffer)
     ofMember.emplace_back(0, Decoration::NonWritable, emitter.getUnitAttr());
-  Type block = spirv::StructType::get(
-      contents, 0U, ofMember, {{Decoration::Block, emitter.getUnitAttr()}});
-  int32_t count = global.getBindingAttr() ? global.getBindingAttr()[2] : 1;
-  if (count > 0)
-    return count == 1 ? block : spirv::ArrayType::get(block, count);
-  emitter.require(spirv::Capability::RuntimeDescriptorArray);
-  return spirv::RuntimeArrayType::get(block);
+  return spirv::StructType::get(contents, 0U, ofMember,
+                                {{Decoration::Block, emitter.getUnitAttr()}});
+}
+
+static ArrayRef<Attribute> getDecorations(GlobalOp global) {
+  auto all = global->getAttrOfType<ArrayAttr>(GMIRDialect::decorationsAttrName);
+  return all ? all.getValue() : ArrayRef<Attribute>();
+}
+
+/// The literals of a decoration that `global` has.
+static std::optional<ArrayRef<int32_t>> findDecoration(GlobalOp global,
+                                                       Decoration wanted) {
+  for (Attribute entry : getDecorations(global))
+    if (ArrayRef<int32_t> numbers = cast<DenseI32ArrayAttr>(entry);
+        numbers.front() == static_cast<int32_t>(wanted))
+      return numbers.drop_front();
+  return std::nullopt;
+}
+
+/// The type of a value that fills `type`.
+static Type dropPadding(Type type) {
+  if (auto array = dyn_cast<ArrayType>(type))
+    return ArrayType::get(type.getContext(), array.getLength(),
+                          dropPadding(array.getElementType()));
+  auto structure = dyn_cast<StructType>(type);
+  if (!structure)
+    return type;
+  SmallVector<Type> members;
+  for (StoredMember member : getStoredMembers(structure))
+    members.push_back(dropPadding(member.type));
+  return members.size() == 1 && isVector(members.front()) &&
+                 structure.getMembers().size() > 1
+             ? members.front()
+             : StructType::get(type.getContext(), members);
+}
+
+Type Globals::getInterfaceType(GlobalOp global) {
+  Type type = dropPadding(global.getObject().getType());
+  bool isBuiltIn = findDecoration(global, Decoration::BuiltIn).has_value();
+  if (!isBuiltIn && !findDecoration(global, Decoration::Location))
+    emitter.refuse("'" + global.getName() +
+                   "' needs a location, or must be a built-in");
+  for (StoredMember leaf : getStoredLeaves(type)) {
+    if (!emitter.features.hasLanes(leaf.type) ||
+        getLaneType(leaf.type).isBF16() ||
+        (getLaneBits(leaf.type) < 16 && !isBuiltIn))
+      emitter.refuse("'" + global.getName() +
+                     "' has a type that cannot pass between stages");
+    else if (getLaneBits(leaf.type) == 16)
+      emitter.require(spirv::Capability::StorageInputOutput16);
+  }
+  return emitter.convertType(type);
 }
 
 spirv::GlobalVariableOp Globals::get(GlobalOp global) {
@@ -83,10 +131,22 @@ spirv::GlobalVariableOp Globals::get(GlobalOp global) {
   if (failed(check(global)))
     return {};
   unsigned space = global.getAddressSpace();
-  Type type = emitter.convertObjectType(
-      emitter.getObjectType(global.getObject().getType()), space);
+  Location user = emitter.getLoc();
+  emitter.setLoc(global.getLoc());
+  llvm::scope_exit restore([&] { emitter.setLoc(user); });
+  Type type = space == Input || space == Output ? getInterfaceType(global)
+                                                : getStoredType(global);
+  if (!type)
+    return {};
   if (isBlock(space))
     type = getBlockType(global, type);
+  if (int32_t count = global.getBindingAttr() ? global.getBindingAttr()[2] : 1;
+      count > 1) {
+    type = spirv::ArrayType::get(type, count);
+  } else if (count == 0) {
+    emitter.require(spirv::Capability::RuntimeDescriptorArray);
+    type = spirv::RuntimeArrayType::get(type);
+  }
   spirv::GlobalVariableOp variable =
       create(global.getName(), emitter.getPointerType(type, space));
   if (DenseI32ArrayAttr binding = global.getBindingAttr()) {
@@ -98,55 +158,61 @@ spirv::GlobalVariableOp Globals::get(GlobalOp global) {
   }
   if (!emitter.features.isShader && space != Workgroup &&
       (global.isPublic() || global.getExternal())) {
-    emitter.require(spirv::Capability::Linkage);
-    variable.setLinkageAttributesAttr(emitter.getLinkage(
-        global.getName(), global.getExternal() ? spirv::LinkageType::Import
-                                               : spirv::LinkageType::Export));
+    variable.setLinkageAttributesAttr(
+        emitter.getLinkage(global, global.getExternal()));
   }
-  return variables[global] = variable;
+  variables[global] = variable;
+  for (AddressAttr address : global.getAddresses())
+    if (auto other = symbols.lookup<GlobalOp>(address.getSymbol().getAttr());
+        other && !get(other))
+      return {};
+  return variable;
 }
 
-spirv::GlobalVariableOp Globals::getBuiltIn(spirv::BuiltIn builtIn, Type type) {
+spirv::GlobalVariableOp Globals::getBuiltIn(uint32_t builtIn, Type type) {
   spirv::GlobalVariableOp &variable = builtIns[builtIn];
   if (!variable) {
-    StringRef name = spirv::stringifyBuiltIn(builtIn);
+    emitter.requireEnumerant("BuiltIn", builtIn);
     variable =
-        create(("gmir." + name).str(),
+        create(("gmir." + findEnumerant("BuiltIn", builtIn)->name).str(),
                spirv::PointerType::get(type, spirv::StorageClass::Input));
-    variable.setBuiltIn(name);
+    if (std::optional<spirv::BuiltIn> known = spirv::symbolizeBuiltIn(builtIn))
+      variable.setBuiltIn(spirv::stringifyBuiltIn(*known));
   }
   return variable;
 }
 
-/// `bytes` may end early, and zeros follow.
-Value Globals::buildInitializer(Type type, ArrayRef<int8_t> bytes) {
-  bytes = bytes.take_front(getStoredBytes(type));
-  auto from = [&](uint64_t offset) {
-    return bytes.drop_front(std::min(offset, bytes.size()));
-  };
-  if (!isAggregate(type)) {
-    unsigned each = getLaneBits(type) / 8;
-    SmallVector<APInt> lanes(getNumLanes(type), APInt(8 * each, 0));
-    for (auto [index, byte] : llvm::enumerate(bytes))
-      lanes[index / each].insertBits(static_cast<uint8_t>(byte),
-                                     8 * (index % each), 8);
-    return emitter.constant(type, lanes);
-  }
-  if (isZero(bytes))
-    return emitter.escape("ConstantNull", emitter.convertType(type), {});
+bool Globals::isBuiltIn(spirv::GlobalVariableOp variable,
+                        spirv::BuiltIn builtIn) const {
+  auto global = symbols.lookup<GlobalOp>(variable.getName());
+  return global && findDecoration(global, Decoration::BuiltIn) ==
+                       ArrayRef(static_cast<int32_t>(builtIn));
+}
 
-  SmallVector<Value> members;
-  if (auto array = dyn_cast<ArrayType>(type)) {
-    for (uint64_t i = 0, each = getStoredBytes(array.getElementType());
-         i < array.getLength(); ++i)
-      members.push_back(
-          buildInitializer(array.getElementType(), from(i * each)));
-  } else {
-    for (auto [member, offset] : getStoredMembers(cast<StructType>(type)))
-      members.push_back(buildInitializer(member, from(offset)));
+void Globals::addReferenced(SetVector<spirv::GlobalVariableOp> &reached) const {
+  for (size_t i = 0; i < reached.size(); ++i)
+    if (auto global = symbols.lookup<GlobalOp>(
+            spirv::GlobalVariableOp(reached[i]).getName()))
+      for (AddressAttr address : global.getAddresses())
+        if (auto other =
+                symbols.lookup<GlobalOp>(address.getSymbol().getAttr()))
+          reached.insert(variables.lookup(other));
+}
+
+/// Whether a value of the spirv dialect's `type` can be interpolated.
+static bool isInterpolated(Type type) {
+  if (isa<spirv::ArrayType, spirv::StructType>(type)) {
+    auto composite = cast<spirv::CompositeType>(type);
+    return llvm::all_of(llvm::seq(composite.getNumElements()), [&](unsigned i) {
+      return isInterpolated(composite.getElementType(i));
+    });
   }
-  return emitter.escape("ConstantComposite", emitter.convertType(type),
-                        members);
+  return getLaneType(type).isF16() || getLaneType(type).isF32() ||
+         isBoolLike(type);
+}
+
+static Type getPointee(spirv::GlobalVariableOp variable) {
+  return cast<spirv::PointerType>(variable.getType()).getPointeeType();
 }
 
 void Globals::describe(GlobalOp global, spirv::GlobalVariableOp variable) {
@@ -155,14 +221,21 @@ void Globals::describe(GlobalOp global, spirv::GlobalVariableOp variable) {
     return spirv::AddressOfOp::create(emitter, variable);
   };
   ObjectAttr object = global.getObject();
-  if (std::optional<ArrayRef<int8_t>> bytes = global.getBytes()) {
-    Type type = emitter.getObjectType(object.getType());
-    Value initializer =
-        isZero(*bytes)
-            ? emitter.escape("ConstantNull", emitter.convertType(type), {})
-            : buildInitializer(type, *bytes);
-    emitter.escape("Variable", {}, {getAddress(), initializer});
+  for (Attribute entry : getDecorations(global)) {
+    SmallVector<uint32_t> numbers(cast<DenseI32ArrayAttr>(entry).asArrayRef());
+    SmallVector<StringRef> kinds =
+        emitter.requireEnumerant("Decoration", numbers.front());
+    if (kinds.size() != numbers.size() - 1)
+      emitter.refuse("a decoration of '" + global.getName() +
+                     "' has other literals than it takes");
+    else if (!kinds.empty() && kinds.front() == "BuiltIn")
+      emitter.requireEnumerant("BuiltIn", numbers.back());
+    emitter.escape("Decorate", {}, getAddress(), numbers);
   }
+  if (fragmentInputs.contains(variable) &&
+      !isInterpolated(getPointee(variable)) &&
+      !findDecoration(global, Decoration::Flat))
+    emitter.decorate(getAddress(), Decoration::Flat);
   if (!emitter.features.isShader) {
     emitter.decorate(getAddress(), Decoration::Alignment, object.getAlign());
     if (global.getConstant())
@@ -175,22 +248,28 @@ void Globals::describe(GlobalOp global, spirv::GlobalVariableOp variable) {
   if (slot.count > 1 || global->hasAttr(GMIRDialect::aliasedAttrName))
     emitter.decorate(getAddress(), Decoration::Aliased);
   if (areBuffersCoherent && slot.isWritable &&
-      global.getAddressSpace() == StorageBuffer)
+      global.getAddressSpace() != Uniform)
     emitter.decorate(getAddress(), Decoration::Coherent);
 }
 
-void Globals::finish() {
-  emitter.setInsertionPointToEnd(emitter.module.getBody());
-  auto holder = spirv::FuncOp::create(emitter, rawPrefix,
-                                      emitter.getFunctionType({}, {}));
-  holder.setLinkageAttributesAttr(
-      emitter.getLinkage(rawPrefix, spirv::LinkageType::Export));
-  holder.addEntryBlock();
-  emitter.startFunction(holder);
-  for (auto [global, variable] : variables)
+LogicalResult Globals::finish() {
+  for (auto [global, variable] : variables) {
+    if (SetVector<GlobalOp> path; failed(initialize(global, path)))
+      return failure();
     describe(global, variable);
-  if (holder.front().empty())
-    holder.erase();
-  else
-    spirv::ReturnOp::create(emitter);
+  }
+  for (auto [builtIn, variable] : builtIns) {
+    auto getAddress = [this, variable = variable]() -> Value {
+      return spirv::AddressOfOp::create(emitter, variable);
+    };
+    if (!variable.getBuiltIn())
+      emitter.decorate(getAddress(), Decoration::BuiltIn, builtIn);
+    if (fragmentInputs.contains(variable) &&
+        !isInterpolated(getPointee(variable)))
+      emitter.decorate(getAddress(), Decoration::Flat);
+    if (builtIn == llvm::to_underlying(spirv::BuiltIn::HelperInvocation) &&
+        !emitter.usesVulkanMemoryModel)
+      emitter.decorate(getAddress(), Decoration::Volatile);
+  }
+  return success();
 }

@@ -10,8 +10,6 @@
 using namespace mlir;
 using namespace mlir::gmir;
 using namespace mlir::gmir::spv;
-using spirv::MemorySemantics;
-using spirv::Scope;
 
 FailureOr<Value> FunctionConverter::convertAddress(GenericOp op) {
   if (auto sum = dyn_cast<PtrAddOp>(op.getOperation()))
@@ -31,8 +29,9 @@ FailureOr<Value> FunctionConverter::convertAddress(GenericOp op) {
       emitter.decorate(address, spirv::Decoration::Alignment,
                        object.getAlign());
   } else {
-    spirv::GlobalVariableOp variable = state.globals.get(
-        state.symbols.lookup<GlobalOp>(cast<AddressOfOp>(op).getGlobal()));
+    auto global =
+        state.symbols.lookup<GlobalOp>(cast<AddressOfOp>(op).getGlobal());
+    spirv::GlobalVariableOp variable = state.globals.get(global);
     if (!variable)
       return failure();
     facts.variables.insert(variable);
@@ -84,22 +83,30 @@ FailureOr<Value> FunctionConverter::convertElementPtr(ElementPtrOp op) {
   return address;
 }
 
-void FunctionConverter::noteBufferIndex(Value address, Value index) {
-  using spirv::Capability;
+bool FunctionConverter::noteDescriptorIndex(Value address, Value index,
+                                            StringRef kind) {
+  auto require = [&](StringRef how) {
+    emitter.require(spirv::Capability{
+        findEnumerant("Capability", (kind + "Array" + how + "Indexing").str())
+            ->value});
+  };
   if (getConstantBits(index))
-    return;
+    return false;
+  require("Dynamic");
+  if (isUniform(index))
+    return false;
+  emitter.require(spirv::Capability::ShaderNonUniform);
+  require("NonUniform");
+  emitter.decorate(address, spirv::Decoration::NonUniform);
+  return true;
+}
+
+void FunctionConverter::noteBufferIndex(Value address, Value index) {
   bool isConstant =
       cast<spirv::PointerType>(address.getType()).getStorageClass() ==
       spirv::StorageClass::Uniform;
-  emitter.require(isConstant ? Capability::UniformBufferArrayDynamicIndexing
-                             : Capability::StorageBufferArrayDynamicIndexing);
-  if (isUniform(index))
-    return;
-  emitter.require(Capability::ShaderNonUniform);
-  emitter.require(isConstant
-                      ? Capability::UniformBufferArrayNonUniformIndexing
-                      : Capability::StorageBufferArrayNonUniformIndexing);
-  emitter.decorate(address, spirv::Decoration::NonUniform);
+  noteDescriptorIndex(address, index,
+                      isConstant ? "UniformBuffer" : "StorageBuffer");
 }
 
 FailureOr<Value> FunctionConverter::getTypedAddress(GenericOp op,
@@ -122,7 +129,6 @@ FailureOr<Value> FunctionConverter::getTypedAddress(GenericOp op,
   return chain;
 }
 
-/// A load if `stored` is null.
 void FunctionConverter::copyMemory(GenericOp op) {
   // A size that is a constant must not be zero.
   if (getConstantBits(op->getOperand(2)) == 0)
@@ -138,12 +144,24 @@ void FunctionConverter::copyMemory(GenericOp op) {
                  {llvm::to_underlying(access), static_cast<uint32_t>(align)});
 }
 
+spirv::MemoryAccess FunctionConverter::getSharing(Value address) const {
+  using spirv::StorageClass;
+  return emitter.usesVulkanMemoryModel &&
+                 llvm::is_contained(
+                     {StorageClass::StorageBuffer, StorageClass::Workgroup},
+                     cast<spirv::PointerType>(address.getType())
+                         .getStorageClass())
+             ? spirv::MemoryAccess::NonPrivatePointer
+             : spirv::MemoryAccess::None;
+}
+
+/// A load if `stored` is null.
 Value FunctionConverter::accessPlainly(MemoryAttr memory, Value address,
                                        Value stored) {
   bool isVolatile =
       bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile);
-  auto access =
-      isVolatile ? spirv::MemoryAccess::Volatile : spirv::MemoryAccess::None;
+  spirv::MemoryAccess access = bitEnumSet(
+      getSharing(address), spirv::MemoryAccess::Volatile, isVolatile);
   SmallVector<NamedAttribute, 2> attributes;
   if (!features.isShader) {
     access |= spirv::MemoryAccess::Aligned;
@@ -208,75 +226,4 @@ FailureOr<Value> FunctionConverter::convertAccess(GenericOp op) {
     return accessLanes(op, address);
   return accessPlainly(memory, address,
                        isa<StoreOp>(op) ? get(op->getOperand(0)) : Value());
-}
-
-FailureOr<Value> FunctionConverter::convertIntrinsic(IntrinsicOp op) {
-  StringRef name = op.getInstr().getName();
-  Type type = op.getNumResults() ? getResultType(op) : Type();
-  if (llvm::any_of(op.getUses(), [](Value operand) {
-        return operand.getDefiningOp<ElementPtrOp>();
-      }))
-    return emitErrorAbout(op, "only an access can take an element_ptr");
-  SmallVector<Value> operands = get(op.getUses());
-  SmallVector<uint32_t> numbers;
-  for (OperandAttr operand : op.getInstr().getOperands())
-    if (operand.getKind() == OperandKind::imm)
-      numbers.push_back(operand.getNumber());
-
-  if (std::optional<spirv::BuiltIn> builtIn =
-          spirv::symbolizeBuiltIn(name.split("BuiltIn.").second);
-      builtIn && type) {
-    spirv::GlobalVariableOp variable = state.globals.getBuiltIn(*builtIn, type);
-    facts.variables.insert(variable);
-    return emitter.emit(
-        "Load", type,
-        spirv::AddressOfOp::create(emitter, variable).getResult());
-  }
-  if (name == "ArrayLength" && type && !operands.empty() &&
-      op.getUses().front().getDefiningOp<AddressOfOp>()) {
-    Value block = operands.front();
-    if (operands.size() > 1) {
-      block = spirv::AccessChainOp::create(emitter, block, operands[1]);
-      noteBufferIndex(block, op.getUses()[1]);
-    }
-    return emitter.escape(name, type, block, /*literals=*/0U);
-  }
-  if (name == "ConstantNull" && type)
-    return emitter.escape(name, type, {});
-  if (name == "SpecConstant" && type && numbers.size() > 1) {
-    Value constant =
-        type.isInteger(1)
-            ? emitter.escape(numbers[1] ? "SpecConstantTrue"
-                                        : "SpecConstantFalse",
-                             type, {})
-            : emitter.escape(name, type, {}, ArrayRef(numbers).drop_front());
-    emitter.decorate(constant, spirv::Decoration::SpecId, numbers.front());
-    return constant;
-  }
-  if (name.ends_with("Barrier") && !numbers.empty())
-    noteOrdering(MemorySemantics{numbers.back()});
-  if (name == "ControlBarrier" && numbers.size() == 3) {
-    spirv::ControlBarrierOp::create(emitter, Scope{numbers[0]},
-                                    Scope{numbers[1]},
-                                    MemorySemantics{numbers[2]});
-    return Value();
-  }
-  if (name == "MemoryBarrier" && numbers.size() == 2) {
-    spirv::MemoryBarrierOp::create(emitter, Scope{numbers[0]},
-                                   MemorySemantics{numbers[1]});
-    return Value();
-  }
-  if (!type || !numbers.empty() ||
-      !(name == "Dot" || (name.contains('.') && getInstructionNumber(name))))
-    return emitErrorAbout(op, "SPIR-V has no instruction '" + name +
-                                  "' of this form");
-  if (isa<FloatType>(getLaneType(type)))
-    noteFloatNeeds(op, /*rounds=*/true);
-  // The instructions that are left with a pointer store integers through it.
-  for (auto [own, operand] : llvm::zip_equal(op.getUses(), operands))
-    if (auto pointer = dyn_cast<PointerType>(own.getType()))
-      operand = castPointer(operand,
-                            emitter.getPointerType(withLaneBits(type, wordBits),
-                                                   pointer.getAddressSpace()));
-  return emitter.emit(name, type, operands);
 }

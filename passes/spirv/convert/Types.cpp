@@ -22,7 +22,11 @@ Emitter::getStorageClass(unsigned addressSpace) const {
   case CrossWorkgroup:
     return onlyIf(!features.isShader, StorageClass::CrossWorkgroup);
   case UniformConstant:
-    return onlyIf(!features.isShader, StorageClass::UniformConstant);
+    return StorageClass::UniformConstant;
+  case Input:
+    return onlyIf(features.isShader, StorageClass::Input);
+  case Output:
+    return onlyIf(features.isShader, StorageClass::Output);
   case Generic:
     return onlyIf(!features.isShader, StorageClass::Generic);
   case Private:
@@ -54,8 +58,14 @@ Type Emitter::convertType(Type type) {
   if (isAggregate(type))
     return convertObjectType(type, Function);
 
+  if (auto handle = dyn_cast<HandleType>(type))
+    return convertHandle(handle);
   if (getVectorLength(type) > 4)
     require(Capability::Vector16);
+  if (getLaneType(type).isBF16()) {
+    require(Capability::BFloat16TypeKHR);
+    return type;
+  }
   bool isFloat = isa<FloatType>(getLaneType(type));
   unsigned bits = getLaneBits(type);
   if (isFloat)
@@ -123,7 +133,8 @@ static std::optional<Extent> measure(Type type, const Features &features) {
   if (!structure) {
     uint64_t size = llvm::bit_ceil(getStoredBytes(type));
     bool exists =
-        features.hasLanes(type) && !isBoolLike(type) && !isPointerLike(type);
+        isa<HandleType>(type) ||
+        (features.hasLanes(type) && !isBoolLike(type) && !isPointerLike(type));
     return exists ? std::optional(Extent{size, size}) : std::nullopt;
   }
   Extent whole;

@@ -5,6 +5,7 @@
 #include "passes/legalize/Steps.h"
 #include "passes/spirv/addressing/Addressing.h"
 #include "passes/spirv/builtins/Builtins.h"
+#include "passes/spirv/prepare/Atomics.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -76,7 +77,14 @@ LogicalResult SPIRVTarget::prepare(ModuleOp module) const {
          failed(checkKernel(func, *this))))
       return failure();
   }
-  if (features.isShader && failed(resolveAccesses(module, *this)))
+  if (failed(expandBuiltins(module, *this)))
     return failure();
-  return expandBuiltins(module, *this);
+  expandAtomics(module, *this);
+  if (!features.isShader)
+    return success();
+  if (failed(resolveAccesses(module, *this)))
+    return failure();
+  // An atomic on floats may have met a variable of integers.
+  expandAtomics(module, *this);
+  return success();
 }
