@@ -1,38 +1,48 @@
-//===- toy-opt.cpp - A target with only 32-bit words and bools ------------===//
+//===- toy-opt.cpp - A target with only words and bools -------------------===//
 
 #include "mlir-gisel/check/CheckRules.h"
+#include "mlir-gisel/check/ProveRules.h"
+#include "mlir-gisel/check/Validator.h"
 #include "mlir/Parser/Parser.h"
 #include "passes/legalize/BitMap.h"
 #include "passes/legalize/rules/Rules.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
+namespace cl = llvm::cl;
 
 // The machine cannot count ones, so it adds pairs, nibbles and then bytes.
 GMIR_RULE(countOnesBySums) {
-  Term pairs = op[0] - (lshr(op[0], 1) & 0x55555555);
-  Term nibbles = (pairs & 0x33333333) + (lshr(pairs, 2) & 0x33333333);
-  Term bytes = (nibbles + lshr(nibbles, 4)) & 0x0f0f0f0f;
-  return lshr(bytes * 0x01010101, 24);
+  auto each = [&](uint8_t byte) {
+    return APInt::getSplat(op[0].bits(), APInt(8, byte));
+  };
+  Term pairs = op[0] - (lshr(op[0], 1) & each(0x55));
+  Term nibbles = (pairs & each(0x33)) + (lshr(pairs, 2) & each(0x33));
+  Term bytes = (nibbles + lshr(nibbles, 4)) & each(0x0f);
+  return lshr(bytes * each(1), op[0].bits() - 8);
 }
 
 namespace {
 class ToyTarget : public Target {
 public:
-  explicit ToyTarget(MLIRContext *context)
-      : Target(context, FloatModes::none), word(IntegerType::get(context, 32)) {
+  ToyTarget(MLIRContext *context, unsigned bits, bool isMinimal)
+      : Target(context, FloatModes::none, bits),
+        word(IntegerType::get(context, bits)) {
     auto words = [this](const Key &key) {
       return key.types[0] == word && (!key.types[1] || key.types[1] == word);
     };
-    table.on({Add, Sub, Mul, UDiv, URem, Shl, LShr, AShr, Ctlz, Cttz})
-        .legalIf(words);
+    table.on({Add, Sub, Mul, Shl, LShr, AShr}).legalIf(words);
     table.on({Constant, Freeze, And, Or, Xor, Select})
         .legalIf([this](const Key &key) { return isHoldable(key.types[0]); });
     table.on(ICmp).legalIf([this](auto &key) { return key.types[1] == word; });
-    table.on(UDivRem).applyIf(words, rules::splitDivRem);
-    table.on(Ctpop).applyIf(words, countOnesBySums);
+    if (!isMinimal) {
+      table.on({UDiv, URem, Ctlz, Cttz}).legalIf(words);
+      table.on(UDivRem).applyIf(words, rules::splitDivRem);
+      table.on(Ctpop).applyIf(words, countOnesBySums);
+    }
 
     // All else is left to the standard rules, or refused on purpose.
 
@@ -50,7 +60,7 @@ public:
     return type == word || type.isInteger(1);
   }
   unsigned getLanesPerOp(const Key &) const override { return 1; }
-  unsigned getWidestInteger() const override { return 32; }
+  unsigned getWidestInteger() const override { return getWordBits(); }
   Type getAccessType(const Key &, uint64_t, uint64_t) const override {
     return word;
   }
@@ -66,11 +76,12 @@ public:
       if (!span.source)
         continue;
       if (auto known = bits.slice(span.start, span.length).asConstant())
-        part = expander.constant(word, known->zext(32));
+        part = expander.constant(word, known->zext(getWordBits()));
       else if (part.bits() == 1)
         part = select(part, expander.constant(word, 1), 0);
-      else if (span.length < 32)
-        part = lshr(part, span.offset) & APInt::getLowBitsSet(32, span.length);
+      else if (span.length < getWordBits())
+        part = lshr(part, span.offset) &
+               APInt::getLowBitsSet(getWordBits(), span.length);
       if (span.start)
         part = shl(part, span.start);
       result = result ? result | part : part;
@@ -91,24 +102,54 @@ private:
 } // namespace
 
 int main(int argc, char **argv) {
-  MLIRContext context;
-  context.loadDialect<GMIRDialect>();
-  ToyTarget target(&context);
-  if (argc != 2) {
-    llvm::errs() << "usage: toy-opt --check-rules | FILE.mlir\n";
+  cl::OptionCategory category("Toy options");
+  cl::cat listed(category);
+  cl::opt<std::string> path(cl::Positional, cl::desc("<file.mlir>"), listed);
+  cl::opt<unsigned> bits("word-bits", cl::desc("8, 16, 32 (default) or 64"),
+                         cl::init(32), listed);
+  cl::opt<bool> minimal("minimal", cl::desc("Neither divide nor count bits"),
+                        listed);
+  cl::opt<bool> checks("check-rules", cl::desc("Check that the rules end"),
+                       listed);
+  cl::opt<bool> proves("prove-rules", cl::desc("Prove the rules"), listed);
+  cl::opt<std::string> only("only", cl::desc("Prove only this rule"), listed);
+  cl::opt<bool> validates("validate", cl::desc("Interpret before and after"),
+                          listed);
+  cl::HideUnrelatedOptions(category);
+  cl::ParseCommandLineOptions(argc, argv);
+  if (!llvm::is_contained({8U, 16U, 32U, 64U}, bits) ||
+      checks + proves + !path.empty() != 1) {
+    llvm::errs() << "error: give --check-rules, --prove-rules or a file, and a "
+                    "word of 8, 16, 32 or 64 bits\n";
     return 1;
   }
-  if (StringRef(argv[1]) == "--check-rules")
-    return llvm::to_underlying(checkRules(target, llvm::outs()));
+
+  MLIRContext context;
+  context.loadDialect<GMIRDialect>();
+  ToyTarget target(&context, bits, minimal);
+  ProofOptions proof;
+  proof.only = only;
+  if (path.empty())
+    return llvm::to_underlying(checks
+                                   ? checkRules(target, llvm::outs())
+                                   : proveRules(target, proof, llvm::outs()));
 
   llvm::SourceMgr sources;
   SourceMgrDiagnosticHandler handler(sources, &context);
-  auto module = parseSourceFile<ModuleOp>(argv[1], sources, &context);
+  auto module = parseSourceFile<ModuleOp>(path, sources, &context);
   if (!module)
     return 1;
+  Validator validator;
+  LegalizeOptions options;
+  if (validates)
+    options.observers.push_back(&validator);
   for (FuncOp func : module->getOps<FuncOp>())
-    if (Status status = legalize(func, target); status != Status::Success)
+    if (Status status = legalize(func, target, nullptr, options);
+        status != Status::Success)
       return llvm::to_underlying(status);
-  module->print(llvm::outs());
+  if (validates)
+    validator.printSummary(llvm::outs());
+  else
+    module->print(llvm::outs());
   return 0;
 }

@@ -27,10 +27,20 @@ void Validator::remember(Operation *op, ArrayRef<Bits> operands) {
     seen[random() % seen.size()] = std::move(values);
 }
 
+static bool canHold(Value operand, const Bits &bits) {
+  std::optional<APInt> known = getConstantBits(operand);
+  return bits.value->getBitWidth() == getSizeInBits(operand.getType()) &&
+         (!known || *known == *bits.value);
+}
+
 LogicalResult Validator::notifyRewrite(const Rewrite &rewrite) {
   GenericOp op = rewrite.op;
   SmallVector<BitsList, 0> inputs = std::move(operandsSeen[op]);
   operandsSeen.erase(op);
+  // An op that was erased unseen may have had this address.
+  llvm::erase_if(inputs, [&](const BitsList &seen) {
+    return !llvm::equal(op->getOperands(), seen, canHold);
+  });
   // The runs may not have reached the op, or its edge cases.
   while (inputs.size() < 3 * numSeeds)
     inputs.push_back(pickOperands(op, random));

@@ -17,10 +17,12 @@ using mlir::spirv::ExecutionMode;
 /// Metadata in these namespaces may change what a program means.
 constexpr StringLiteral meaningfulPrefixes[] = {
     "spirv.", "intel_", "reqd_", "max_work_group_size", "max_global_work_dim"};
-/// These of them only describe the source.
+/// These of them only describe the source, or give a hint.
 constexpr StringLiteral ignoredMetadata[] = {
-    "spirv.Source", "spirv.Generator", "spirv.MemoryModel", "spirv.Capability",
-    "spirv.Extension"};
+    "spirv.Source",      "spirv.Generator",
+    "spirv.MemoryModel", "spirv.Capability",
+    "spirv.Extension",   "spirv.String",
+    "spirv.EntryPoint",  "spirv.DecorationCacheControlINTEL"};
 /// These only allow an optimization, or repeat what LLVM IR says.
 constexpr Decoration ignoredDecorations[] = {
     Decoration::RelaxedPrecision,
@@ -131,6 +133,11 @@ auto AnnotationLowering::lowerDecorations(const Metadata *list,
       saturates = true;
     else if (decoration == Decoration::NoContraction && instruction)
       forbidRearranging(instruction);
+    // A host finds a kernel's global by its name.
+    else if (is_contained({Decoration::Binding, Decoration::DescriptorSet},
+                          decoration) &&
+             !module.getTargetTriple().isSPIRVLogical())
+      continue;
     else if (!is_contained(ignoredDecorations, decoration))
       return "the decoration " + std::to_string(number) + " in this place";
   }
@@ -140,6 +147,15 @@ auto AnnotationLowering::lowerDecorations(const Metadata *list,
 }
 
 auto AnnotationLowering::lowerInstruction(Instruction &instruction) -> Problem {
+  // SPIR-V has no flags for exceptions, and a comparison does not round.
+  if (auto *compare = dyn_cast<ConstrainedFPCmpIntrinsic>(&instruction)) {
+    builder.SetInsertPoint(compare);
+    compare->replaceAllUsesWith(builder.CreateFCmp(compare->getPredicate(),
+                                                   compare->getArgOperand(0),
+                                                   compare->getArgOperand(1)));
+    compare->eraseFromParent();
+    return std::nullopt;
+  }
   if (isa<ConstrainedFPIntrinsic>(instruction))
     return "a constrained float op";
   if (auto *call = dyn_cast<CallBase>(&instruction)) {
@@ -152,8 +168,9 @@ auto AnnotationLowering::lowerInstruction(Instruction &instruction) -> Problem {
           tag != "convergencectrl" && tag != GMIRDialect::aliasedAttrName &&
           !isa<AssumeInst>(call))
         return "the operand bundle '" + tag.str() + "'";
-    // No debugger is there to stop.
-    if (call->getIntrinsicID() == Intrinsic::debugtrap) {
+    // No debugger is there to stop, and no runtime to keep a profile.
+    if (call->getIntrinsicID() == Intrinsic::debugtrap ||
+        isa<InstrProfInstBase>(call)) {
       call->eraseFromParent();
       return std::nullopt;
     }
@@ -172,6 +189,10 @@ auto AnnotationLowering::lowerInstruction(Instruction &instruction) -> Problem {
 void AnnotationLowering::addMode(Function &kernel, ExecutionMode mode,
                                  ArrayRef<MDOperand> literals) {
   SmallVector<Metadata *, 4> numbers(literals.begin(), literals.end());
+  if (is_contained({ExecutionMode::LocalSize, ExecutionMode::LocalSizeHint},
+                   mode))
+    while (numbers.size() < 3)
+      numbers.push_back(ConstantAsMetadata::get(builder.getInt32(1)));
   if (mode == ExecutionMode::LocalSize)
     return kernel.setMetadata("reqd_work_group_size",
                               MDNode::get(module.getContext(), numbers));
@@ -274,11 +295,13 @@ auto AnnotationLowering::lowerGlobal(GlobalObject &global) -> Problem {
                             name == "reqd_sub_group_size")) {
       addMode(*function, ExecutionMode::SubgroupSize, node->operands());
     } else if (name == "reqd_work_group_size") {
-      if (node->getNumOperands() != 3 ||
-          any_of(seq(3U), [&, node = node](unsigned i) {
+      if (node->getNumOperands() > 3 ||
+          any_of(seq(node->getNumOperands()), [&, node = node](unsigned i) {
             return !getNumber(node, i).value_or(0);
           }))
-        problem = "a workgroup size other than three positive numbers";
+        problem = "a workgroup size other than up to three positive numbers";
+      else if (function)
+        addMode(*function, ExecutionMode::LocalSize, node->operands());
     } else {
       problem = checkMetadata(name);
     }

@@ -1,11 +1,10 @@
 //===- Binary.cpp - From a spirv.module to words and text -----------------===//
 
 #include "mlir-gisel/spirv/Binary.h"
-#include "passes/spirv/convert/Convert.h"
-#include "llvm/ADT/StringExtras.h"
-
 #include "mlir-gisel/spirv/Sections.h"
 #include "passes/spirv/Grammar.h"
+#include "passes/spirv/convert/Convert.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <spirv-tools/libspirv.hpp>
 
@@ -32,12 +31,14 @@ private:
   /// Adds what the call of a placeholder with `text` stands for.
   LogicalResult expand(const Instruction &call, StringRef text,
                        Instructions &body);
+  void addFunctionPointer(Instruction constant);
 
   spv::Sections &sections;
   Location loc;
   /// What follows the prefix in the linkage name of each placeholder.
   DenseMap<uint32_t, std::string> placeholders;
   DenseMap<uint32_t, size_t> variableIndices;
+  DenseMap<uint32_t, uint32_t> functionTypes;
   /// The variables that have an initial value, each behind its parts.
   Instructions initialized;
   uint32_t voidType = 0;
@@ -117,6 +118,23 @@ LogicalResult Patcher::layOut(StringRef layout, ArrayRef<uint32_t> arguments,
   return success();
 }
 
+/// The constant must point to the function's own type, so it is then cast.
+void Patcher::addFunctionPointer(Instruction constant) {
+  uint32_t type = sections.getBound()++, typed = sections.getBound()++,
+           wantedType = std::exchange(constant.operands[0], type),
+           result = std::exchange(constant.operands[1], typed);
+  uint32_t storage = llvm::find_if(sections.types, [&](const Instruction &own) {
+                       return own.operands[0] == wantedType;
+                     })->operands[1];
+  sections.types.push_back(
+      {Code::OpTypePointer,
+       {type, storage, functionTypes.lookup(constant.operands[2])}});
+  sections.types.push_back(std::move(constant));
+  sections.types.push_back(
+      {Code::OpSpecConstantOp,
+       {wantedType, result, llvm::to_underlying(Code::OpBitcast), typed}});
+}
+
 LogicalResult Patcher::expand(const Instruction &call, StringRef text,
                               Instructions &body) {
   StringRef name = text.split(' ').first;
@@ -136,6 +154,10 @@ LogicalResult Patcher::expand(const Instruction &call, StringRef text,
   if (failed(layOut(text, arguments, own)))
     return failure();
 
+  if (name == "ConstantFunctionPointerINTEL") {
+    addFunctionPointer(std::move(own));
+    return success();
+  }
   if (name == "Variable") {
     auto variable = arguments.size() == 2 ? variableIndices.find(arguments[0])
                                           : variableIndices.end();
@@ -166,6 +188,9 @@ LogicalResult Patcher::run() {
       voidType = own.operands[0];
   for (auto [index, variable] : llvm::enumerate(sections.variables))
     variableIndices[variable.operands[1]] = index;
+  for (const Instruction &own : sections.functions)
+    if (own.opcode == Code::OpFunction)
+      functionTypes[own.operands[1]] = own.operands[3];
   for (const Instruction &own : sections.decorations)
     if (own.opcode == Code::OpDecorate &&
         own.operands[1] ==

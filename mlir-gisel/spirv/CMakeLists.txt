@@ -15,6 +15,7 @@ gisel_add_library(GISelSPIRV
   Images.cpp
   Inlining.cpp
   Interface.cpp
+  Kernels.cpp
   Lines.cpp
   MemberLoads.cpp
   MemoryOps.cpp

@@ -126,8 +126,19 @@ void spv::moveGlobals(Module &module) {
   bool isShader = module.getTargetTriple().isSPIRVLogical();
   for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
     if (variable.getAddressSpace() != Function || variable.isDeclaration() ||
-        variable.use_empty() || !(isShader || variable.isConstant()))
+        variable.use_empty())
       continue;
+    // A kernel's variable can move only if nothing sees its address.
+    if (!isShader && !variable.isConstant()) {
+      if (all_of(variable.uses(), [](Use &use) {
+            return isa<LoadInst>(use.getUser()) ||
+                   (isa<StoreInst>(use.getUser()) &&
+                    use.getOperandNo() == StoreInst::getPointerOperandIndex());
+          }))
+        variable.mutateType(
+            llvm::PointerType::get(module.getContext(), CrossWorkgroup));
+      continue;
+    }
     auto *moved = new GlobalVariable(
         module, variable.getValueType(), variable.isConstant(),
         variable.getLinkage(), variable.getInitializer(), "", &variable,

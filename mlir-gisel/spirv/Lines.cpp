@@ -14,6 +14,8 @@ using namespace mlir::gmir;
 using namespace mlir::gmir::spv;
 using Code = spirv::Opcode;
 
+constexpr StringLiteral markerName = "gmir.mark";
+
 namespace {
 class Marker {
 public:
@@ -37,7 +39,7 @@ private:
 
 Marker::Marker(spirv::ModuleOp module, ArrayAttr files)
     : builder(OpBuilder::atBlockBegin(module.getBody())), files(files) {
-  function = spirv::FuncOp::create(builder, module.getLoc(), "gmir.mark",
+  function = spirv::FuncOp::create(builder, module.getLoc(), markerName,
                                    builder.getFunctionType({}, {}));
   function.setLinkageAttributesAttr(
       builder.getAttr<spirv::LinkageAttributesAttr>(
@@ -89,18 +91,34 @@ void Marker::markBlock(Block *block) {
   }
 }
 
+/// The serializer puts the declarations first, in an order of its own.
+static size_t skipDeclarations(const Instructions &functions) {
+  size_t start = 0;
+  for (auto [index, own] : llvm::enumerate(functions)) {
+    if (own.opcode == Code::OpLabel)
+      break;
+    if (own.opcode == Code::OpFunctionEnd)
+      start = index + 1;
+  }
+  return start;
+}
+
 void Marker::transfer(const Sections &marked, Sections &sections) const {
   DenseMap<uint32_t, uint32_t> numbers, ids;
   for (const Instruction &own : marked.types)
     if (own.opcode == Code::OpConstant)
       numbers[own.operands[1]] = own.operands[2];
   DenseMap<Attribute, uint32_t> strings;
-  uint32_t marker = marked.functions.front().operands[1];
+  uint32_t marker =
+      llvm::find_if(marked.names, [](const Instruction &own) {
+        return own.opcode == Code::OpName && own.getString(1) == markerName;
+      })->operands[0];
 
-  Instructions plain = std::exchange(sections.functions, {});
-  auto next = plain.begin();
-  // The marker's declaration comes first, and takes two instructions.
-  for (const Instruction &own : llvm::drop_begin(marked.functions, 2)) {
+  Instructions plain = sections.functions;
+  sections.functions.resize(skipDeclarations(plain));
+  Instruction *next = plain.data() + sections.functions.size();
+  for (const Instruction &own :
+       llvm::drop_begin(marked.functions, skipDeclarations(marked.functions))) {
     if (own.opcode != Code::OpFunctionCall || own.operands[2] != marker) {
       if (own.opcode == Code::OpVariable ||
           own.opcode == Code::OpFunctionParameter)

@@ -5,6 +5,7 @@
 #include "passes/spirv/Features.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/InstructionSimplify.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/ExpandVectorPredication.h"
@@ -13,6 +14,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/LowerConstantIntrinsics.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -190,18 +192,19 @@ static Value *getFormat(Value *format, Module &module) {
       .CreateGlobalString(text, "format", spv::UniformConstant, &module);
 }
 
-/// Gives each call of a variadic built-in a callee of its own.
+/// Gives each call of a built-in a callee with the types of its arguments.
 static void fixArguments(Module &module) {
   for (Function *callee : to_vector(make_pointer_range(module))) {
     StringRef name = callee->getName();
     bool prints = name == "printf" || name.starts_with("_Z6printf") ||
                   name.contains("__spirv_ocl_printf");
-    if (!callee->isDeclaration() ||
-        !(prints || (callee->isVarArg() && name.contains("__spirv_"))))
+    if (!callee->isDeclaration() || !(prints || name.contains("__spirv_")))
       continue;
     for (User *user : to_vector(callee->users())) {
       auto *call = dyn_cast<CallInst>(user);
-      if (!call || call->getCalledOperand() != callee || call->arg_empty())
+      if (!call || call->getCalledOperand() != callee || call->arg_empty() ||
+          !(prints || callee->isVarArg() ||
+            call->getFunctionType() != callee->getFunctionType()))
         continue;
       SmallVector<Value *> arguments(call->args());
       if (prints && arguments.front()->getType()->isPointerTy())
@@ -231,7 +234,10 @@ static LogicalResult prepareKernels(Module &module, const SourceMap &sources,
     return failure();
   if (promotes)
     spv::promoteVariables(module, analyses);
-  return spv::inlineForKernels(module, sources, analyses);
+  if (failed(spv::inlineForKernels(module, sources, analyses)))
+    return failure();
+  spv::adaptKernels(module, sources);
+  return success();
 }
 
 /// Only a phi can choose between handles.
@@ -259,6 +265,21 @@ static void expandPredication(Function &function) {
       expandVectorPredicationIntrinsic(*call, costs);
 }
 
+/// Nothing unwinds, and no later pass will know more about a value.
+static void answerCompileTimeQuestions(Function &function,
+                                       FunctionAnalysisManager &analyses) {
+  bool unwinds = function.hasPersonalityFn();
+  for (BasicBlock &block : function)
+    if (auto *invoke = dyn_cast<InvokeInst>(block.getTerminator()))
+      changeToCall(invoke);
+  if (unwinds) {
+    removeUnreachableBlocks(function);
+    function.setPersonalityFn(nullptr);
+  }
+  lowerConstantIntrinsics(
+      function, analyses.getResult<TargetLibraryAnalysis>(function), nullptr);
+}
+
 LogicalResult spv::prepareModule(Module &module, const Features &features,
                                  const SourceMap &sources) {
   FunctionAnalysisManager analyses;
@@ -270,8 +291,10 @@ LogicalResult spv::prepareModule(Module &module, const Features &features,
   for (llvm::Function &function : module) {
     if (isShader && failed(markEntryPoint(function, sources)))
       return failure();
-    if (!function.isDeclaration())
-      lowerStack(function, features.stackBytes);
+    if (function.isDeclaration())
+      continue;
+    answerCompileTimeQuestions(function, analyses);
+    lowerStack(function, features.stackBytes);
   }
   if (failed(lowerAnnotations(module, sources)) ||
       failed(isShader ? prepareShader(module, sources, analyses)

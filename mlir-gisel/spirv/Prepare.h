@@ -86,6 +86,11 @@ bool isInterface(const llvm::GlobalVariable &variable);
 /// whole. In a shader, only entry points may use one by now.
 LogicalResult lowerInterface(llvm::Module &module, const SourceMap &sources);
 
+/// Makes each kernel one that OpenCL can launch: its arguments get types that a
+/// host can pass, and it gives local memory its initial values. No kernel may
+/// have a caller.
+void adaptKernels(llvm::Module &module, const SourceMap &sources);
+
 /// Gives each alloca a size and a place at the start of its function, or else a
 /// part of an array of `stackBytes` there.
 void lowerStack(llvm::Function &function, unsigned stackBytes);

@@ -4,6 +4,7 @@
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "passes/spirv/Features.h"
+#include "passes/spirv/Images.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Frontend/HLSL/CBuffer.h"
 #include "llvm/IR/IRBuilder.h"
@@ -11,8 +12,6 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/Transforms/Utils/Local.h"
-
-#include "passes/spirv/Images.h"
 #include <map>
 
 using namespace llvm;
@@ -122,6 +121,18 @@ static std::optional<Binding> readBinding(IntrinsicInst &creation) {
   return Binding{numbers[0], numbers[1], isCounter(creation) ? 1 : numbers[2]};
 }
 
+/// The counters of an array of buffers are an array with the same index.
+static IntrinsicInst &getOwner(IntrinsicInst &creation) {
+  auto *owner = dyn_cast<IntrinsicInst>(creation.getArgOperand(0));
+  return isCounter(creation) && owner &&
+                 is_contained(
+                     {Intrinsic::spv_resource_handlefrombinding,
+                      Intrinsic::spv_resource_handlefromimplicitbinding},
+                     owner->getIntrinsicID())
+             ? *owner
+             : creation;
+}
+
 std::nullptr_t ResourceLowering::refuse(Instruction &culprit,
                                         const Twine &reason) {
   if (!std::exchange(hasFailed, true))
@@ -147,12 +158,7 @@ GlobalVariable *ResourceLowering::getBuffer(IntrinsicInst &creation) {
                   "the set, binding and count of a resource must be constants");
   if (isImplicit(creation))
     binding->number = implicitBindings[{binding->set, binding->number}];
-  if (auto *owner = isCounter(creation)
-                        ? dyn_cast<IntrinsicInst>(creation.getArgOperand(0))
-                        : nullptr;
-      owner && readBinding(*owner).value_or(Binding()).count != 1)
-    return refuse(creation,
-                  "the counters of an array of buffers are not supported");
+  binding->count = readBinding(getOwner(creation)).value_or(Binding()).count;
 
   auto *type = cast<TargetExtType>(creation.getType());
   GlobalVariable *&buffer = buffers[{binding->set, binding->number, type}];
@@ -192,13 +198,12 @@ Value *ResourceLowering::getPointer(Value *handle, Instruction &user) {
       creation && creations.contains(creation)) {
     IRBuilder<> builder(creation);
     pointer = getBuffer(*creation);
-    if (pointer && !isCounter(*creation) &&
-        readBinding(*creation).value_or(Binding()).count != 1)
+    IntrinsicInst &owner = getOwner(*creation);
+    if (pointer && readBinding(owner).value_or(Binding()).count != 1)
       pointer = builder.CreatePtrAdd(
-          pointer,
-          builder.CreateShl(builder.CreateZExt(creation->getArgOperand(3),
-                                               builder.getInt64Ty()),
-                            32));
+          pointer, builder.CreateShl(builder.CreateZExt(owner.getArgOperand(3),
+                                                        builder.getInt64Ty()),
+                                     32));
   } else if (auto *phi = dyn_cast<PHINode>(handle)) {
     PHINode *own =
         IRBuilder<>(phi).CreatePHI(type, phi->getNumIncomingValues());

@@ -9,6 +9,9 @@ using namespace mlir::gmir::opcodes;
 
 /// Falls as a width is rounded up to whole words, and as it loses words.
 static uint64_t measureWidth(Type type, unsigned word) {
+  // On any machine, narrow floats are computed in f32.
+  if (isa<FloatType>(getLaneType(type)))
+    word = std::max(word, 32U);
   uint64_t bits = getLaneBits(type), padded = llvm::alignTo(bits, word);
   return padded + (padded - bits);
 }

@@ -24,7 +24,7 @@ def matrix_op(name: str, opcode: int, kinds: str) -> Entry:
             "operands": [{"kind": kind} for kind in kinds.split()]}
 
 
-# What Debian 12's headers are too old for.
+# What Debian 12's headers lack, or state too narrowly.
 LATER_INSTRUCTIONS = [
     matrix_op("OpCooperativeMatrixLoadKHR", 4457, "IdResultType IdResult IdRef IdRef IdRef? MemoryAccess?"),
     matrix_op("OpCooperativeMatrixStoreKHR", 4458, "IdRef IdRef IdRef IdRef? MemoryAccess?"),
@@ -32,7 +32,9 @@ LATER_INSTRUCTIONS = [
     matrix_op("OpCooperativeMatrixLengthKHR", 4460, "IdResultType IdResult IdRef"),
 ]
 LATER_ENUMERANTS = {
-    "Capability": [extension("SPV_KHR_bfloat16", enumerant="BFloat16TypeKHR", value=5116),
+    "Capability": [{"enumerant": "Groups", "value": 18},
+                   extension("SPV_KHR_shader_clock", enumerant="ShaderClockKHR", value=5055),
+                   extension("SPV_KHR_bfloat16", enumerant="BFloat16TypeKHR", value=5116),
                    extension("SPV_KHR_bfloat16", enumerant="BFloat16CooperativeMatrixKHR", value=5118),
                    extension("SPV_KHR_cooperative_matrix", enumerant="CooperativeMatrixKHR", value=6022)],
     "ExecutionMode": [extension("SPV_KHR_maximal_reconvergence", enumerant="MaximallyReconvergesKHR", value=6023,
@@ -64,7 +66,7 @@ def list_instructions(entries: list[Entry], prefix: str) -> dict[str, str]:
         has_result = bool(prefix) or any(operand["kind"] == "IdResultType" for operand in operands)
         needs = spell_needs([other for other in entries if other["opcode"] == entry["opcode"]])
         is_callable = (entry.get("class") not in DECLARATIONS
-                       or entry["opname"].startswith("OpDemote")) and entry["opname"] != "OpVariable"
+                       or entry["opname"].startswith("OpDemote")) and not entry["opname"].endswith(("Variable", "Chain"))
         for name in (entry["opname"], *entry.get("aliases", [])):
             rows[prefix + name.removeprefix("Op")] = (
                 f'{entry["opcode"]}, {str(has_result).lower()}, {str(is_callable).lower()}, '
@@ -73,7 +75,9 @@ def list_instructions(entries: list[Entry], prefix: str) -> dict[str, str]:
 
 
 def list_enumerants(kind: Entry) -> dict[str, str]:
-    entries = LATER_ENUMERANTS.get(kind["kind"], []) + kind.get("enumerants", [])
+    later = LATER_ENUMERANTS.get(kind["kind"], [])
+    entries = later + [entry for entry in kind.get("enumerants", [])
+                       if all(entry["enumerant"] != other["enumerant"] for other in later)]
     rows = {}
     for entry in entries:
         needs = spell_needs([other for other in entries if other["value"] == entry["value"]])

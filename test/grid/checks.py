@@ -146,6 +146,9 @@ class Checker:
             size = sum(target.output_size(trial.case) for trial in trials)
             group = 1 if target.name == "opencl" else target.invocations  # PoCL takes long to vectorize a workgroup
             later = [] if target.is_spirv or len(trials) == 1 else [f"--then=k{n}" for n in range(len(trials))]
+            if image := trials[0].case.image:
+                (texels := Path(scratch, "texels")).write_bytes(bytes(16 * target.invocations))
+                later = [f"{image}:{texels}:{texels}"]
             execute(runner, compiled, "k", str(target.invocations), str(group), f"in:{operands}",
                     f"out:{size}:{result}", *later)
             return result.read_bytes()

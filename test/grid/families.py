@@ -6,6 +6,7 @@ import random
 from collections.abc import Iterator
 
 from model import FLOAT_BITS, POINTER, Case, Type, mask
+from shader_families import images, subgroups
 
 ELEMENTS = (*(f"i{bits}" for bits in (1, 2, 7, 8, 13, 16, 24, 32, 33, 48, 64, 65, 96, 128, 200)), *FLOAT_BITS, POINTER)
 LENGTHS = (0, 1, 2, 3, 4, 6, 11, 17, 33)
@@ -161,7 +162,7 @@ def floats(t: Type) -> Iterator[Case]:
 
 
 def grid() -> Iterator[Case]:
-    for family in (moves, control_flow, memory, integers, shifts_and_divisions, floats):
+    for family in (moves, control_flow, memory, integers, shifts_and_divisions, floats, subgroups, images):
         for element in ELEMENTS:
             for length in LENGTHS:
                 if Type(element, length).size <= 2200:

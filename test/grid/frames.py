@@ -112,16 +112,17 @@ def definition(case: Case, target: Target, on_host: bool = False, suffix: str = 
     return text.replace("@helper", f"@helper{suffix and suffix + '.'}")
 
 
-def entry(target: Target) -> str:
+def entry(target: Target, is_convergent: bool = False) -> str:
     """A module, up to the definition of %id."""
     head, buffers = f'target triple = "{target.triple}"\n', f"{POINTER} noalias %in, {POINTER} noalias %out"
+    convergent = "convergent " * is_convergent
     if target.is_shader:
         # One workgroup, so that its invocations diverge.
         return rf"""{head}
 @in.name = private constant [3 x i8] c"in\00"
 @out.name = private constant [4 x i8] c"out\00"
 
-define void @k() "hlsl.shader"="compute" "hlsl.numthreads"="{target.invocations},1,1" {{
+define void @k() {convergent}"hlsl.shader"="compute" "hlsl.numthreads"="{target.invocations},1,1" {{
 %in = call {BUFFER} @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @in.name)
 %out = call {BUFFER} @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr @out.name)
 %id = call i32 @llvm.spv.thread.id.i32(i32 0)
@@ -131,7 +132,7 @@ define void @k() "hlsl.shader"="compute" "hlsl.numthreads"="{target.invocations}
         return f"""{head}
 declare spir_func {size} @_Z13get_global_idj(i32)
 
-define spir_kernel void @k({buffers}) {{
+define spir_kernel void @k({buffers}) {convergent}{{
 %id.size = call spir_func {size} @_Z13get_global_idj(i32 0)
 %id = {convert("%id.size", size, WORD)}
 """
@@ -142,7 +143,7 @@ define amdgpu_kernel void @k({buffers}) {{
 
 
 def module(case: Case, target: Target) -> str:
-    return entry(target) + definition(case, target)
+    return entry(target, case.uses_subgroups) + definition(case, target)
 
 
 def joint_module(cases: Sequence[Case], target: Target) -> str:

@@ -68,6 +68,8 @@ class Case:
     allocas: str = ""  # for the entry block
     on_host: Case | None = None  # what the host runs in its place
     passes: int = 1  # how often the host must run all invocations, where they read each other's results
+    uses_subgroups: bool = False
+    image: str = ""  # the host's argument, up to its files, for an image at binding 2 with a texel for each invocation
 
 
 def mask(lanes: Sequence[int]) -> str:

@@ -29,7 +29,10 @@ class Target:
 
     def takes(self, case: Case) -> bool:
         return not (any(t.element in self.lacks for t in (*case.operands, case.result))
-                    or self.is_shader and "%slot" in case.body)
+                    or self.is_shader and "%slot" in case.body
+                    or case.image and not self.is_shader
+                    # PoCL's subgroups cannot diverge.
+                    or case.uses_subgroups and self.name not in ("vulkan", "opencl32"))
 
     def element_bytes(self, t: Type) -> int:
         return max(4 if self.is_shader else 1, 1 << ((t.bits + 7) // 8 - 1).bit_length())

@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <sstream>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 using namespace runner;
@@ -26,9 +27,20 @@ void runner::die(Exit status, const std::string &message) {
 }
 
 static std::string syntaxOf(Kind kind) {
-  static constexpr const char *syntax[] = {
-      "in:FILE",   "out:BYTES:FILE", "inout:FROM:TO", "uniform:FILE",
-      "push:FILE", "value:FILE",     "local:BYTES"};
+  static constexpr const char *syntax[] = {"in:FILE",
+                                           "out:BYTES:TO",
+                                           "inout:FROM:TO",
+                                           "uniform:FILE",
+                                           "push:FILE",
+                                           "value:FILE",
+                                           "local:BYTES",
+                                           "texels:FORMAT:FILE",
+                                           "rwtexels:FORMAT:FROM:TO",
+                                           "image:FORMAT:WIDTH:FROM:TO",
+                                           "sampler:LINEAR",
+                                           "spec:ID:FILE",
+                                           "draw:SHADER:ATTRIBUTES:FILE",
+                                           "target:FORMAT:WIDTH:FROM:TO"};
   return syntax[static_cast<size_t>(kind)];
 }
 
@@ -39,19 +51,34 @@ static std::string syntaxOf(std::initializer_list<Kind> kinds) {
   return text;
 }
 
-static uint32_t parsePositive(const std::string &text) {
+static uint32_t parseNumber(const std::string &text, uint32_t least) {
   uint32_t value = 0;
   const char *end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, value).ptr != end || !value)
-    die(Exit::Usage, "'" + text + "' is not a positive 32-bit number");
+  auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (stop != end || error != std::errc() || value < least)
+    die(Exit::Usage, "'" + text + "' is not a " + (least ? "positive " : "") +
+                         "32-bit number");
   return value;
+}
+
+static Format parseFormat(const std::string &text) {
+  static constexpr const char *suffixes[] = {"ui", "i", "f", ""};
+  for (unsigned channels : {1, 2, 4})
+    for (unsigned bits : {8, 16, 32, 64})
+      for (auto number : {Format::Unsigned, Format::Signed, Format::Float,
+                          Format::Normalized})
+        if (text == std::string("rgba", channels) + std::to_string(bits) +
+                        suffixes[number] &&
+            (bits == 8) == (number == Format::Normalized))
+          return {channels, bits, number};
+  die(Exit::Usage, "'" + text + "' is no format");
 }
 
 static std::vector<size_t> parseSizes(const std::string &text) {
   std::vector<size_t> sizes;
   std::istringstream list(text + ",");
   for (std::string each; std::getline(list, each, ',');)
-    sizes.push_back(parsePositive(each));
+    sizes.push_back(parseNumber(each, 1));
   return sizes;
 }
 
@@ -75,27 +102,6 @@ static std::vector<char> readFile(const std::string &path) {
   if (bytes.empty())
     die(Exit::Failure, path + ": the file is empty");
   return bytes;
-}
-
-static Argument readArgument(Kind kind, const std::string &text) {
-  if (kind == Kind::Local)
-    return {kind, std::vector<char>(parsePositive(text)), ""};
-  if (kind != Kind::Out && kind != Kind::InOut)
-    return {kind, readFile(text), ""};
-  auto [source, outPath] = split(text);
-  if (kind == Kind::InOut)
-    return {kind, readFile(source), outPath};
-  // With this filling, a missing store cannot pass for a zero.
-  return {kind, std::vector<char>(parsePositive(source), '\xCD'), outPath};
-}
-
-static Argument parseArgument(const std::string &text,
-                              std::initializer_list<Kind> kinds) {
-  auto [name, rest] = split(text);
-  for (Kind kind : kinds)
-    if (split(syntaxOf(kind)).first == name)
-      return readArgument(kind, rest);
-  die(Exit::Usage, "'" + text + "' is none of " + syntaxOf(kinds));
 }
 
 /// Also checks for the entry point, since lavapipe crashes without it.
@@ -123,6 +129,54 @@ static std::vector<uint32_t> readModule(const std::string &path,
   return words;
 }
 
+static void readField(const std::string &name, const std::string &text,
+                      const std::string &entry, Argument &argument) {
+  if (name == "FILE" || name == "FROM")
+    argument.bytes = readFile(text);
+  else if (name == "TO")
+    argument.outPath = text;
+  // With this filling, a missing store cannot pass for a zero.
+  else if (name == "BYTES")
+    argument.bytes.assign(parseNumber(text, 1), '\xCD');
+  else if (name == "FORMAT")
+    argument.format = parseFormat(text);
+  else if (name == "SHADER")
+    argument.module = readModule(text, entry);
+  else
+    argument.number =
+        parseNumber(text, name == "WIDTH" || name == "ATTRIBUTES");
+}
+
+static Argument parseArgument(const std::string &text, const std::string &entry,
+                              std::initializer_list<Kind> kinds) {
+  auto [name, rest] = split(text);
+  Argument argument{};
+  if (size_t dot = name.find('.'), equals = name.find('=');
+      dot < equals && equals != std::string::npos) {
+    argument.binding = {parseNumber(name.substr(0, dot), 0),
+                        parseNumber(name.substr(dot + 1, equals - dot - 1), 0)};
+    name.erase(0, equals + 1);
+  }
+  for (Kind kind : kinds) {
+    auto [own, fields] = split(syntaxOf(kind));
+    if (own != name)
+      continue;
+    argument.kind = kind;
+    for (std::string field, value; fields.find(':') != std::string::npos;) {
+      std::tie(field, fields) = split(fields);
+      std::tie(value, rest) = split(rest);
+      readField(field, value, entry, argument);
+    }
+    readField(fields, rest, entry, argument);
+    if (argument.format.bits &&
+        argument.bytes.size() %
+            (argument.format.getBytes() * std::max(argument.number, 1U)))
+      die(Exit::Failure, "'" + text + "' does not hold whole rows of texels");
+    return argument;
+  }
+  die(Exit::Usage, "'" + text + "' is none of " + syntaxOf(kinds));
+}
+
 Job runner::parseJob(int argc, char **argv, std::initializer_list<Kind> kinds) {
   if (argc < 5)
     die(Exit::Usage, std::string("usage: ") + argv[0] +
@@ -135,7 +189,7 @@ Job runner::parseJob(int argc, char **argv, std::initializer_list<Kind> kinds) {
                   [](size_t all, size_t group) { return all % group == 0; }))
     die(Exit::Usage, "INVOCATIONS must be a multiple of LOCAL_SIZE");
   for (int i = 5; i < argc; ++i)
-    job.arguments.push_back(parseArgument(argv[i], kinds));
+    job.arguments.push_back(parseArgument(argv[i], job.entry, kinds));
   if (std::filesystem::path(argv[1]).extension() == ".cl") {
     std::vector<char> text = readFile(argv[1]);
     job.source.assign(text.begin(), text.end());
@@ -146,7 +200,9 @@ Job runner::parseJob(int argc, char **argv, std::initializer_list<Kind> kinds) {
 }
 
 void runner::writeOutputs(const Job &job) {
-  for (const auto &[kind, bytes, path] : job.arguments) {
+  for (const Argument &argument : job.arguments) {
+    const std::vector<char> &bytes = argument.bytes;
+    const std::string &path = argument.outPath;
     if (path.empty())
       continue;
     std::FILE *file = std::fopen(path.c_str(), "wb");

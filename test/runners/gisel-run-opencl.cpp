@@ -63,6 +63,58 @@ static cl_program buildProgram(cl_context context, cl_device_id device,
                          std::to_string(status) + ": " + log.data());
 }
 
+static cl_mem createImage(cl_context context, Argument &argument,
+                          cl_int &status) {
+  const Format &own = argument.format;
+  bool isWide = own.bits == 32;
+  const int types[] = {isWide ? CL_UNSIGNED_INT32 : CL_UNSIGNED_INT16,
+                       isWide ? CL_SIGNED_INT32 : CL_SIGNED_INT16,
+                       isWide ? CL_FLOAT : CL_HALF_FLOAT, CL_UNORM_INT8};
+  cl_image_format format = {
+      static_cast<cl_channel_order>(own.channels == 1   ? CL_R
+                                    : own.channels == 2 ? CL_RG
+                                                        : CL_RGBA),
+      static_cast<cl_channel_type>(types[own.number])};
+  cl_image_desc shape = {};
+  shape.image_type = CL_MEM_OBJECT_IMAGE2D;
+  shape.image_width = argument.number;
+  shape.image_height = argument.getHeight();
+  return clCreateImage(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                       &format, &shape, argument.bytes.data(), &status);
+}
+
+/// It takes coordinates in texels, and clamps them to the edge.
+static cl_sampler createSampler(cl_context context, bool isLinear) {
+  const cl_sampler_properties properties[] = {
+      CL_SAMPLER_NORMALIZED_COORDS,
+      CL_FALSE,
+      CL_SAMPLER_ADDRESSING_MODE,
+      CL_ADDRESS_CLAMP_TO_EDGE,
+      CL_SAMPLER_FILTER_MODE,
+      static_cast<cl_sampler_properties>(isLinear ? CL_FILTER_LINEAR
+                                                  : CL_FILTER_NEAREST),
+      0};
+  cl_int status;
+  cl_sampler sampler =
+      clCreateSamplerWithProperties(context, properties, &status);
+  check(status, "clCreateSamplerWithProperties");
+  return sampler;
+}
+
+static void readBack(cl_command_queue queue, cl_mem memory,
+                     Argument &argument) {
+  std::vector<char> &bytes = argument.bytes;
+  if (argument.kind != Kind::Image)
+    return check(clEnqueueReadBuffer(queue, memory, CL_TRUE, 0, bytes.size(),
+                                     bytes.data(), 0, nullptr, nullptr),
+                 "clEnqueueReadBuffer");
+  const size_t origin[3] = {},
+               region[] = {argument.number, argument.getHeight(), 1};
+  check(clEnqueueReadImage(queue, memory, CL_TRUE, origin, region, 0, 0,
+                           bytes.data(), 0, nullptr, nullptr),
+        "clEnqueueReadImage");
+}
+
 /// Returns the argument's buffer, or null if it needs none.
 static cl_mem setArgument(cl_context context, cl_kernel kernel, cl_uint index,
                           Argument &argument) {
@@ -73,11 +125,20 @@ static cl_mem setArgument(cl_context context, cl_kernel kernel, cl_uint index,
     check(clSetKernelArg(kernel, index, bytes.size(), value), what);
     return nullptr;
   }
+  if (argument.kind == Kind::Sampler) {
+    cl_sampler sampler = createSampler(context, argument.number);
+    check(clSetKernelArg(kernel, index, sizeof(cl_sampler),
+                         static_cast<const void *>(&sampler)),
+          what);
+    return nullptr;
+  }
   cl_int status;
   cl_mem buffer =
-      clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                     bytes.size(), bytes.data(), &status);
-  check(status, "clCreateBuffer");
+      argument.kind == Kind::Image
+          ? createImage(context, argument, status)
+          : clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                           bytes.size(), bytes.data(), &status);
+  check(status, what);
   check(clSetKernelArg(kernel, index, sizeof(cl_mem),
                        static_cast<const void *>(&buffer)),
         what);
@@ -96,8 +157,9 @@ static void launch(cl_command_queue queue, cl_kernel kernel, const Job &job) {
 }
 
 int main(int argc, char **argv) {
-  Job job = parseJob(
-      argc, argv, {Kind::In, Kind::Out, Kind::InOut, Kind::Value, Kind::Local});
+  Job job = parseJob(argc, argv,
+                     {Kind::In, Kind::Out, Kind::InOut, Kind::Value,
+                      Kind::Local, Kind::Image, Kind::Sampler});
   cl_device_id device = findDevice();
 
   cl_int status;
@@ -119,10 +181,7 @@ int main(int argc, char **argv) {
   for (cl_uint i = 0; i < buffers.size(); ++i) {
     if (!buffers[i])
       continue;
-    std::vector<char> &bytes = job.arguments[i].bytes;
-    check(clEnqueueReadBuffer(queue, buffers[i], CL_TRUE, 0, bytes.size(),
-                              bytes.data(), 0, nullptr, nullptr),
-          "clEnqueueReadBuffer");
+    readBack(queue, buffers[i], job.arguments[i]);
     clReleaseMemObject(buffers[i]);
   }
   writeOutputs(job);

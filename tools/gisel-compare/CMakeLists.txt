@@ -17,9 +17,12 @@ add_executable(gisel-compare
   Options.cpp
   Parse.cpp
   Process.cpp
+  ReadJSON.cpp
+  Regressions.cpp
   Results.cpp
   RunLines.cpp
   Statistics.cpp
+  Summary.cpp
   Tables.cpp
   Toolchain.cpp
   WriteCSV.cpp

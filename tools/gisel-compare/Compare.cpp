@@ -2,14 +2,16 @@
 
 #include "tools/gisel-compare/Compare.h"
 #include "tools/gisel-compare/Cases.h"
+#include "tools/gisel-compare/ReadJSON.h"
+#include "tools/gisel-compare/Regressions.h"
 #include "tools/gisel-compare/Statistics.h"
 #include "tools/gisel-compare/Writers.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/ThreadPool.h"
 #include "llvm/TargetParser/Host.h"
-
 #include <atomic>
 #include <ctime>
 #include <mutex>
@@ -119,7 +121,8 @@ public:
             .rtrim());
     group.isSPIRV = target.isSPIRV();
     for (const Side &side : sides)
-      group.sides.push_back({side.name, quoteCommand(side.command)});
+      group.sides.push_back(
+          {side.name, quoteCommand(side.command), side.isOurs});
     group.files.resize(inputs.paths.size());
   }
 
@@ -187,6 +190,44 @@ static Expected<Report> measure(const Options &options, const Toolchain &tools,
   return report;
 }
 
+/// A mistake in a variant's flags would else count as a failure of each file.
+static Error checkVariants(const Options &options, const Toolchain &tools,
+                           const Target &target, Launcher &launcher) {
+  std::vector<Side> sides = getSides(tools, target, options);
+  for (Side &side :
+       llvm::MutableArrayRef(sides).slice(1, options.variants.size())) {
+    llvm::append_values(side.command, "-x", "ir", "--emit=legal", "/dev/null");
+    if (Execution run = launcher.run(side.command, options.timeoutSeconds);
+        !run.succeeded())
+      return llvm::createStringError(
+          "the variant '" + side.name +
+          "' fails on an empty file: " + StringRef(run.log).split('\n').first);
+  }
+  return Error::success();
+}
+
+Expected<bool> compare::runOnReports(const Options &options) {
+  std::vector<Report> reports;
+  for (StringRef path : options.reports)
+    if (Error error = readReport(path).moveInto(reports.emplace_back()))
+      return error;
+  if (reports.size() == 2)
+    return printRegressions(reports.front(), reports.back(), options,
+                            llvm::outs());
+  if (!options.outputFolder.empty()) {
+    if (llvm::sys::fs::equivalent(options.outputFolder + "/report.json",
+                                  options.reports.front()))
+      return llvm::createStringError(
+          "-o would overwrite the report and its page; name another folder");
+    if (Error error = checkOutputFolder(options.outputFolder))
+      return error;
+    if (Error error = writeReports(reports.front(), options.outputFolder))
+      return error;
+  }
+  writeText(reports.front(), llvm::outs());
+  return false;
+}
+
 Error compare::runComparison(const Options &options) {
   Expected<Toolchain> tools = Toolchain::find(options);
   if (!tools)
@@ -202,6 +243,10 @@ Error compare::runComparison(const Options &options) {
   Expected<std::vector<InputGroup>> inputs = findInputs(options);
   if (!inputs)
     return inputs.takeError();
+  for (const InputGroup &group : *inputs)
+    if (Error error =
+            checkVariants(options, *tools, group.target, *launchers.front()))
+      return error;
   Expected<Report> report = measure(options, *tools, *inputs, launchers);
   if (!report)
     return report.takeError();

@@ -11,6 +11,10 @@ namespace gisel::compare {
 /// failure is a result, not an error. Bad input changes no file.
 Error runComparison(const Options &options);
 
+/// Prints one stored report again, or compares two. Gives whether the second is
+/// worse.
+Expected<bool> runOnReports(const Options &options);
+
 } // namespace gisel::compare
 
 #endif // GISEL_TOOLS_GISEL_COMPARE_COMPARE_H

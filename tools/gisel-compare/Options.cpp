@@ -3,6 +3,8 @@
 #include "tools/gisel-compare/Options.h"
 #include "mlir-gisel/support/CommandLine.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/StringSaver.h"
 #include "llvm/TargetParser/TargetParser.h"
 
 using namespace gisel;
@@ -13,8 +15,10 @@ namespace {
 struct Flags {
   cl::OptionCategory category{"Comparison options"};
   cl::cat listed{category};
-  cl::list<std::string> inputs{cl::Positional, cl::OneOrMore,
-                               cl::desc("<files or folders>"), listed};
+  cl::list<std::string> inputs{
+      cl::Positional, cl::OneOrMore,
+      cl::desc("<files or folders> | <report.json> | <old.json> <new.json>"),
+      listed};
   cl::opt<std::string> output{
       "o", cl::desc("Write the reports here (default: gisel-report)"),
       cl::value_desc("folder"), cl::init("gisel-report"), listed};
@@ -41,6 +45,17 @@ struct Flags {
                               cl::value_desc("flag"), listed};
   cl::list<std::string> llcs{"llc", cl::desc("Add another llc as a peer"),
                              cl::value_desc("path"), listed};
+  cl::list<std::string> variants{
+      "variant", cl::desc("Add gisel-opt with these flags as a side"),
+      cl::value_desc("name=flags"), listed};
+  cl::list<std::string> measures{
+      "measures", cl::CommaSeparated,
+      cl::desc("What counts between two reports (default: "
+               "final_instructions,vgprs,spills,occupancy)"),
+      cl::value_desc("keys"), listed};
+  cl::opt<double> tolerance{
+      "tolerance", cl::desc("By how much a measure may get worse (default: 0)"),
+      cl::value_desc("percent"), listed};
   cl::opt<std::string> runners{
       "runners", cl::desc("Where gisel-run-vulkan and gisel-run-opencl are"),
       cl::value_desc("folder"), listed};
@@ -93,6 +108,68 @@ static Error validate(const Flags &flags) {
     return llvm::createStringError("--batch needs at least one repeat");
   if (flags.output.empty())
     return llvm::createStringError("-o needs the name of a folder");
+  if (!(flags.tolerance >= 0))
+    return llvm::createStringError("--tolerance must not be negative");
+  return Error::success();
+}
+
+static Error addVariant(StringRef text, Options &options) {
+  auto [name, flags] = text.split('=');
+  if (!llvm::Regex("^[[:alnum:]][[:alnum:]_.+-]*$").match(name) ||
+      !text.contains('='))
+    return llvm::createStringError("--variant takes NAME=FLAGS, with letters, "
+                                   "digits and _.+- in the name, not '" +
+                                   text + "'");
+  if (llvm::Regex("^(ours|(globalisel|selectiondag|llvm-spirv)(-[0-9]+)?)$")
+          .match(name) ||
+      llvm::any_of(options.variants, [name = name](const Variant &other) {
+        return other.name == name;
+      }))
+    return llvm::createStringError("there is already a side '" + name + "'");
+  llvm::BumpPtrAllocator allocator;
+  llvm::StringSaver saver(allocator);
+  llvm::SmallVector<const char *> words;
+  cl::TokenizeGNUCommandLine(flags, saver, words);
+  options.variants.push_back({name.str(), Strings(words.begin(), words.end())});
+  return Error::success();
+}
+
+/// Takes the inputs as reports, if that is what they are.
+static Error findReports(const Flags &flags, Options &options) {
+  size_t count = llvm::count_if(options.inputs, [](StringRef path) {
+    return path.ends_with_insensitive(".json");
+  });
+  if (count > 2 || (count && count != options.inputs.size()))
+    return llvm::createStringError(
+        "give one report to print or two to compare, and no other input");
+  if (count)
+    options.reports = std::exchange(options.inputs, {});
+  for (const cl::Option *flag :
+       llvm::make_second_range(cl::getRegisteredOptions())) {
+    bool judges = llvm::is_contained(
+        {flags.measures.ArgStr, flags.tolerance.ArgStr}, flag->ArgStr);
+    if (flag->getNumOccurrences() &&
+        (judges ? count != 2 : count == 2 || (count && flag != &flags.output)))
+      return llvm::createStringError(
+          "'" + flag->ArgStr + "' is an option " +
+          (judges ? "only for two reports"
+                  : "for compiling files, not for reports"));
+  }
+  // A stored report has no code, so its page must not replace one that has.
+  if (count && !flags.output.getNumOccurrences())
+    options.outputFolder.clear();
+
+  options.tolerance = flags.tolerance / 100;
+  if (flags.measures.empty())
+    options.judgedMeasures = {Measure::FinalInstructions, Measure::VGPRs,
+                              Measure::Spills, Measure::Occupancy};
+  for (StringRef key : flags.measures) {
+    const MeasureInfo *info = llvm::find_if(
+        getMeasures(), [&](const MeasureInfo &own) { return own.key == key; });
+    if (info == getMeasures().end())
+      return llvm::createStringError("there is no measure '" + key + "'");
+    options.judgedMeasures.push_back(info->measure);
+  }
   return Error::success();
 }
 
@@ -125,5 +202,10 @@ Expected<Options> compare::parseOptions(int argc, char **argv) {
   options.codeLines = flags.codeLines;
   options.timesFunctions = flags.timeFunctions;
   options.timesBatches = flags.batch;
+  for (StringRef variant : flags.variants)
+    if (Error error = addVariant(variant, options))
+      return error;
+  if (Error error = findReports(flags, options))
+    return error;
   return options;
 }

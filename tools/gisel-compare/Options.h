@@ -9,11 +9,20 @@ namespace gisel::compare {
 
 enum class RunLineChoice : uint8_t { First, Newest, None };
 
+/// A further side: gisel-opt with more flags.
+struct Variant {
+  std::string name;
+  Strings flags;
+};
+
 struct Options {
   Strings commandLine;
   Strings inputs;
+  /// In place of the inputs: one to print again, or two to compare.
+  Strings reports;
   std::string only;
   unsigned every = 1;
+  /// Empty if no file is to be written.
   std::string outputFolder;
 
   std::string triple;
@@ -22,6 +31,7 @@ struct Options {
   /// What every compiler is given, besides the triple and the processor.
   Strings flags;
   Strings extraLLCs;
+  std::vector<Variant> variants;
   std::string runnerFolder;
 
   unsigned jobs = 1;
@@ -31,6 +41,10 @@ struct Options {
   unsigned codeLines = 0;
   bool timesFunctions = true;
   bool timesBatches = false;
+
+  /// What counts between two reports, and by what share it may get worse.
+  std::vector<Measure> judgedMeasures;
+  double tolerance = 0;
 };
 
 Expected<Options> parseOptions(int argc, char **argv);

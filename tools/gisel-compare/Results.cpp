@@ -3,6 +3,7 @@
 #include "tools/gisel-compare/Results.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include <cmath>
 
 using namespace gisel;
 using namespace gisel::compare;
@@ -86,10 +87,36 @@ std::vector<std::pair<StringRef, StringRef>> compare::getDefinitions() {
        "for all sides, unless every side has it in the whole file's output."},
       {"median and spread",
        "A time is the median of the repeats, in which the sides take turns. "
-       "Its spread is the largest sample less the smallest."}};
+       "Its spread is the largest sample less the smallest."},
+      {"interval",
+       "Student's 95% confidence interval over the repeats. For a ratio, each "
+       "repeat gives one geometric mean, and the interval is taken of their "
+       "logarithms. It covers the noise of this machine on these files, and "
+       "says nothing of other files."}};
   for (const MeasureInfo &info : getMeasures())
     definitions.emplace_back(info.title, info.definition);
   return definitions;
+}
+
+/// The 97.5th percentile of Student's distribution, to within 0.2%.
+static double getStudentFactor(size_t freedom) {
+  static constexpr double few[] = {12.706, 4.303, 3.182, 2.776};
+  if (freedom <= std::size(few))
+    return few[freedom - 1];
+  double inverse = 1.0 / static_cast<double>(freedom);
+  return 1.96 + inverse * (2.372 + inverse * (2.823 + inverse * 2.556));
+}
+
+std::optional<Interval> compare::getInterval(ArrayRef<double> samples) {
+  if (samples.size() < 2)
+    return std::nullopt;
+  auto count = static_cast<double>(samples.size());
+  double mean = llvm::sum_of(samples) / count, squares = 0;
+  for (double sample : samples)
+    squares += (sample - mean) * (sample - mean);
+  double margin = getStudentFactor(samples.size() - 1) *
+                  std::sqrt(squares / (count - 1) / count);
+  return Interval{mean - margin, mean + margin};
 }
 
 std::optional<double> Figures::getMedian(Measure measure) const {

@@ -55,8 +55,21 @@ struct MeasureInfo {
   bool isTime() const { return measure <= Measure::WallTime; }
   /// Whether it belongs to a process, as opposed to the code that comes out.
   bool isCost() const { return measure <= Measure::PeakMemory; }
+  bool isWorse(double value, double other) const {
+    return measure == Measure::Occupancy ? value < other : value > other;
+  }
 };
 ArrayRef<MeasureInfo> getMeasures();
+inline const MeasureInfo &getInfo(Measure measure) {
+  return getMeasures()[llvm::to_underlying(measure)];
+}
+
+/// Where the true mean lies, with a confidence of 95%.
+struct Interval {
+  double low, high;
+};
+/// Student's interval for the mean of `samples`. It needs two.
+std::optional<Interval> getInterval(ArrayRef<double> samples);
 
 /// The samples of each measure. Only times have more than one.
 class Figures {
@@ -128,6 +141,15 @@ struct Result {
   Check check;
   Figures figures;
   std::string code;
+
+  /// Whether it does not compile, or is not right where it was run.
+  bool fails() const {
+    return !ending.compiled() || check.verdict > Verdict::Right;
+  }
+  /// The outcome of a failure, or else the verdict.
+  StringRef getStatus() const {
+    return ending.compiled() ? getName(check.verdict) : getName(ending.outcome);
+  }
 };
 
 struct Subject {
@@ -171,6 +193,8 @@ struct Batch {
 struct SideRecord {
   std::string name;
   std::string command;
+  /// Whether it is gisel-opt: the first side, or a variant.
+  bool isOurs = false;
 };
 
 /// The files of one folder that are for one target.
@@ -195,6 +219,9 @@ struct Report {
   std::vector<ToolRecord> tools;
   std::vector<Group> groups;
 };
+
+/// Goes up when a key of the JSON is removed or changes its meaning.
+constexpr int formatVersion = 1;
 
 /// The terms of a report, each with its meaning.
 std::vector<std::pair<StringRef, StringRef>> getDefinitions();

@@ -30,6 +30,23 @@ Tally tally(const Subjects &subjects, size_t side);
 bool bothCompile(const Subject &subject, size_t peer);
 size_t countBothCompiled(const Subjects &subjects, size_t peer);
 
+/// What two sides made of one file or function that both compile.
+struct Pair {
+  const Subject *subject;
+  const Result *ours, *theirs;
+  /// Null unless the pair is of a `Match`.
+  const Group *group = nullptr;
+  const FileRecord *file = nullptr;
+};
+
+/// One of our sides against another side, over all groups that have both.
+struct Match {
+  std::string title;
+  std::vector<Pair> files = {}, functions = {};
+};
+/// Ours against each of LLVM's sides. Then each variant against ours and those.
+std::vector<Match> getMatches(const Report &report);
+
 /// Ours against a peer in one measure, where both compile and have a figure.
 struct Ratio {
   const MeasureInfo *info = nullptr;
@@ -39,9 +56,13 @@ struct Ratio {
   size_t oursIsWorse = 0;
   double ours = 0, theirs = 0;
   std::optional<double> geometricMean;
+  /// Only a time has one.
+  std::optional<Interval> interval;
 
   std::optional<double> getPooled() const;
 };
+
+Ratio getRatio(const MeasureInfo &info, ArrayRef<Pair> pairs);
 
 /// One ratio for each measure that has any pairs.
 std::vector<Ratio> getRatios(const Group &group, const Subjects &subjects,

@@ -23,8 +23,21 @@ std::string compare::formatNumber(std::optional<double> value,
   return formatFixed(*value, *value == std::floor(*value) ? 0 : decimals);
 }
 
-static std::string formatRatio(std::optional<double> ratio) {
+std::string compare::formatRatio(std::optional<double> ratio) {
   return ratio ? formatFixed(*ratio, 3) : "-";
+}
+
+std::string compare::formatInterval(std::optional<Interval> interval) {
+  return interval ? "[" + formatFixed(interval->low, 3) + ", " +
+                        formatFixed(interval->high, 3) + "]"
+                  : "";
+}
+
+std::optional<double> Table::getBar(size_t column, StringRef cell) const {
+  size_t count = 0;
+  if (!longestBar || column < numTextColumns || !llvm::to_integer(cell, count))
+    return std::nullopt;
+  return static_cast<double>(count) / static_cast<double>(longestBar);
 }
 
 std::string compare::getTitle(const Group &group) {
@@ -50,8 +63,7 @@ static Table tabulateOutcomes(const Group &group) {
   }
   table.title += group.isSPIRV
                      ? " (right: the file's binary, run on a driver)"
-                     : " (right: the file's legal MIR, interpreted; no machine "
-                       "code is run)";
+                     : " (right: the file's object, run by gisel-run)";
   return table;
 }
 
@@ -83,7 +95,7 @@ static Table tabulateRatios(const Group &group, const Population &population,
                   " that both compile",
               2,
               {"measure", "pooling", "pairs", "geomean", "pooled", "ours",
-               peerName, "ours worse"}};
+               peerName, "ours worse", "95% interval"}};
   static constexpr const char *poolings[] = {"sum", "max", "min"};
   for (const Ratio &ratio : getRatios(group, subjects, peer)) {
     std::string mean = formatRatio(ratio.geometricMean);
@@ -94,7 +106,7 @@ static Table tabulateRatios(const Group &group, const Population &population,
          poolings[llvm::to_underlying(ratio.info->pooling)],
          utostr(ratio.pairs), mean, formatRatio(ratio.getPooled()),
          formatNumber(ratio.ours, 2), formatNumber(ratio.theirs, 2),
-         utostr(ratio.oursIsWorse)});
+         utostr(ratio.oursIsWorse), formatInterval(ratio.interval)});
   }
   return table;
 }
@@ -136,7 +148,7 @@ static Table tabulateBatches(const Group &group) {
   Table table{
       "The functions that both compile, in one process: median (spread)",
       2,
-      {"peer", "measure", "files", "ratio", "ours", "peer's"}};
+      {"peer", "measure", "files", "ratio", "ours", "peer's", "95% interval"}};
   for (const Batch &batch : group.batches)
     for (const MeasureInfo &info : getMeasures())
       if (info.isCost())
@@ -145,7 +157,10 @@ static Table tabulateBatches(const Group &group) {
              utostr(batch.numFiles),
              formatRatio(divide(batch.ours.figures.getMedian(info.measure),
                                 batch.theirs.figures.getMedian(info.measure))),
-             formatCost(batch.ours, info), formatCost(batch.theirs, info)});
+             formatCost(batch.ours, info), formatCost(batch.theirs, info),
+             formatInterval(
+                 getRatio(info, Pair{nullptr, &batch.ours, &batch.theirs})
+                     .interval)});
   return table;
 }
 

@@ -13,9 +13,20 @@ struct Table {
   size_t numTextColumns;
   Strings header;
   std::vector<Strings> rows = {};
+  /// The name by which a paper refers to it. Only those have one that it needs.
+  StringRef label = {};
+  /// If not zero, the numbers are counts, and are drawn as bars. This is the
+  /// largest.
+  size_t longestBar = 0;
+
+  /// The length of the bar in a cell, from 0 to 1.
+  std::optional<double> getBar(size_t column, StringRef cell) const;
 };
 
 std::string getTitle(const Group &group);
+
+/// The tables over all groups, which come first. None is empty.
+std::vector<Table> summarize(const Report &report);
 
 /// The tables that sum up a group. None is empty.
 std::vector<Table> tabulate(const Group &group);
@@ -25,6 +36,9 @@ Table tabulateSetup(const Report &report);
 
 /// A whole number as it is, and any other with `decimals`. Empty for none.
 std::string formatNumber(std::optional<double> value, unsigned decimals);
+std::string formatRatio(std::optional<double> ratio);
+/// As `[low, high]`. Empty for none.
+std::string formatInterval(std::optional<Interval> interval);
 
 } // namespace gisel::compare
 

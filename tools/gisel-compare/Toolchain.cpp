@@ -134,6 +134,8 @@ std::vector<Side> compare::getSides(const Toolchain &tools,
                                     const Target &target,
                                     const Options &options) {
   std::vector<Side> sides = {getOurSide(tools.giselOpt, target)};
+  for (const Variant &variant : options.variants)
+    sides.emplace_back(getOurSide(tools.giselOpt, target)).name = variant.name;
   for (auto [index, llc] : llvm::enumerate(tools.llcs)) {
     std::string suffix = getSuffix(index);
     if (target.isSPIRV()) {
@@ -152,5 +154,9 @@ std::vector<Side> compare::getSides(const Toolchain &tools,
       side.command.push_back("-mattr=" + target.features);
     llvm::append_range(side.command, options.flags);
   }
+  // gisel-opt takes the last of a flag that is given twice.
+  for (auto [side, variant] :
+       llvm::zip(llvm::drop_begin(sides), options.variants))
+    llvm::append_range(side.command, variant.flags);
   return sides;
 }

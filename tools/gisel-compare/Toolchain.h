@@ -46,7 +46,7 @@ struct Side {
   std::vector<StringRef> timers;
 };
 
-/// Ours, and then its peers.
+/// Ours, and then its peers: the variants, and LLVM's.
 std::vector<Side> getSides(const Toolchain &tools, const Target &target,
                            const Options &options);
 

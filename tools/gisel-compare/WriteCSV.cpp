@@ -34,6 +34,15 @@ static void writeRows(const Group &group, const FileRecord &file,
       if (info.isTime())
         os << ',' << formatNumber(result.figures.getSpread(info.measure), 3);
     }
+    for (const MeasureInfo &info : getMeasures()) {
+      if (!info.isTime())
+        continue;
+      if (auto interval = getInterval(result.figures[info.measure]))
+        os << ',' << formatNumber(interval->low, 3) << ','
+           << formatNumber(interval->high, 3);
+      else
+        os << ",,";
+    }
     os << '\n';
   }
 }
@@ -46,6 +55,9 @@ void compare::writeCSV(const Report &report, raw_ostream &os) {
     if (info.isTime())
       os << ',' << info.key << "_spread";
   }
+  for (const MeasureInfo &info : getMeasures())
+    if (info.isTime())
+      os << ',' << info.key << "_low," << info.key << "_high";
   os << '\n';
   for (const Group &group : report.groups) {
     for (const FileRecord &file : group.files) {

@@ -24,9 +24,13 @@ static void writeElement(StringRef tag, StringRef text, raw_ostream &os,
 static void writeTable(const Table &table, raw_ostream &os) {
   auto writeRow = [&](StringRef tag, const Strings &row) {
     os << "<tr>";
-    for (auto [column, cell] : llvm::enumerate(row))
+    for (auto [column, cell] : llvm::enumerate(row)) {
+      std::optional<double> bar = table.getBar(column, cell);
       writeElement(tag, cell, os,
-                   column < table.numTextColumns ? "" : " class=number");
+                   bar ? " class=bar style=--share:" + formatNumber(bar, 3)
+                   : column < table.numTextColumns ? ""
+                                                   : " class=number");
+    }
     os << "</tr>\n";
   };
   os << "<table>";
@@ -54,6 +58,10 @@ void compare::writeHTML(const Report &report, raw_ostream &os) {
         "'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
         "<title>gisel-compare</title>\n<style>\n"
      << styleSheet << "</style>\n<h1>gisel-compare</h1>\n";
+  os << "<section id=overview><h2>Summary</h2>\n<div class=summary>\n";
+  for (const Table &table : summarize(report))
+    writeTable(table, os);
+  os << "</div></section>\n";
   // The script adds the charts and the code to each group.
   for (const Group &group : report.groups) {
     os << "<section class=group>";

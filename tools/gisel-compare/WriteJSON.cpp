@@ -8,10 +8,6 @@
 using namespace gisel;
 using namespace gisel::compare;
 
-/// Goes up when a key is removed or changes its meaning. docs/compare.md
-/// describes the format.
-static constexpr int formatVersion = 1;
-
 namespace {
 class JSONWriter {
 public:
@@ -63,6 +59,14 @@ private:
     json.attributeEnd();
   }
 
+  void writeInterval(std::optional<Interval> interval) {
+    if (interval)
+      json.attributeArray("interval", [&] {
+        writeNumber(interval->low);
+        writeNumber(interval->high);
+      });
+  }
+
   void writeFigures(const Figures &figures) {
     for (const MeasureInfo &info : getMeasures()) {
       Measure measure = info.measure;
@@ -75,6 +79,7 @@ private:
       json.attributeObject(info.key, [&] {
         writeNumber("median", figures.getMedian(measure));
         writeNumber("spread", figures.getSpread(measure));
+        writeInterval(getInterval(figures[measure]));
         json.attributeArray("samples", [&] {
           for (double sample : figures[measure])
             writeNumber(sample);
@@ -134,6 +139,7 @@ private:
         json.attributeObject(ratio.info->key, [&] {
           json.attribute("pairs", ratio.pairs);
           writeNumber("geomean", ratio.geometricMean);
+          writeInterval(ratio.interval);
           json.attribute("geomean_pairs", ratio.positivePairs);
           writeNumber("pooled", ratio.getPooled());
           writeNumber("ours", ratio.ours);
@@ -165,6 +171,8 @@ private:
     writeObjects("sides", group.sides, [&](const SideRecord &side) {
       json.attribute("name", side.name);
       json.attribute("command", side.command);
+      if (side.isOurs && &side != &group.sides.front())
+        json.attribute("variant", true);
     });
     json.attributeObject("ratios", [&] {
       for (size_t peer = 1; peer < group.sides.size(); ++peer)

@@ -25,24 +25,42 @@ static void writeEscaped(StringRef text, raw_ostream &os) {
   }
 }
 
-static void writeRow(const Strings &row, raw_ostream &os) {
-  llvm::interleave(
-      row, os, [&](StringRef cell) { writeEscaped(cell, os); }, " & ");
+/// Keeps the end of a long name, which tells it from its neighbours.
+static std::string shorten(StringRef cell) {
+  constexpr size_t longest = 26;
+  return cell.size() <= longest ? cell.str()
+                                : "..." + cell.take_back(longest - 3).str();
+}
+
+static void writeRow(const Table &table, const Strings &row, raw_ostream &os) {
+  constexpr double barWidth = 4;
+  for (auto [column, cell] : llvm::enumerate(row)) {
+    os << (column ? " & " : "");
+    if (std::optional<double> bar = table.getBar(column, cell))
+      os << "\\rule{" << formatNumber(*bar * barWidth, 2) << "em}{1.3ex}~";
+    bool isName =
+        column < table.numTextColumns && table.header[column] != "ratio";
+    writeEscaped(isName ? shorten(cell) : cell, os);
+  }
   os << " \\\\\n";
 }
 
 static void writeTable(const Table &table, raw_ostream &os) {
-  os << "\n\\noindent ";
+  bool isPlot = table.longestBar;
+  StringRef kind = isPlot ? "figure" : "table";
+  os << "\n\\begin{" << kind << "}[tbp]\n\\centering\n\\caption{";
   writeEscaped(table.title, os);
-  os << "\\par\\nopagebreak\n\\noindent\\begin{tabular}{"
+  os << ".}\\label{" << kind.take_front(3) << ":gisel-" << table.label
+     << "}\n\\giselfit{\\begin{tabular}{"
      << std::string(table.numTextColumns, 'l')
-     << std::string(table.header.size() - table.numTextColumns, 'r')
+     << std::string(table.header.size() - table.numTextColumns,
+                    isPlot ? 'l' : 'r')
      << "}\n\\hline\n";
-  writeRow(table.header, os);
+  writeRow(table, table.header, os);
   os << "\\hline\n";
   for (const Strings &row : table.rows)
-    writeRow(row, os);
-  os << "\\hline\n\\end{tabular}\\par\\medskip\n";
+    writeRow(table, row, os);
+  os << "\\hline\n\\end{tabular}}\n\\end{" << kind << "}\n";
 }
 
 void compare::writeLaTeX(const Report &report, raw_ostream &os) {
@@ -51,11 +69,14 @@ void compare::writeLaTeX(const Report &report, raw_ostream &os) {
     writeEscaped(llvm::join(row, ": "), os);
     os << '\n';
   }
-  for (const Group &group : report.groups) {
-    os << "\n\\noindent\\textbf{";
-    writeEscaped(getTitle(group), os);
-    os << "}\\par\\nopagebreak\n";
-    for (const Table &table : tabulate(group))
+  os << R"(
+% Scales a table that is too wide, if graphicx is loaded.
+\providecommand{\giselfit}[1]{\sbox0{\small#1}%
+  \ifdim\wd0>\linewidth
+    \ifdefined\resizebox\resizebox{\linewidth}{!}{\usebox0}\else\makebox[0pt]{\scriptsize#1}\fi
+  \else\usebox0\fi}
+)";
+  for (const Table &table : summarize(report))
+    if (!table.label.empty())
       writeTable(table, os);
-  }
 }

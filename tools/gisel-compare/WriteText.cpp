@@ -3,13 +3,22 @@
 #include "tools/gisel-compare/Tables.h"
 #include "tools/gisel-compare/Writers.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/ScopedPrinter.h"
+#include <cmath>
 
 using namespace gisel;
 using namespace gisel::compare;
 
-static void writeTable(const Table &table, raw_ostream &os) {
+void compare::writeTableAsText(const Table &table, raw_ostream &os) {
   std::vector<Strings> rows = {table.header};
   llvm::append_range(rows, table.rows);
+  constexpr size_t barWidth = 16;
+  for (Strings &row : llvm::drop_begin(rows))
+    for (auto [column, cell] : llvm::enumerate(row))
+      if (std::optional<double> bar = table.getBar(column, cell))
+        cell +=
+            " " + llvm::to_string(llvm::left_justify(
+                      std::string(std::ceil(*bar * barWidth), '#'), barWidth));
   std::vector<size_t> widths(table.header.size());
   for (const Strings &row : rows)
     for (auto [width, cell] : llvm::zip_equal(widths, row))
@@ -17,24 +26,25 @@ static void writeTable(const Table &table, raw_ostream &os) {
 
   os << table.title << '\n';
   for (const Strings &row : rows) {
-    for (auto [column, cell] : llvm::enumerate(row)) {
-      os << "  ";
-      if (column >= table.numTextColumns)
-        os << llvm::right_justify(cell, widths[column]);
-      else
-        os << llvm::left_justify(cell,
-                                 column + 1 < row.size() ? widths[column] : 0);
-    }
-    os << '\n';
+    std::string line;
+    for (auto [column, cell] : llvm::enumerate(row))
+      line += "  " + llvm::to_string(
+                         (column < table.numTextColumns
+                              ? llvm::left_justify
+                              : llvm::right_justify)(cell, widths[column]));
+    os << StringRef(line).rtrim() << '\n';
   }
   os << '\n';
 }
 
 void compare::writeText(const Report &report, raw_ostream &os) {
-  writeTable(tabulateSetup(report), os);
+  os << "== Summary\n\n";
+  for (const Table &table : summarize(report))
+    writeTableAsText(table, os);
+  writeTableAsText(tabulateSetup(report), os);
   for (const Group &group : report.groups) {
     os << "== " << getTitle(group) << "\n\n";
     for (const Table &table : tabulate(group))
-      writeTable(table, os);
+      writeTableAsText(table, os);
   }
 }

@@ -7,6 +7,9 @@
 
 namespace gisel::compare {
 
+struct Table;
+
+void writeTableAsText(const Table &table, raw_ostream &os);
 void writeText(const Report &report, raw_ostream &os);
 void writeJSON(const Report &report, raw_ostream &os);
 void writeCSV(const Report &report, raw_ostream &os);

@@ -6,12 +6,18 @@
 
 using namespace gisel::compare;
 
+static Error run(const Options &options, bool &isWorse) {
+  return options.reports.empty() ? runComparison(options)
+                                 : runOnReports(options).moveInto(isWorse);
+}
+
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   Expected<Options> options = parseOptions(argc, argv);
-  Error error = options ? runComparison(*options) : options.takeError();
+  bool isWorse = false;
+  Error error = options ? run(*options, isWorse) : options.takeError();
   if (!error)
-    return 0;
+    return isWorse ? 2 : 0;
   llvm::WithColor::error(llvm::errs(), "gisel-compare")
       << makePrintable(llvm::toString(std::move(error))) << '\n';
   return 1;

@@ -133,6 +133,76 @@ function plots(files, functions, sides, browser) {
   ];
 }
 
+// The ratios of all functions
+
+/** For each of our sides and each peer, the functions that both compile. */
+function findMatches(groups) {
+  const matches = new Map();
+  for (const { sides, files, folder } of groups) {
+    const ours = sides.filter((side, index) => index === 0 || side.variant);
+    for (const { name } of ours) {
+      for (const peer of sides.filter((side) => !side.variant && side.name !== name)) {
+        const title = `${name} over ${peer.name}`;
+        matches.set(title, (matches.get(title) ?? []).concat(files.flatMap((file) =>
+          file.functions.map((each) => ({
+            label: `${folder}/${file.name}: ${each.name}`,
+            results: [each.results[name], each.results[peer.name]],
+          })))));
+      }
+    }
+  }
+  return [...matches];
+}
+
+function ratioPlot(matches, key) {
+  const curves = matches.map(([, pairs]) => pairs.map(({ label, results }) => {
+    const [ours, theirs] = results.map((result) => result[key]?.median ?? result[key]);
+    return { label, power: Math.log2(ours / theirs) };
+  }).filter(({ power }) => Number.isFinite(power)).sort((a, b) => a.power - b.power));
+  const powers = curves.flat().map(({ power }) => power);
+  if (!powers.length) return html("p", {}, "Not measured.");
+  const low = Math.floor(2 * powers.reduce((a, b) => Math.min(a, b), -0.5)) / 2;
+  const high = Math.ceil(2 * powers.reduce((a, b) => Math.max(a, b), 0.5)) / 2;
+  const step = high - low > 4 ? 1 : 0.5;
+  const [left, right, top, bottom] = [55, 620, 15, 280];
+  const x = (share) => left + (right - left) * share;
+  const y = (power) => bottom + ((top - bottom) * (power - low)) / (high - low);
+  const label = (at, text, anchor) => svg("text", { ...at, "text-anchor": anchor }, text);
+  const ticks = [];
+  for (let power = Math.ceil(low / step) * step; power <= high; power += step) ticks.push(power);
+  return svg("svg", { viewBox: "0 0 640 320", role: "img", "aria-label": "Ratios by function" },
+    label({ x: x(0.5), y: 314 }, "functions, in the order of their ratio", "middle"),
+    [0, 0.25, 0.5, 0.75, 1].map((share) =>
+      label({ x: x(share), y: bottom + 15 }, `${100 * share}%`, "middle")),
+    ticks.flatMap((power) => [
+      svg("line", { x1: left, x2: right, y1: y(power), y2: y(power), class: power ? "" : "even" }),
+      label({ x: left - 6, y: y(power) + 4 }, (2 ** power).toFixed(2), "end")]),
+    curves.flatMap((curve, index) => {
+      const color = colors[index % colors.length];
+      const points = curve.flatMap(({ power }, place) =>
+        [place, place + 1].map((edge) => `${x(edge / curve.length)},${y(power)}`));
+      return [svg("polyline", { points: points.join(" "), stroke: color }),
+        ...curve.slice(-1).map((worst) => svg("circle", { cx: right, cy: y(worst.power), r: 4, fill: color },
+          svg("title", {}, worst.label)))];
+    }));
+}
+
+function ratioPlots(groups) {
+  const matches = findMatches(groups);
+  const panel = html("div", {});
+  const measures = {
+    "final instructions": "final_instructions", VGPRs: "vgprs", SGPRs: "sgprs",
+    "legalizer time": "legalizer_ms", "total time": "total_ms",
+  };
+  return [
+    html("h3", {}, "Ratios by function"),
+    html("p", {}, menu("Measure", measures, (key) => panel.replaceChildren(ratioPlot(matches, key))),
+      matches.map(([title], index) =>
+        html("span", { style: `color: ${colors[index % colors.length]}` }, `\u25cf ${title}\u2003`))),
+    panel,
+  ];
+}
+
 // The code
 
 function describe(result) {
@@ -191,6 +261,7 @@ function codeBrowser(entries, sides) {
 }
 
 const report = JSON.parse(document.getElementById("data").textContent);
+document.getElementById("overview").append(...ratioPlots(report.groups));
 document.querySelectorAll("section.group").forEach((section, index) => {
   const group = report.groups[index];
   const sides = group.sides.map((side) => side.name);

@@ -100,7 +100,7 @@ static Term readImage(const Call &call) {
 static Term writeImage(const Call &call) {
   Term color = call.arguments.back();
   Options options;
-  if (call.arguments.size() > 3)
+  if (call.arguments.size() > 3 && call.getNumber(2) != 0)
     options.add(ImageOperands::Lod, call[2]);
   SmallVector<Arg> operands = {call[0], call[1],
                                fpcast(color, getTexelType(color.getType()))};

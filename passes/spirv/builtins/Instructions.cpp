@@ -28,6 +28,7 @@ static Term readSpecConstant(const Call &call) {
   if (!number || !number->isIntN(wordBits) || !bits ||
       !call.features.hasLanes(call.type))
     return {};
+  *bits = bits->zextOrTrunc(getSizeInBits(call.type));
   SmallVector<int64_t, 3> literals = {number->getSExtValue()};
   for (unsigned done = 0; done < bits->getBitWidth(); done += wordBits)
     literals.push_back(bits->lshr(done).zextOrTrunc(wordBits).getSExtValue());
@@ -147,6 +148,7 @@ static Term vote(const Call &call) {
 /// These become generic ops, and so take any type.
 constexpr Builtin builtins[] = {
     {"SpecConstant", "n=br", readSpecConstant},
+    {"SpecConstant", "i=bb", readSpecConstant},
     {"Convert([SU]ToF|FTo[SU]) SatConvert(SToU|UToS) (S|U|F)Convert", "n=n",
      convertAsInstruction},
     {"F(Ord|Unord)(Equal|NotEqual|(Less|Greater)Than(Equal)?) Ordered "
@@ -188,6 +190,17 @@ constexpr Builtin builtins[] = {
      "Swap)|RotateKHR)",
      "x=br|ib", moveAsInstruction},
     {"Group(NonUniform)?(All|Any)", "i=bb", vote},
+    {"GroupNonUniform(Elect|InverseBallot|BallotBitExtract)", "i=b|ib",
+     [](const Call &call) {
+       return call.toResult(call.emit(
+           getInstruction(call), call.getBool(),
+           SmallVector<Arg>(call.arguments.begin(), call.arguments.end())));
+     }},
+    {"GroupNonUniformBallot", "i=bb",
+     [](const Call &call) {
+       return call.emit("GroupNonUniformBallot", call.type,
+                        {call[0], getTruth(call[1])});
+     }},
     {"GroupNonUniformAllEqual", "i=bn",
      [](const Call &call) {
        return call.toResult(testAllEqual(call, call[0], call[1]));
@@ -226,10 +239,7 @@ static Term passOn(const Call &call) {
 
 static Term print(const Call &call) {
   Type byte = call.expander.getIntType(8);
-  auto format = cast<PointerType>(call[0].getType());
-  return call.features.int8 && format.getAddressSpace() == UniformConstant
-             ? call.forward("CL.printf", {}, byte)
-             : Term();
+  return call.features.int8 ? call.forward("CL.printf", {}, byte) : Term();
 }
 
 /// Turns `call` into one of the function of OpenCL C that does the same.
@@ -287,7 +297,17 @@ const Builtin *spv::findInstructionBuiltin(Call &call) {
                    call.arguments.size() <= 1
                ? &variable
                : nullptr;
-  StringRef name = getInstruction(call);
+  auto [name, axis] = call.name.split('_');
+  if (size_t index = StringRef("xyz").find(axis);
+      axis.size() == 1 && index != StringRef::npos && call.type &&
+      call.arguments.empty() && findEnumerant("BuiltIn", name)) {
+    call.name = name;
+    call.arguments.push_back(
+        call.expander.constant(call.expander.getIntType(wordBits), index));
+    return &variable;
+  }
+  if (name == "SampledImage" && !isa_and_present<HandleType>(call.type))
+    return nullptr;
   if (name == "SpecConstantComposite" ||
       (name == "CompositeConstruct" && !isa_and_present<HandleType>(call.type)))
     return call.type ? &composite : nullptr;

@@ -1,11 +1,10 @@
 //===- Memory.cpp - Built-ins that load, store and synchronize ------------===//
 
+#include "dialects/gmir/Storage.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
 #include "passes/spirv/Rules.h"
 #include "passes/spirv/builtins/Call.h"
 #include "llvm/ADT/StringSwitch.h"
-
-#include "dialects/gmir/Storage.h"
 #include <cmath>
 
 using namespace mlir;

@@ -5,7 +5,6 @@
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "passes/spirv/Features.h"
-
 #include "passes/spirv/Grammar.h"
 #include <set>
 

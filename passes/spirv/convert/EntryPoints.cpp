@@ -43,8 +43,7 @@ using Modes = SetVector<Attribute>;
 
 /// Those that only LLVM IR's own attributes may set, or that take IDs.
 static bool isReserved(const EnumerantInfo &mode) {
-  return mode.name == "LocalSize" || mode.name == "Initializer" ||
-         mode.name == "Finalizer" || mode.operands.contains("Id");
+  return mode.name == "LocalSize" || mode.operands.contains("Id");
 }
 
 /// Adds an execution mode, at the emitter's position if the dialect lacks it.

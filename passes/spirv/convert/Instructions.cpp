@@ -133,6 +133,12 @@ static void requireForOperands(IntrinsicOp op, Emitter &emitter) {
     emitter.require(isVector(op.getOperand(0).getType())
                         ? Capability::DotProductInputAll
                         : Capability::DotProductInput4x8BitPacked);
+  if (auto format = name == "CL.printf" && op.getNumOperands()
+                        ? dyn_cast<PointerType>(op.getOperand(0).getType())
+                        : nullptr;
+      format && format.getAddressSpace() != UniformConstant)
+    emitter.requireExtension("SPV_EXT_relaxed_printf_string_address_space",
+                             "a format that is no constant");
 }
 
 FailureOr<Value>

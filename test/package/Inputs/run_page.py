@@ -1,7 +1,7 @@
 """run_page.py BUILD PAGE [SCRIPT]: runs the sh blocks of a Markdown page, and then SCRIPT, in one shell.
 
-They run in a new folder outside the checkout, which has links named build and examples. The build's own tools are
-not on PATH. Each line of a text block must be part of what the commands print.
+They run in a new folder outside the checkout, which has links named build, examples and .deps. The build's own tools
+are not on PATH. Each line of a text block must be part of what the commands print.
 """
 
 import os
@@ -18,7 +18,8 @@ if not blocks:
 path = [folder for folder in os.get_exec_path() if Path(folder) != build / "bin"]
 with tempfile.TemporaryDirectory() as work:
     Path(work, "build").symlink_to(build)
-    Path(work, "examples").symlink_to(page.parent.parent / "examples")
+    for name in ("examples", ".deps"):
+        Path(work, name).symlink_to(page.parent.parent / name)
     commands = "\n".join(blocks + [script.read_text() for script in scripts])
     done = subprocess.run(["bash", "-euxo", "pipefail", "-c", "exec 3>&2 2>&1\nBASH_XTRACEFD=3\n" + commands], cwd=work,
                           env={**os.environ, "PATH": os.pathsep.join(path)}, stdout=subprocess.PIPE, text=True)

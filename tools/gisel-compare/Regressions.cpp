@@ -1,0 +1,157 @@
+//===- Regressions.cpp - What got worse between two reports ---------------===//
+
+#include "tools/gisel-compare/Regressions.h"
+#include "tools/gisel-compare/Tables.h"
+#include "tools/gisel-compare/Writers.h"
+#include "llvm/ADT/StringMap.h"
+#include <cmath>
+
+using namespace gisel;
+using namespace gisel::compare;
+
+namespace {
+class Judge {
+public:
+  explicit Judge(const Options &options) : options(options) {}
+
+  void compareGroups(const Group &before, const Group *now);
+
+  Table worse{"What got worse",
+              4,
+              {"side", "file", "function", "what", "before", "now"}};
+  size_t numFiles = 0, numBetter = 0;
+
+private:
+  /// `row` names the subject. Gives whether both compile.
+  bool compareOutcomes(const Result &before, const Result *now,
+                       const Strings &row);
+  void compareFigures(const Figures &before, const Figures &now, bool areCosts,
+                      const Strings &row);
+  void add(Strings row, StringRef what, StringRef before, StringRef now) {
+    row.insert(row.end(), {what.str(), before.str(), now.str()});
+    worse.rows.push_back(std::move(row));
+  }
+
+  const Options &options;
+};
+} // namespace
+
+template <typename Record>
+static llvm::StringMap<const Record *> indexByName(ArrayRef<Record> records) {
+  llvm::StringMap<const Record *> index;
+  for (const Record &record : records)
+    index[record.name] = &record;
+  return index;
+}
+
+bool Judge::compareOutcomes(const Result &before, const Result *now,
+                            const Strings &row) {
+  bool compiled = before.ending.compiled(),
+       compiles = now && now->ending.compiled();
+  if (compiled && (!compiles || (now->fails() && !before.fails())))
+    add(row, "outcome", before.getStatus(), now ? now->getStatus() : "missing");
+  numBetter += compiles && before.fails() && !now->fails();
+  return compiled && compiles;
+}
+
+/// A time counts only beyond the noise of both runs.
+static bool isWorse(const MeasureInfo &info, const Figures &figures,
+                    const Figures &other, double tolerance) {
+  std::optional<double> value = figures.getMedian(info.measure),
+                        base = other.getMedian(info.measure);
+  if (info.isTime()) {
+    auto own = getInterval(figures[info.measure]),
+         theirs = getInterval(other[info.measure]);
+    return own && theirs && own->low > theirs->high * (1 + tolerance);
+  }
+  return value && base && info.isWorse(*value, *base) &&
+         std::abs(*value - *base) > *base * tolerance;
+}
+
+void Judge::compareFigures(const Figures &before, const Figures &now,
+                           bool areCosts, const Strings &row) {
+  for (Measure measure : options.judgedMeasures) {
+    const MeasureInfo &info = getInfo(measure);
+    if (info.isCost() != areCosts)
+      continue;
+    if (isWorse(info, now, before, options.tolerance))
+      add(row, info.title, formatNumber(before.getMedian(measure), 2),
+          formatNumber(now.getMedian(measure), 2));
+    numBetter += isWorse(info, before, now, options.tolerance);
+  }
+}
+
+void Judge::compareGroups(const Group &before, const Group *now) {
+  auto sides = indexByName(now ? ArrayRef(now->sides) : ArrayRef<SideRecord>());
+  auto files = indexByName(now ? ArrayRef(now->files) : ArrayRef<FileRecord>());
+  for (auto [index, side] : llvm::enumerate(before.sides)) {
+    const SideRecord *same = sides.lookup(side.name);
+    if (!side.isOurs || (index && !same))
+      continue;
+    auto getResult = [&](const Subject *subject) {
+      return subject && same ? &subject->results[same - now->sides.data()]
+                             : nullptr;
+    };
+    for (const FileRecord &file : before.files) {
+      const FileRecord *newFile = files.lookup(file.name);
+      Strings row = {side.name, before.folder + "/" + file.name, ""};
+      if (compareOutcomes(file.results[index], getResult(newFile), row))
+        compareFigures(file.results[index].figures, getResult(newFile)->figures,
+                       /*areCosts=*/true, row);
+      if (!newFile)
+        continue;
+      numFiles += index == 0;
+      auto functions = indexByName(ArrayRef(newFile->functions));
+      for (const FunctionRecord &function : file.functions) {
+        row.back() = function.name;
+        // One that has gone was inlined, or is no longer in the input.
+        const Result &old = function.results[index],
+                     *result = getResult(functions.lookup(function.name));
+        if (result &&
+            (file.functions.size() > 1
+                 ? compareOutcomes(old, result, row)
+                 : old.ending.compiled() && result->ending.compiled()))
+          compareFigures(old.figures, result->figures, /*areCosts=*/false, row);
+      }
+    }
+  }
+}
+
+/// The group for the same target whose folder's name ends most alike, since a
+/// checkout may lie anywhere. It must have one of the files.
+static const Group *findGroup(const Group &group, const Report &report) {
+  auto files = indexByName(ArrayRef(group.files));
+  const Group *best = nullptr;
+  ptrdiff_t bestLength = -1;
+  for (const Group &other : report.groups) {
+    if (other.target != group.target ||
+        llvm::none_of(other.files, [&](const FileRecord &file) {
+          return files.contains(file.name);
+        }))
+      continue;
+    ptrdiff_t length =
+        llvm::mismatch(llvm::reverse(group.folder), llvm::reverse(other.folder))
+            .first -
+        group.folder.rbegin() + (group.folder == other.folder);
+    if (length > bestLength)
+      std::tie(best, bestLength) = std::pair(&other, length);
+  }
+  return best;
+}
+
+Expected<bool> compare::printRegressions(const Report &before,
+                                         const Report &now,
+                                         const Options &options,
+                                         raw_ostream &os) {
+  Judge judge(options);
+  for (const Group &group : before.groups)
+    judge.compareGroups(group, findGroup(group, now));
+  if (!judge.numFiles)
+    return llvm::createStringError(
+        "the two reports share no file for one target");
+  if (!judge.worse.rows.empty())
+    writeTableAsText(judge.worse, os);
+  os << judge.numFiles << " files compared: " << judge.worse.rows.size()
+     << " worse, " << judge.numBetter << " better\n";
+  return !judge.worse.rows.empty();
+}
