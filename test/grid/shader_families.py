@@ -76,12 +76,12 @@ leave:
 {reduce} {token("each")}"""
     else:
         device = head + f"""%now = icmp eq i32 %n, %turn
-br i1 %now, label %own, label %latch
-own:
+br i1 %now, label %reduce, label %latch
+reduce:
 {reduce.replace("%r =", "%sum =")}
 br label %latch
 latch:
-%r = phi {t} [ %sum, %own ], [ %a0, %loop ]
+%r = phi {t} [ %sum, %reduce ], [ %a0, %loop ]
 %next = add i32 %n, 1
 %more = icmp ule i32 %next, %turn
 br i1 %more, label %loop, label %leave

@@ -60,8 +60,8 @@ static bool isWorse(const MeasureInfo &info, const Figures &figures,
   std::optional<double> value = figures.getMedian(info.measure),
                         base = other.getMedian(info.measure);
   if (info.isTime()) {
-    auto own = getInterval(figures[info.measure]),
-         theirs = getInterval(other[info.measure]);
+    auto own = figures.getInterval(info.measure),
+         theirs = other.getInterval(info.measure);
     return own && theirs && own->low > theirs->high * (1 + tolerance);
   }
   return value && base && info.isWorse(*value, *base) &&

@@ -134,6 +134,13 @@ std::optional<double> Figures::getSpread(Measure measure) const {
   return *llvm::max_element(values) - *llvm::min_element(values);
 }
 
+std::optional<Interval> Figures::getInterval(Measure measure) const {
+  std::optional<Interval> interval = compare::getInterval((*this)[measure]);
+  if (interval)
+    interval->low = std::max(interval->low, 0.0);
+  return interval;
+}
+
 void Figures::include(const Figures &part) {
   for (const MeasureInfo &info : getMeasures()) {
     std::optional<double> value = part.getMedian(info.measure);

@@ -84,6 +84,8 @@ public:
   std::optional<double> getMedian(Measure measure) const;
   /// The largest sample less the smallest.
   std::optional<double> getSpread(Measure measure) const;
+  /// That of the samples, which are never negative.
+  std::optional<Interval> getInterval(Measure measure) const;
   /// Pools the code measures of `part` into these.
   void include(const Figures &part);
 

@@ -37,7 +37,7 @@ static void writeRows(const Group &group, const FileRecord &file,
     for (const MeasureInfo &info : getMeasures()) {
       if (!info.isTime())
         continue;
-      if (auto interval = getInterval(result.figures[info.measure]))
+      if (auto interval = result.figures.getInterval(info.measure))
         os << ',' << formatNumber(interval->low, 3) << ','
            << formatNumber(interval->high, 3);
       else

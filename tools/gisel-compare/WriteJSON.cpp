@@ -79,7 +79,7 @@ private:
       json.attributeObject(info.key, [&] {
         writeNumber("median", figures.getMedian(measure));
         writeNumber("spread", figures.getSpread(measure));
-        writeInterval(getInterval(figures[measure]));
+        writeInterval(figures.getInterval(measure));
         json.attributeArray("samples", [&] {
           for (double sample : figures[measure])
             writeNumber(sample);

@@ -159,5 +159,17 @@ def maths():
         Buffer("f", [0] * 30, [f(x) for f in functions for x in values], 1e-3 if API == "vulkan" else 1e-5))
 
 
+def softmax():
+    rows = [[n / 8 for n in numbers(64, -40, 40)] for _ in range(8)]
+    shares = [math.exp(x) / sum(map(math.exp, row)) for row in rows for x in row]
+    run("softmax", 32, 32, Buffer("f", sum(rows, []), shares, 1e-5))
+
+
+def exchanges():
+    values = numbers(32, -2**23, 2**23 - 1)
+    results = [values[t ^ 1] for t in range(32)] + [sum(values)] * 32 + [min(values)] * 32
+    run("exchanges", 32, 32, Buffer("i", values), Buffer("i", [0] * 96, results))
+
+
 for name in sys.argv[3:]:
     globals()[name]()
