@@ -115,6 +115,12 @@ static std::pair<double, double> getTolerance(GenericOp op, Type lane) {
   double unit = std::ldexp(
       1.0, 1 - static_cast<int>(APFloat::semanticsPrecision(format)));
   double tiny = toDouble(APFloat::getSmallest(format));
+  // A shader's series, which docs/spirv.md describes.
+  if (getSizeInBits(lane) == 64 && !isRelaxed(op) &&
+      isa<FExpOp, FExp2Op, FExp10Op, FLogOp, FLog2Op, FLog10Op, FPowOp, FSinOp,
+          FCosOp, FSinCosOp, FTanOp, FAsinOp, FAcosOp, FAtanOp, FAtan2Op,
+          FSinhOp, FCoshOp, FTanhOp>(op))
+    return {4 * unit, tiny};
   if (isa<FSinOp, FCosOp, FSinCosOp>(op))
     return {unit, 0x1p-12};
   if (isRelaxed(op))

@@ -80,24 +80,10 @@ gpu.module @no_size {
 
 // -----
 
-gpu.module @no_rule {
-  gpu.func @k(%out: memref<f64>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
-    %x = memref.load %out[] : memref<f64>
-    // expected-error @+2 {{in function 'k': }}
-    // expected-note @+1 {{gmir.fsin}}
-    %y = math.sin %x : f64
-    memref.store %y, %out[] : memref<f64>
-    gpu.return
-  }
-}
-
-// -----
-
-gpu.module @subgroup {
-  gpu.func @k(%out: memref<index>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
-    // expected-error @+1 {{'gpu.lane_id' is not supported for SPIR-V}}
-    %lane = gpu.lane_id
-    memref.store %lane, %out[] : memref<index>
+gpu.module @printing {
+  gpu.func @k() kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{'gpu.printf' is not supported for SPIR-V}}
+    gpu.printf "here"
     gpu.return
   }
 }

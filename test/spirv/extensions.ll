@@ -28,7 +28,7 @@
 ; POINTER: OpFunctionPointerCallINTEL
 
 ; RUN: %exits 1 gisel-opt %t/emulated.ll --spirv-ext=+KHR_bfloat16 --emit=obj 2>&1 | FileCheck %s --check-prefix=UNKNOWN
-; UNKNOWN: error: 'KHR_bfloat16' is not a SPIR-V feature
+; UNKNOWN: error: '+KHR_bfloat16' is not a SPIR-V feature
 
 ;--- emulated.ll
 target triple = "spirv64-unknown-unknown"
