@@ -118,7 +118,7 @@ static std::pair<double, double> getTolerance(GenericOp op, Type lane) {
   // A shader's series, which docs/spirv.md describes.
   if (getSizeInBits(lane) == 64 && !isRelaxed(op) &&
       isa<FExpOp, FExp2Op, FExp10Op, FLogOp, FLog2Op, FLog10Op, FPowOp, FSinOp,
-          FCosOp, FSinCosOp, FTanOp, FAsinOp, FAcosOp, FAtanOp, FAtan2Op,
+          FCosOp, FSinCosOp, FTanOp, FASinOp, FACosOp, FATanOp, FATan2Op,
           FSinhOp, FCoshOp, FTanhOp>(op))
     return {4 * unit, tiny};
   if (isa<FSinOp, FCosOp, FSinCosOp>(op))
