@@ -65,8 +65,8 @@ def list_instructions(entries: list[Entry], prefix: str) -> dict[str, str]:
         operands = entry.get("operands", [])
         has_result = bool(prefix) or any(operand["kind"] == "IdResultType" for operand in operands)
         needs = spell_needs([other for other in entries if other["opcode"] == entry["opcode"]])
-        is_callable = (entry.get("class") not in DECLARATIONS
-                       or entry["opname"].startswith("OpDemote")) and not entry["opname"].endswith(("Variable", "Chain"))
+        is_callable = ((entry.get("class") not in DECLARATIONS or entry["opname"].startswith("OpDemote"))
+                       and not entry["opname"].endswith(("Variable", "Chain")))
         for name in (entry["opname"], *entry.get("aliases", [])):
             rows[prefix + name.removeprefix("Op")] = (
                 f'{entry["opcode"]}, {str(has_result).lower()}, {str(is_callable).lower()}, '

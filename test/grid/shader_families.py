@@ -34,8 +34,10 @@ def shared(name: str, t: Type, other: Type, device: str, host: str) -> Case:
                   f"store {wide} %{letter}, ptr %{letter}.own"]
         for k in range(4):
             value = f"%{letter}{k}"
-            lines += [f"{value}.id = or i32 %quad, {k}", f"{value}.at = getelementptr {wide}, ptr {table}, i32 {value}.id",
-                      f"{value}.wide = load {wide}, ptr {value}.at", f"{value} = {narrow} {wide} {value}.wide to {own}"]
+            lines += [f"{value}.id = or i32 %quad, {k}",
+                      f"{value}.at = getelementptr {wide}, ptr {table}, i32 {value}.id",
+                      f"{value}.wide = load {wide}, ptr {value}.at",
+                      f"{value} = {narrow} {wide} {value}.wide to {own}"]
     case = Case(f"{name}-{t.mangled}", [t, other], t, device, passes=2, uses_subgroups=True)
     return dataclasses.replace(case, on_host=dataclasses.replace(case, body="\n".join([*lines, host]),
                                                                  functions="\n".join(tables)))
@@ -49,7 +51,8 @@ def shuffle(t: Type) -> Case:
 %r = call {t} @llvm.spv.wave.readlane({t} %a0, i32 %from)"""
     host = ["%k = and i32 %a1, 3"]
     for k in range(4):
-        host += [f"%is{k} = icmp eq i32 %k, {k}", f"%s{k} = select i1 %is{k}, {t} %v{k}, {t} %{f's{k - 1}' if k else 'a0'}"]
+        host += [f"%is{k} = icmp eq i32 %k, {k}",
+                 f"%s{k} = select i1 %is{k}, {t} %v{k}, {t} %{f's{k - 1}' if k else 'a0'}"]
     return shared("wave-shuffle", t, I32, device, "\n".join([*host, f"%r = freeze {t} %s3"]))
 
 
@@ -89,7 +92,8 @@ leave:"""
     host, total = [], "%a0"
     for k in range(4):
         host += [f"%same{k} = icmp eq i1 %u{k}, %a1", f"%other{k} = icmp ne i32 %v{k}.id, %id",
-                 f"%counts{k} = and i1 %same{k}, %other{k}", f"%with{k} = " + STEPS[name].format(t=t, x=total, y=f"%v{k}"),
+                 f"%counts{k} = and i1 %same{k}, %other{k}",
+                 f"%with{k} = " + STEPS[name].format(t=t, x=total, y=f"%v{k}"),
                  f"%s{k} = select i1 %counts{k}, {t} %with{k}, {t} {total}"]
         total = f"%s{k}"
     return shared(f"wave-{name}-{'exit' if on_exit else 'loop'}", t, I1, device,

@@ -27,12 +27,13 @@ def arithmetic(state, t):
 first, count = map(int, sys.argv[1:])
 for seed in range(first, first + count):
     state = Program(random.Random(seed), [])
-    steps = (state.operation, state.operation, lambda t: arithmetic(state, t), state.branch, state.loop, state.aggregate)
+    steps = (state.operation, state.operation, lambda t: arithmetic(state, t),
+             state.branch, state.loop, state.aggregate)
     for _ in range(4):
         state.values.append(state.pick.choice(steps)(state.any_type()))
     result, total = state.values[-1]
     for value in state.values[3:-1]:
         total = state.emit(result, f"xor {result} {total}, {state.convert(value, result)[1]}")[1]
     parameters = ", ".join(f"{t} %a{number}" for number, t in enumerate(state.operands))
-    print(f"define {result} @f{seed}({parameters}) {{", "body:", *filter(None, state.lines), f"ret {result} {total}", "}",
-          sep="\n")
+    print(f"define {result} @f{seed}({parameters}) {{", "body:", *filter(None, state.lines),
+          f"ret {result} {total}", "}", sep="\n")

@@ -26,7 +26,8 @@ def run(name, operands):
              "%id = call i32 @llvm.spv.thread.id.i32(i32 0)"]
     for i, values in enumerate(operands):
         Path(f"{prefix}.{i}").write_bytes(struct.pack(f"<{COUNT}d", *values))
-        lines += [f"%b{i} = call {BUFFER} @llvm.spv.resource.handlefrombinding(i32 0, i32 {i}, i32 1, i32 0, ptr @name)",
+        lines += [f"%b{i} = call {BUFFER} @llvm.spv.resource.handlefrombinding"
+                  f"(i32 0, i32 {i}, i32 1, i32 0, ptr @name)",
                   f"%p{i} = call ptr addrspace(11) @llvm.spv.resource.getpointer({BUFFER} %b{i}, i32 %id)",
                   f"%x{i} = load double, ptr addrspace(11) %p{i}"]
     lines += [f"%r = call double @llvm.{name}({', '.join(f'double %x{i}' for i in range(len(operands)))})",

@@ -17,7 +17,8 @@ def write(name, numbers):
     return prefix + name
 
 
-vertices = write(".vertices", [n for x, y, colour in corners for n in (2 * x / SIZE - 1, 2 * y / SIZE - 1, 0, 1, *colour)])
+vertices = write(".vertices", [n for x, y, colour in corners
+                               for n in (2 * x / SIZE - 1, 2 * y / SIZE - 1, 0, 1, *colour)])
 image = write(".image", BACKGROUND * SIZE * SIZE)
 subprocess.run(["gisel-run-vulkan", pixel, "main", "3", "1", f"draw:{vertex}:2:{vertices}",
                 f"target:rgba32f:{SIZE}:{image}:{image}", "spec:7:" + write(".edge", [LEFT_EDGE])], check=True)

@@ -16,12 +16,14 @@ def interval(samples):
 
 
 def check(found, wanted):
-    assert all(math.isclose(a, b, rel_tol=1e-3, abs_tol=0.05) for a, b in zip(found, wanted, strict=True)), (found, wanted)
+    for a, b in zip(found, wanted, strict=True):
+        assert math.isclose(a, b, rel_tol=1e-3, abs_tol=0.05), (a, b)
 
 
 for group in json.loads(Path(sys.argv[1]).read_text())["groups"]:
     times = [[file["results"][side]["wall_ms"] for side in ("ours", "selectiondag")] for file in group["files"]]
     for ours, _ in times:
         check(ours["interval"], [max(end, 0) for end in interval(ours["samples"])])
-    logs = [statistics.mean(math.log(ours["samples"][k] / theirs["samples"][k]) for ours, theirs in times) for k in (0, 1)]
+    logs = [statistics.mean(math.log(ours["samples"][k] / theirs["samples"][k]) for ours, theirs in times)
+            for k in (0, 1)]
     check(group["ratios"]["selectiondag"]["files"]["wall_ms"]["interval"], map(math.exp, interval(logs)))
