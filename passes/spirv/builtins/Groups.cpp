@@ -56,11 +56,14 @@ Term spv::reduceAsInstruction(const Call &call) {
   std::optional<uint64_t> scope = call.getNumber(0),
                           operation = call.getNumber(1);
   bool isSubgroup = scope == llvm::to_underlying(spirv::Scope::Subgroup);
+  // The generic op has no other scopes and operations.
   if ((!isSubgroup &&
        (isActive || scope != llvm::to_underlying(spirv::Scope::Workgroup))) ||
       !operation ||
       operation > llvm::to_underlying(GroupOperation::ClusteredReduce))
-    return {};
+    return call.features.hasLanes(call.type)
+               ? call.forward(call.name.split('_').first)
+               : Term();
   Term value = isLogical ? getTruth(call[2]) : call[2];
   Term result =
       operation == llvm::to_underlying(GroupOperation::ClusteredReduce)

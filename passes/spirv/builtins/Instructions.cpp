@@ -145,6 +145,16 @@ static Term vote(const Call &call) {
                                  {call[0], getTruth(call[1])}));
 }
 
+/// Only an instruction can reach into a matrix.
+static Term pointIntoMatrix(const Call &call) {
+  auto variable = Value(call[0]).getDefiningOp<AllocaOp>();
+  auto matrix =
+      variable ? dyn_cast<HandleType>(variable.getObject().getType()) : nullptr;
+  return matrix && matrix.getKind().contains("CooperativeMatrix")
+             ? call.forward("AccessChain", {}, matrix)
+             : Term();
+}
+
 /// These become generic ops, and so take any type.
 constexpr Builtin builtins[] = {
     {"SpecConstant", "n=br", readSpecConstant},
@@ -205,6 +215,7 @@ constexpr Builtin builtins[] = {
      [](const Call &call) {
        return call.toResult(testAllEqual(call, call[0], call[1]));
      }},
+    {"AccessChain UntypedAccessChainKHR", "p=pb", pointIntoMatrix},
     {"GroupWaitEvents", "v=bbp",
      [](const Call &call) {
        return call.forward("GroupWaitEvents", {},
@@ -252,7 +263,7 @@ static const Builtin *findExtended(Call &call) {
                                  aligned[] = {
                                      "vstorea_half2_rte", "vstorea_half2_rtz",
                                      "vstorea_half2_rtp", "vstorea_half2_rtn"};
-  StringRef name = call.name.split("_R").first;
+  StringRef name = call.name.split("_R").first.rtrim('_');
   if (name == "printf")
     return call.type && !call.arguments.empty() &&
                    isa<PointerType>(call[0].getType())

@@ -20,6 +20,20 @@ static bool fitsInstructions(Type type) {
   return !structure || llvm::all_of(structure.getMembers(), fitsInstructions);
 }
 
+Type Globals::getDeclaredType(GlobalOp global) const {
+  Type type = emitter.getObjectType(global.getObject().getType());
+  if (emitter.features.isShader || !global.getBytesAttr() ||
+      isZero(global.getBytesAttr()) || !global.getAddresses().empty() ||
+      fitsInstructions(type))
+    return type;
+  // A kernel casts the address anyway, so rows of words will do.
+  constexpr unsigned rowWords = 1024;
+  MLIRContext *context = type.getContext();
+  return ArrayType::get(
+      context, llvm::divideCeil(getStoredBytes(type), 4 * rowWords),
+      ArrayType::get(context, rowWords, IntegerType::get(context, 32)));
+}
+
 LogicalResult Globals::check(GlobalOp global) const {
   auto refuse = [&](const Twine &reason) {
     return emitError(global.getLoc(),
@@ -50,11 +64,11 @@ LogicalResult Globals::check(GlobalOp global) const {
   if (!global.getBytesAttr())
     return success();
   if (isBlock(space) || isResource || space == Input || space == Output ||
-      (space == Workgroup && !(isShader && isZero(global.getBytesAttr()))))
+      (space == Workgroup && isShader && !isZero(global.getBytesAttr())))
     return refuse("cannot have this initial value in address space " +
                   Twine(space));
   if (!isZero(global.getBytesAttr()) &&
-      !fitsInstructions(emitter.getObjectType(global.getObject().getType())))
+      !fitsInstructions(getDeclaredType(global)))
     return refuse(
         "has more initial elements in one array than SPIR-V can list");
   return success();

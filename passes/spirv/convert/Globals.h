@@ -53,6 +53,8 @@ private:
   /// The type in memory, which has pointers where the initial value does. Null,
   /// with a diagnostic, if they are not aligned.
   Type getStoredType(GlobalOp global);
+  /// The type that a global without addresses has in SPIR-V, as gmir spells it.
+  Type getDeclaredType(GlobalOp global) const;
   /// Initializes what the value of `global` refers to first. `path` holds the
   /// globals that wait for it.
   LogicalResult initialize(GlobalOp global, SetVector<GlobalOp> &path);

@@ -32,9 +32,8 @@ splitAtAddresses(GlobalOp global, const Features &features) {
 
 Type Globals::getStoredType(GlobalOp global) {
   if (global.getAddresses().empty())
-    return emitter.convertObjectType(
-        emitter.getObjectType(global.getObject().getType()),
-        global.getAddressSpace());
+    return emitter.convertObjectType(getDeclaredType(global),
+                                     global.getAddressSpace());
   SmallVector<Type> members;
   for (auto [bytes, address] : splitAtAddresses(global, emitter.features)) {
     if (bytes)
@@ -165,7 +164,7 @@ LogicalResult Globals::initialize(GlobalOp global, SetVector<GlobalOp> &path) {
   ArrayRef<int8_t> bytes = *global.getBytes();
   Value value;
   if (global.getAddresses().empty()) {
-    Type type = emitter.getObjectType(global.getObject().getType());
+    Type type = getDeclaredType(global);
     value = isZero(bytes)
                 ? emitter.escape("ConstantNull", emitter.convertType(type), {})
                 : buildInitializer(type, bytes);

@@ -154,6 +154,16 @@ FunctionConverter::convertInstruction(IntrinsicOp op,
       (name.starts_with("Image") || name == "SampledImage"))
     return convertImageOp(op, std::move(operands));
 
+  if (auto pointer = dyn_cast_if_present<spirv::PointerType>(
+          name == "AccessChain" && type && operands.size() == 2 &&
+                  operands.front().value
+              ? operands.front().value.getType()
+              : nullptr);
+      pointer && isa<spirv::CooperativeMatrixType>(pointer.getPointeeType()))
+    return castPointer(spirv::AccessChainOp::create(emitter,
+                                                    operands.front().value,
+                                                    get(op.getUses().back())),
+                       type);
   if (name == "CooperativeMatrixLengthKHR" && first)
     return spirv::KHRCooperativeMatrixLengthOp::create(
                emitter, type, TypeAttr::get(emitter.convertType(first)))
