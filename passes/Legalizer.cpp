@@ -49,14 +49,19 @@ Target *Legalizer::getTarget(FuncOp func) {
   std::unique_ptr<Target> &target = targets[{attr, modes}];
   if (target)
     return target.get();
-  if (options.rules && !ruleFile &&
-      !(ruleFile = RuleFile::parse(*options.rules, func.getContext())))
-    return nullptr;
-  if (llvm::Error error = createTarget(attr, modes).moveInto(target))
+  if (options.rules && !ruleFile) {
+    ruleFile = RuleFile::parse(*options.rules, func.getContext());
+    if (!ruleFile)
+      return nullptr;
+  }
+  if (llvm::Error error = createTarget(attr, modes).moveInto(target)) {
     emitError(func.getLoc()) << "in function '" << func.getName()
                              << "': " << llvm::toString(std::move(error));
-  else
-    target->setRuleFile(ruleFile);
+    return nullptr;
+  }
+  target->setRuleFile(ruleFile);
+  if (ruleFile && failed(ruleFile->checkFor(*target)))
+    target.reset();
   return target.get();
 }
 

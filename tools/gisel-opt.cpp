@@ -18,10 +18,11 @@
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "passes/PassSetup.h"
 #include "passes/legalize/Explain.h"
+#include "passes/legalize/RuleFile.h"
 #include "passes/legalize/TextFile.h"
 #include "passes/spirv/Features.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/CommandFlags.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
 #include "llvm/TargetParser/TargetParser.h"
@@ -30,15 +31,15 @@ using namespace mlir;
 using namespace mlir::gmir;
 namespace cl = llvm::cl;
 
-namespace {
-enum class LegalizerChoice : uint8_t { GMIR, LLVM };
-
 /// Takes `name` away from LLVM's SPIR-V back end, if that is linked.
-StringRef takeFlag(StringRef name) {
+static StringRef takeFlag(StringRef name) {
   if (cl::Option *stock = cl::getRegisteredOptions().lookup(name))
     stock->removeArgument();
   return name;
 }
+
+namespace {
+enum class LegalizerChoice : uint8_t { GMIR, LLVM };
 
 /// The options that go with --emit.
 struct CompileFlags {
@@ -143,6 +144,8 @@ struct CompileFlags {
     return features;
   }
   llvm::Error readRules(std::shared_ptr<llvm::MemoryBuffer> &text) const {
+    if (rules.getNumOccurrences() > 1)
+      return llvm::createStringError("--rules takes one file; join the two");
     return rules.getNumOccurrences() ? readFile(rules).moveInto(text)
                                      : llvm::Error::success();
   }
@@ -245,6 +248,13 @@ static Status compileFile(const CompileFlags &flags,
   options.recordsLines = flags.recordsLines;
   if (llvm::Error error = flags.readRules(options.legalize.rules))
     return refuse(llvm::toString(std::move(error)));
+  if (options.legalize.rules &&
+      failed(RuleFile::verify(*options.legalize.rules, llvm::errs())))
+    return Status::BadInput;
+  for (StringRef path :
+       {outputPath, StringRef(flags.explainFile), StringRef(flags.countsFile)})
+    if (llvm::sys::fs::equivalent(path, flags.rules))
+      return refuse("'" + path + "' holds the rules, and would be overwritten");
   if (options.legalize.rules && options.useStockLegalizer)
     return refuse("--rules has no effect on LLVM's legalizer");
   llvm::Expected<ExplanationFilter> filter = ExplanationFilter::parse(
@@ -273,10 +283,9 @@ static Status compileFile(const CompileFlags &flags,
   SmallString<0> result;
   llvm::raw_svector_ostream stream(result);
   Status status = compile(sources, options, stream);
-  if (status == Status::Success && !flags.explainFunctions.empty() &&
-      !explanation.hasFunctions())
-    return refuse("the input defines no function '" +
-                  llvm::join(flags.explainFunctions, "' or '") + "'");
+  if (StringRef name = explanation.findMissingFunction();
+      status == Status::Success && !name.empty())
+    return refuse("the input defines no function '" + name + "'");
   auto finish = [&](StringRef path, function_ref<void(raw_ostream &)> print) {
     if (Status own = write(path, print); status == Status::Success)
       status = own;

@@ -1,6 +1,7 @@
 //===- HostOptions.cpp - The plugin's flags in a stock tool ---------------===//
 
 #include "mlir-gisel/backend/HostOptions.h"
+#include "passes/legalize/RuleFile.h"
 #include "passes/legalize/TextFile.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -8,15 +9,33 @@ using namespace mlir;
 using namespace mlir::gmir;
 namespace cl = llvm::cl;
 
-static cl::opt<std::string> rulesFile(
+namespace {
+/// Reads the file along with the option, so that a mistake in it is reported
+/// once, at its own line, and before any work.
+class RulesParser : public cl::parser<std::string> {
+public:
+  using cl::parser<std::string>::parser;
+
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): as cl wants.
+  bool parse(cl::Option &option, StringRef, StringRef path, std::string &) {
+    if (text)
+      return option.error("may be given only once");
+    if (llvm::Error error = readFile(path).moveInto(text))
+      return option.error(llvm::toString(std::move(error)));
+    return failed(RuleFile::verify(*text, llvm::errs()));
+  }
+
+  std::shared_ptr<llvm::MemoryBuffer> text;
+};
+} // namespace
+
+static cl::opt<std::string, /*ExternalStorage=*/false, RulesParser> rulesFile(
     "rules", cl::value_desc("file"),
     cl::desc("A file of rules, combines and legality for mlir-gisel"));
 
 LegalizeOptions gmir::getHostOptions() {
   LegalizeOptions options;
-  if (!rulesFile.empty())
-    if (llvm::Error error = readFile(rulesFile).moveInto(options.rules))
-      llvm::reportFatalUsageError(std::move(error));
+  options.rules = rulesFile.getParser().text;
   return options;
 }
 

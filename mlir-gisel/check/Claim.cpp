@@ -269,6 +269,8 @@ void Trial::placeAccesses(GenericOp op, MutableArrayRef<Bits> operands,
 Number Trial::compare(const Bits &low, const Bits &high, const Bits &got,
                       Type floats) {
   Number isWrong = Number::getBool(false);
+  bool freezes = isa<FreezeOp>(claim.op) ||
+                 llvm::any_of(claim.original, llvm::IsaPred<FreezeOp>);
   unsigned step = floats ? getSizeInBits(floats) : low.size();
   for (unsigned at = 0; at < low.size(); at += step) {
     Bits wanted = low.extract(at, step), own = got.extract(at, step);
@@ -286,7 +288,9 @@ Number Trial::compare(const Bits &low, const Bits &high, const Bits &got,
                         claim.target.getModes()))
         differs = Number::getBool(false);
     }
-    isWrong = isWrong | differs | (matters & own.poison).any();
+    // What is frozen may be any value, but not poison.
+    isWrong = isWrong | differs |
+              ((freezes ? ~wanted.poison : matters) & own.poison).any();
   }
   return isWrong;
 }
@@ -432,7 +436,12 @@ TestResult gmir::test(const Claim &claim, ArrayRef<BitsList> inputs,
 TestResult gmir::test(const Claim &claim, unsigned numInputs, uint64_t seed) {
   std::mt19937_64 random(seed);
   SmallVector<BitsList> inputs;
-  while (inputs.size() < numInputs)
-    inputs.push_back(pickOperands(claim.op, random));
+  while (inputs.size() < numInputs) {
+    BitsList &operands = inputs.emplace_back(pickOperands(claim.op, random));
+    // Equal operands are an edge case that chance would miss.
+    if (inputs.size() % 16 == 0 && operands.size() > 1 &&
+        claim.op->getOperand(0).getType() == claim.op->getOperand(1).getType())
+      operands[1] = operands[0];
+  }
   return test(claim, inputs, seed);
 }

@@ -28,7 +28,7 @@ private:
   /// Returns whether the combine applies to `func`.
   bool check(FuncOp func, const CombineIndex::Entry &entry,
              const Target &target, bool wantsProof);
-  void test(const Claim &claim, bool roundsOtherwise, unsigned numInputs);
+  void test(const Claim &claim, bool roundsOtherwise, bool isFromFile);
 
   unsigned effort;
   ProofRecord &record;
@@ -49,9 +49,9 @@ static bool isFloatArithmetic(GenericOp op) {
 /// Where flags allow another rounding, the operands are small powers of four,
 /// on which nothing is rounded.
 void CombineProver::test(const Claim &claim, bool roundsOtherwise,
-                         unsigned numInputs) {
+                         bool isFromFile) {
   bool hasFloats = llvm::any_of(claim.original, isFloatArithmetic);
-  SmallVector<BitsList> inputs(numInputs);
+  SmallVector<BitsList> inputs(isFromFile ? 4096 : 16);
   for (BitsList &operands : inputs) {
     for (Value input : claim.inputs) {
       Type lane = getLaneType(input.getType());
@@ -64,10 +64,15 @@ void CombineProver::test(const Claim &claim, bool roundsOtherwise,
                 : isa<UIToFPOp>(*input.user_begin())
                     ? APInt(getSizeInBits(lane), 4)
                     : encodeFloat(
-                          APFloat(static_cast<double>(1 << random() % 3 * 2)),
+                          APFloat((1 << random() % 3 * 2) *
+                                  (isFromFile && random() % 2 ? -1.0 : 1.0)),
                           lane, FloatModes::none));
     }
   }
+  if (isFromFile && claim.inputs.size() > 1 &&
+      claim.inputs[0].getType() == claim.inputs[1].getType())
+    for (size_t i = 0; i < inputs.size(); i += 16)
+      inputs[i][1] = inputs[i][0];
   TestResult result = gmir::test(claim, inputs, random());
   record.numTests += result.numCompared;
   record.counterexample = result.counterexample;
@@ -100,16 +105,16 @@ bool CombineProver::check(FuncOp func, const CombineIndex::Entry &entry,
   ScopedDiagnosticHandler handler(func.getContext(), [&](Diagnostic &error) {
     record.counterexample = "it builds an invalid op: " + error.str();
   });
+  // In a file, `contract` excuses only a replacement that fuses.
+  Flags freedoms =
+      entry.source && llvm::none_of(claim.ops, llvm::IsaPred<FMAOp, FMADOp>)
+          ? Flags::reassoc
+          : Flags::reassoc | Flags::contract;
+  bool roundsOtherwise = llvm::any_of(claim.original, [&](GenericOp op) {
+    return bitEnumContainsAny(op.getFlags(), freedoms) || isa<FPowIOp>(op);
+  });
   if (succeeded(verify(func)))
-    test(claim,
-         llvm::any_of(claim.original,
-                      [](GenericOp op) {
-                        return bitEnumContainsAny(op.getFlags(),
-                                                  Flags::contract |
-                                                      Flags::reassoc) ||
-                               isa<FPowIOp>(op);
-                      }),
-         /*numInputs=*/entry.source ? 1024 : 16);
+    test(claim, roundsOtherwise, /*isFromFile=*/entry.source);
   if (llvm::any_of(claim.original, isFloatArithmetic)) {
     record.hasOtherOps = true;
   } else if (wantsProof && record.numTimedOut < maxTimeouts &&

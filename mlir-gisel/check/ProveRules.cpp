@@ -125,7 +125,9 @@ std::unique_ptr<Specimen> Prover::prepare(const Instance &instance) {
 }
 
 void Prover::test(const Instance &instance) {
-  constexpr unsigned numInputs = 12;
+  // A rule from a file has few instances, and no other test.
+  const Rule *rule = instance.action.rule;
+  unsigned numInputs = rule && FileRule::find(*rule) ? 1024 : 12;
   std::unique_ptr<Specimen> specimen = prepare(instance);
   if (!specimen)
     return;

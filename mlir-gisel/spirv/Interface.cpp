@@ -8,6 +8,7 @@
 
 using namespace llvm;
 using mlir::gmir::SourceMap;
+using mlir::spirv::Decoration;
 namespace spv = mlir::gmir::spv;
 
 constexpr StringLiteral builtInPrefix = "__spirv_BuiltIn";
@@ -19,10 +20,9 @@ bool spv::isInterface(const GlobalVariable &variable) {
           variable.getName().starts_with(builtInPrefix));
 }
 
-/// The name of the built-in that `variable` reads; empty if there is none.
-static StringRef findBuiltIn(const GlobalVariable &variable) {
-  if (variable.getAddressSpace() == spv::Output)
-    return "";
+/// The literal of a decoration that has one.
+static std::optional<uint32_t> findDecoration(const GlobalVariable &variable,
+                                              Decoration wanted) {
   SmallVector<MDNode *> decorations;
   variable.getMetadata(mlir::gmir::GMIRDialect::decorationsAttrName,
                        decorations);
@@ -31,12 +31,19 @@ static StringRef findBuiltIn(const GlobalVariable &variable) {
       return mdconst::extract<ConstantInt>(node->getOperand(i))
           ->getLimitedValue(UINT32_MAX);
     };
-    if (node->getNumOperands() == 2 &&
-        getNumber(0) == to_underlying(mlir::spirv::Decoration::BuiltIn))
-      if (const spv::EnumerantInfo *info =
-              spv::findEnumerant("BuiltIn", getNumber(1)))
-        return info->name;
+    if (node->getNumOperands() == 2 && getNumber(0) == to_underlying(wanted))
+      return getNumber(1);
   }
+  return std::nullopt;
+}
+
+/// The name of the built-in that `variable` reads; empty if there is none.
+static StringRef findBuiltIn(const GlobalVariable &variable) {
+  if (variable.getAddressSpace() == spv::Output)
+    return "";
+  if (auto number = findDecoration(variable, Decoration::BuiltIn))
+    if (const spv::EnumerantInfo *info = spv::findEnumerant("BuiltIn", *number))
+      return info->name;
   StringRef name = variable.getName().split('.').first;
   return name.consume_front(builtInPrefix) ? name : "";
 }
@@ -91,7 +98,32 @@ static Value *createCopy(GlobalVariable &variable, Function &function) {
   return copy;
 }
 
+static uint64_t countLocations(Type *type) {
+  if (type->isArrayTy())
+    return type->getArrayNumElements() *
+           countLocations(type->getArrayElementType());
+  if (type->isStructTy())
+    return sum_of(map_range(type->subtypes(), countLocations));
+  return type->getPrimitiveSizeInBits() > 128 ? 2 : 1;
+}
+
+/// clang gives a vector of three or four doubles only one of its two locations.
+static bool overlap(const GlobalVariable &first, const GlobalVariable &second) {
+  auto start = findDecoration(first, Decoration::Location),
+       other = findDecoration(second, Decoration::Location);
+  return start && other &&
+         first.getAddressSpace() == second.getAddressSpace() &&
+         all_of(ArrayRef{Decoration::Component, Decoration::Index},
+                [&](Decoration kind) {
+                  return findDecoration(first, kind).value_or(0) ==
+                         findDecoration(second, kind).value_or(0);
+                }) &&
+         *start < *other + countLocations(second.getValueType()) &&
+         *other < *start + countLocations(first.getValueType());
+}
+
 LogicalResult spv::lowerInterface(Module &module, const SourceMap &sources) {
+  DenseMap<llvm::Function *, SmallVector<GlobalVariable *>> interfaces;
   for (GlobalVariable &variable : module.globals()) {
     if (!isInterface(variable))
       continue;
@@ -102,8 +134,16 @@ LogicalResult spv::lowerInterface(Module &module, const SourceMap &sources) {
       if (!user)
         continue;
       llvm::Value *&copy = copies[user->getFunction()];
-      if (!copy)
+      if (!copy) {
+        SmallVector<GlobalVariable *> &others = interfaces[user->getFunction()];
+        for (GlobalVariable *other : others)
+          if (overlap(*other, variable))
+            return sources.emitError(*user)
+                   << "the locations of '" << other->getName() << "' and '"
+                   << variable.getName() << "' overlap";
+        others.push_back(&variable);
         copy = createCopy(variable, *user->getFunction());
+      }
       if (Instruction *culprit = redirect(*use, copy))
         return sources.emitError(*culprit)
                << "the address of '" << variable.getName()

@@ -203,8 +203,8 @@ static void fixArguments(Module &module) {
     for (User *user : to_vector(callee->users())) {
       auto *call = dyn_cast<CallInst>(user);
       if (!call || call->getCalledOperand() != callee || call->arg_empty() ||
-          !(prints || callee->isVarArg() ||
-            call->getFunctionType() != callee->getFunctionType()))
+          (!prints && !callee->isVarArg() &&
+           call->getFunctionType() == callee->getFunctionType()))
         continue;
       SmallVector<Value *> arguments(call->args());
       if (prints && arguments.front()->getType()->isPointerTy())

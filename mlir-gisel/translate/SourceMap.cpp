@@ -33,7 +33,15 @@ Location SourceMap::locate(const llvm::GlobalValue &global) const {
   if (LocationAttr known = positions.lookup(&global))
     return known;
   unsigned line = symbolLines.lookup(global.getName());
-  return line ? at(line, 1) : whole;
+  if (line)
+    return at(line, 1);
+  // A variable that stands for a resource is in no line of the input.
+  if (isa<llvm::GlobalVariable>(global))
+    for (const llvm::User *user : global.users())
+      if (const auto *instruction = dyn_cast<llvm::Instruction>(user);
+          instruction && instruction->getParent())
+        return locate(*instruction);
+  return whole;
 }
 
 Location SourceMap::locate(const llvm::Instruction &instruction) const {

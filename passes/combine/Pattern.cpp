@@ -180,6 +180,9 @@ private:
   bool bind(Value &slot, Value value, Rest rest);
   bool matchOperands(const Tree &pattern, Operation *op, unsigned index,
                      bool isExchanged, Rest rest);
+
+  /// The orders of a large pattern are too many to try them all.
+  unsigned stepsLeft = 2048;
 };
 } // namespace
 
@@ -229,8 +232,9 @@ bool Matcher::match(const Tree &pattern, Value value, Rest rest) {
     break;
   }
   GenericOp op = findOp(pattern, value);
-  if (!op)
+  if (!op || !stepsLeft)
     return false;
+  --stepsLeft;
   bindings.ops.push_back(op);
   bool holds = matchOperands(pattern, op, 0, /*isExchanged=*/false, rest) ||
                (commutes(op.getOpcode()) &&

@@ -225,7 +225,7 @@ static LogicalResult lowerBroadcast(gpu::SubgroupBroadcastOp op,
   Type type = op.getType();
   if (!getElementTypeOrSelf(type).isIntOrIndexOrFloat() ||
       (isa<ShapedType>(type) &&
-       !(isa<VectorType>(type) && cast<VectorType>(type).getRank() == 1)))
+       (!isa<VectorType>(type) || cast<VectorType>(type).getRank() != 1)))
     return failure();
   GroupBuilder builder(op, rewriter);
   rewriter.replaceOp(

@@ -86,6 +86,15 @@ bool ExplanationFilter::showsOp(Opcode opcode, Location loc) const {
          (lines.empty() || llvm::any_of(lines, holdsPlace));
 }
 
+StringRef Explanation::findMissingFunction() const {
+  for (const std::string &name : filter.functions)
+    if (llvm::none_of(functions, [&](const Function &function) {
+          return ExplanationFilter{{name}, {}, {}}.showsFunction(function.name);
+        }))
+      return name;
+  return "";
+}
+
 StringRef Explanation::spell(GenericOp op) {
   Key key = Key::of(op);
   StringRef &known = spellings[key];

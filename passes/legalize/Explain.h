@@ -53,7 +53,8 @@ public:
   void printJSON(raw_ostream &os) const;
   /// How often each rule and each combine was applied.
   void printSummary(raw_ostream &os) const;
-  bool hasFunctions() const { return !functions.empty(); }
+  /// A name of the filter that no function had; or empty.
+  StringRef findMissingFunction() const;
 
 private:
   struct Node {

@@ -6,6 +6,7 @@
 #include "passes/legalize/BitMap.h"
 #include "passes/legalize/Formula.h"
 #include "passes/legalize/Steps.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ScopedPrinter.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -97,6 +98,15 @@ LogicalResult RuleFile::state(GenericOp example, Action action) {
            << "'" << example->getName()
            << (isArtifact(example) ? "' only moves bits" : "' is opaque")
            << ", so no rule can replace it";
+  // MIR would take it for a half.
+  if (Key key = Key::of(example);
+      action.kind == Action::Legal &&
+      (readsFloats(key.opcode) || isa<UIToFPOp, SIToFPOp>(example)) &&
+      llvm::any_of(key.types, [](Type type) {
+        return type && getLaneType(type).isBF16();
+      }))
+    return emitError(example.getLoc(),
+                     "no target can select an op on bf16 as it is");
   for (const Key &key : getVariants(example)) {
     auto [entry, isNew] = actions.try_emplace(key, action);
     Action &known = entry->second;
@@ -152,12 +162,15 @@ LogicalResult RuleFile::addCombine(FuncOp pattern, FuncOp replacement) {
     return emitError(pattern.getLoc())
            << "the pattern of a combine has at most " << maxOps << " ops and "
            << maxPatternVariables << " arguments";
+  // The matcher would not see these, but the prover would.
+  constexpr StringLiteral unused =
+      "the result of the pattern does not depend on this";
+  for (Operation &op : body.without_terminator())
+    if (op.getNumOperands() && !llvm::is_contained(tree, &op))
+      return emitError(op.getLoc(), unused);
   for (BlockArgument argument : body.getArguments())
-    if (llvm::none_of(argument.getUsers(), [&](Operation *user) {
-          return llvm::is_contained(tree, user);
-        }))
-      return emitError(argument.getLoc(),
-                       "the result of the pattern does not depend on this");
+    if (argument.use_empty())
+      return emitError(argument.getLoc(), unused);
   combines.push_back({{replacement.getName(), nullptr}, pattern, replacement});
   return success();
 }
@@ -176,7 +189,25 @@ static LogicalResult checkFormula(FuncOp func) {
   return checkSizes(func);
 }
 
+/// Another would have no effect, and so is a mistake.
+static LogicalResult checkAttributes(Operation *op, ArrayRef<StringRef> known) {
+  for (NamedAttribute attribute : op->getDiscardableAttrs()) {
+    StringRef name = attribute.getName();
+    if (!llvm::is_contained(known, name))
+      return emitError(op->getLoc())
+             << "'" << name << "' means nothing here; expected "
+             << llvm::join(known, " or ");
+    if (name.ends_with("legal") && !isa<UnitAttr>(attribute.getValue()))
+      return emitError(op->getLoc()) << name << " takes no value";
+  }
+  return success();
+}
+
 LogicalResult RuleFile::readFunction(FuncOp func, const SymbolTable &symbols) {
+  if (failed(checkAttributes(
+          func, {GMIRDialect::replacesAttrName, GMIRDialect::combinesAttrName,
+                 GMIRDialect::legalAttrName, GMIRDialect::illegalAttrName})))
+    return failure();
   for (auto [name, kind] :
        {std::pair(GMIRDialect::legalAttrName, Action::Legal),
         {GMIRDialect::illegalAttrName, Action::Missing}})
@@ -206,6 +237,8 @@ LogicalResult RuleFile::readFunction(FuncOp func, const SymbolTable &symbols) {
 }
 
 LogicalResult RuleFile::read() {
+  if (failed(checkAttributes(*module, {GMIRDialect::disabledAttrName})))
+    return failure();
   SymbolTable symbols(*module);
   auto names =
       (*module)->getAttrOfType<ArrayAttr>(GMIRDialect::disabledAttrName);
@@ -224,13 +257,12 @@ LogicalResult RuleFile::read() {
       return failure();
   }
   for (FuncOp func : module->getOps<FuncOp>())
-    if (func->hasAttr(GMIRDialect::disabledAttrName) ||
-        (func->getDiscardableAttrs().empty() &&
-         func.symbolKnownUseEmpty(*module)))
+    if (func->getDiscardableAttrs().empty() &&
+        func.symbolKnownUseEmpty(*module))
       return emitError(func.getLoc())
              << "'" << func.getName()
              << "' must be a pattern, or have gmir.replaces, gmir.combines, "
-                "gmir.legal or gmir.illegal; gmir.disabled is for the module";
+                "gmir.legal or gmir.illegal";
   return success();
 }
 
@@ -241,6 +273,26 @@ std::shared_ptr<const RuleFile> RuleFile::parse(llvm::MemoryBufferRef text,
   auto file = std::make_shared<RuleFile>();
   file->module = parseSourceFile<ModuleOp>(sources, context);
   return file->module && succeeded(file->read()) ? file : nullptr;
+}
+
+LogicalResult RuleFile::verify(llvm::MemoryBufferRef text, raw_ostream &os) {
+  MLIRContext context(MLIRContext::Threading::DISABLED);
+  context.loadDialect<GMIRDialect>();
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), SMLoc());
+  SourceMgrDiagnosticHandler handler(sources, &context, os);
+  return success(parse(text, &context) != nullptr);
+}
+
+LogicalResult RuleFile::checkFor(const Target &target) const {
+  for (GenericOp op : examples)
+    for (Type type : Key::of(op).types)
+      if (type && actions.at(Key::of(op)).kind == Action::Legal &&
+          !target.isHoldable(type))
+        return emitError(op.getLoc()) << "this op cannot be legal, because no "
+                                         "register of the target holds "
+                                      << type;
+  return success();
 }
 
 std::optional<Action> RuleFile::findAction(const Key &key) const {

@@ -33,6 +33,11 @@ public:
   static std::shared_ptr<const RuleFile> parse(llvm::MemoryBufferRef text,
                                                MLIRContext *context);
 
+  /// Prints the mistake in `text`, if it has one.
+  static LogicalResult verify(llvm::MemoryBufferRef text, raw_ostream &os);
+  /// Reports what the file cannot ask of `target`.
+  LogicalResult checkFor(const Target &target) const;
+
   /// None unless the file makes `key` legal, or has a rule for it.
   std::optional<Action> findAction(const Key &key) const;
   /// Whether the file leaves a clause of a table in force.

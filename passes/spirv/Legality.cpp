@@ -183,7 +183,9 @@ void SPIRVTarget::addMemoryClauses() {
   auto isAtomicFloat = [this](const Key &key) {
     Type type = key.types[0];
     return isIEEE(type) && isScalar(type) && isHoldable(type) &&
-           type == key.memoryType && 8 * key.align >= getSizeInBits(type);
+           type == key.memoryType && 8 * key.align >= getSizeInBits(type) &&
+           // A shader's variable may have to hold words.
+           (!features.isShader || key.getBits(0) > 16);
   };
   table.when(features.allows("SPV_EXT_shader_atomic_float_add"), AtomicFAdd)
       .legalIf(both(isAtomicFloat, [this](const Key &key) {

@@ -160,6 +160,7 @@ static Error findReports(const Flags &flags, Options &options) {
     options.outputFolder.clear();
 
   options.tolerance = flags.tolerance / 100;
+  options.namesMeasures = !flags.measures.empty();
   if (flags.measures.empty())
     options.judgedMeasures = {Measure::FinalInstructions, Measure::VGPRs,
                               Measure::Spills, Measure::Occupancy};

@@ -45,6 +45,8 @@ struct Options {
   /// What counts between two reports, and by what share it may get worse.
   std::vector<Measure> judgedMeasures;
   double tolerance = 0;
+  /// Whether the user chose those, so that each must be there.
+  bool namesMeasures = false;
 };
 
 Expected<Options> parseOptions(int argc, char **argv);

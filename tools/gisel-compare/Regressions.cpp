@@ -20,6 +20,8 @@ public:
               4,
               {"side", "file", "function", "what", "before", "now"}};
   size_t numFiles = 0, numBetter = 0;
+  /// Those that both reports have for anything.
+  std::set<Measure> judged;
 
 private:
   /// `row` names the subject. Gives whether both compile.
@@ -74,6 +76,8 @@ void Judge::compareFigures(const Figures &before, const Figures &now,
     const MeasureInfo &info = getInfo(measure);
     if (info.isCost() != areCosts)
       continue;
+    if (std::min(before[measure].size(), now[measure].size()) > info.isTime())
+      judged.insert(measure);
     if (isWorse(info, now, before, options.tolerance))
       add(row, info.title, formatNumber(before.getMedian(measure), 2),
           formatNumber(now.getMedian(measure), 2));
@@ -86,11 +90,14 @@ void Judge::compareGroups(const Group &before, const Group *now) {
   auto files = indexByName(now ? ArrayRef(now->files) : ArrayRef<FileRecord>());
   for (auto [index, side] : llvm::enumerate(before.sides)) {
     const SideRecord *same = sides.lookup(side.name);
-    if (!side.isOurs || (index && !same))
+    if (!side.isOurs)
       continue;
+    if (now && !same) {
+      add({side.name, before.folder, ""}, "side", "present", "missing");
+      continue;
+    }
     auto getResult = [&](const Subject *subject) {
-      return subject && same ? &subject->results[same - now->sides.data()]
-                             : nullptr;
+      return subject ? &subject->results[same - now->sides.data()] : nullptr;
     };
     for (const FileRecord &file : before.files) {
       const FileRecord *newFile = files.lookup(file.name);
@@ -117,26 +124,36 @@ void Judge::compareGroups(const Group &before, const Group *now) {
   }
 }
 
-/// The group for the same target whose folder's name ends most alike, since a
-/// checkout may lie anywhere. It must have one of the files.
-static const Group *findGroup(const Group &group, const Report &report) {
-  auto files = indexByName(ArrayRef(group.files));
-  const Group *best = nullptr;
-  ptrdiff_t bestLength = -1;
-  for (const Group &other : report.groups) {
-    if (other.target != group.target ||
-        llvm::none_of(other.files, [&](const FileRecord &file) {
-          return files.contains(file.name);
-        }))
-      continue;
-    ptrdiff_t length =
-        llvm::mismatch(llvm::reverse(group.folder), llvm::reverse(other.folder))
-            .first -
-        group.folder.rbegin() + (group.folder == other.folder);
-    if (length > bestLength)
-      std::tie(best, bestLength) = std::pair(&other, length);
-  }
-  return best;
+/// How alike the ends of the folders' names are, since a checkout may lie
+/// anywhere. None unless the groups have one target, and a file in common.
+static std::optional<ptrdiff_t> measureLikeness(const Group &left,
+                                                const Group &right) {
+  auto files = indexByName(ArrayRef(left.files));
+  if (left.target != right.target ||
+      llvm::none_of(right.files, [&](const FileRecord &file) {
+        return files.contains(file.name);
+      }))
+    return std::nullopt;
+  return llvm::mismatch(llvm::reverse(left.folder), llvm::reverse(right.folder))
+             .first -
+         left.folder.rbegin() + (left.folder == right.folder);
+}
+
+/// For each group of `before`, the one of `now`, or null. The most alike go
+/// first, and none is taken twice.
+static std::vector<const Group *> pairGroups(const Report &before,
+                                             const Report &now) {
+  std::vector<std::tuple<ptrdiff_t, size_t, const Group *>> candidates;
+  for (auto [index, old] : llvm::enumerate(before.groups))
+    for (const Group &group : now.groups)
+      if (std::optional<ptrdiff_t> likeness = measureLikeness(old, group))
+        candidates.emplace_back(-*likeness, index, &group);
+  llvm::sort(candidates);
+  std::vector<const Group *> partners(before.groups.size());
+  for (auto [order, index, group] : candidates)
+    if (!partners[index] && !llvm::is_contained(partners, group))
+      partners[index] = group;
+  return partners;
 }
 
 Expected<bool> compare::printRegressions(const Report &before,
@@ -144,11 +161,17 @@ Expected<bool> compare::printRegressions(const Report &before,
                                          const Options &options,
                                          raw_ostream &os) {
   Judge judge(options);
-  for (const Group &group : before.groups)
-    judge.compareGroups(group, findGroup(group, now));
+  for (auto [group, partner] :
+       llvm::zip_equal(before.groups, pairGroups(before, now)))
+    judge.compareGroups(group, partner);
   if (!judge.numFiles)
     return llvm::createStringError(
         "the two reports share no file for one target");
+  for (Measure measure : options.judgedMeasures)
+    if (options.namesMeasures && !judge.judged.count(measure))
+      return llvm::createStringError(
+          "the reports do not both have " + getInfo(measure).key +
+          (getInfo(measure).isTime() ? ", with two repeats or more" : ""));
   if (!judge.worse.rows.empty())
     writeTableAsText(judge.worse, os);
   os << judge.numFiles << " files compared: " << judge.worse.rows.size()

@@ -134,15 +134,15 @@ static Table tabulateDistribution(ArrayRef<Match> matches) {
               {},
               "distribution"};
   for (double limit : limits)
-    table.rows.push_back({"below " + formatNumber(limit, 2)});
-  table.rows.push_back({"2 or more"});
+    table.header.push_back("<" + formatNumber(limit, 2));
+  table.header.emplace_back("more");
   for (const Match &match : matches) {
     size_t counts[std::size(limits) + 1] = {};
     for (const Pair &pair : match.functions)
       if (auto ratio = divide(getLength(pair.ours), getLength(pair.theirs)))
         ++counts[llvm::upper_bound(limits, *ratio) - limits];
-    table.header.push_back(match.title);
-    for (auto [row, count] : llvm::zip_equal(table.rows, counts)) {
+    Strings &row = table.rows.emplace_back(Strings{match.title});
+    for (size_t count : counts) {
       row.push_back(utostr(count));
       table.longestBar = std::max(table.longestBar, count);
     }
@@ -156,7 +156,7 @@ static Table tabulateWorst(const Report &report, ArrayRef<Match> matches) {
   constexpr size_t numEach = 5;
   Table table{"The functions with the worst ratios of final instructions",
               3,
-              {"ratio", "file", "function", "ours", "peer", "value"},
+              {"ratio", "file", "function", "first", "second", "value"},
               {},
               "worst"};
   auto getValue = [](const Pair &pair) {

@@ -33,14 +33,16 @@ static std::string shorten(StringRef cell) {
 }
 
 static void writeRow(const Table &table, const Strings &row, raw_ostream &os) {
-  constexpr double barWidth = 4;
+  constexpr double barHeight = 5;
   for (auto [column, cell] : llvm::enumerate(row)) {
     os << (column ? " & " : "");
-    if (std::optional<double> bar = table.getBar(column, cell))
-      os << "\\rule{" << formatNumber(*bar * barWidth, 2) << "em}{1.3ex}~";
     bool isName =
         column < table.numTextColumns && table.header[column] != "ratio";
-    writeEscaped(isName ? shorten(cell) : cell, os);
+    if (std::optional<double> bar = table.getBar(column, cell))
+      os << "\\shortstack{\\strut " << cell << "\\\\\\rule{1.8em}{"
+         << formatNumber(*bar * barHeight, 2) << "ex}}";
+    else
+      writeEscaped(isName ? shorten(cell) : cell, os);
   }
   os << " \\\\\n";
 }
@@ -54,7 +56,7 @@ static void writeTable(const Table &table, raw_ostream &os) {
      << "}\n\\giselfit{\\begin{tabular}{"
      << std::string(table.numTextColumns, 'l')
      << std::string(table.header.size() - table.numTextColumns,
-                    isPlot ? 'l' : 'r')
+                    isPlot ? 'c' : 'r')
      << "}\n\\hline\n";
   writeRow(table, table.header, os);
   os << "\\hline\n";

@@ -12,7 +12,7 @@ using namespace gisel::compare;
 void compare::writeTableAsText(const Table &table, raw_ostream &os) {
   std::vector<Strings> rows = {table.header};
   llvm::append_range(rows, table.rows);
-  constexpr size_t barWidth = 16;
+  constexpr size_t barWidth = 5;
   for (Strings &row : llvm::drop_begin(rows))
     for (auto [column, cell] : llvm::enumerate(row))
       if (std::optional<double> bar = table.getBar(column, cell))

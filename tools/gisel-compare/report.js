@@ -2,7 +2,8 @@
 // enters the document only as text nodes.
 "use strict";
 
-const colors = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"];
+const colors = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555",
+  "#6a3d9a", "#8c510a", "#7f9c00", "#e7298a", "#003c30"];
 const maxListed = 500;
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 

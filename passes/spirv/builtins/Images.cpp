@@ -65,7 +65,12 @@ static Term readImage(const Call &call) {
         isa<HandleType>(call[1].getType()) ? call[1] : makeSampler(call, 1);
     if (!sampler || rest.size() < 2)
       return {};
-    ArrayRef<Term> levels = rest.drop_front(2);
+    Terms levels(rest.drop_front(2));
+    // OpenCL C pads the gradients of three dimensions to four lanes.
+    for (Term &level : levels)
+      level = getLanes(
+          level, 0,
+          std::min(getNumLanes(level.getType()), image.getNumDimensions()));
     if (levels.empty())
       options.add(
           ImageOperands::Lod,

@@ -110,6 +110,11 @@ constexpr Builtin builtins[] = {
     {"retain_event release_event", "v=h", useEvent},
     {"set_user_event_status", "v=hb", useEvent},
     {"capture_event_profiling_info", "v=hbp", useEvent},
+    {"enqueue_marker", "i=hbpp",
+     [](const Call &call) {
+       Type event = call.getHandle("spirv.DeviceEvent");
+       return call.forward("EnqueueMarker", {}, {event, event});
+     }},
     {"__to_(global|local|private) to_(global|local|private)", "p=p",
      castExplicitly},
     {"get_fence", "i=p", getFence},

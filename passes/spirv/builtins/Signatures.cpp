@@ -22,7 +22,7 @@ static Parameter parseParameter(StringRef text, MLIRContext *context) {
   if (qualifiers.find_first_of("*&(") != StringRef::npos)
     return {};
   parameter.isSigned &= !name.starts_with("memory_");
-  if (name.starts_with("ocl_"))
+  if (name.starts_with("ocl_") || name == "void")
     return {builder.getNoneType()};
   parameter.type =
       llvm::StringSwitch<Type>(name)
