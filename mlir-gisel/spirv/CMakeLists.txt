@@ -19,6 +19,7 @@ gisel_add_library(GISelSPIRV
   Lines.cpp
   MemberLoads.cpp
   MemoryOps.cpp
+  PointerHandles.cpp
   Prepare.cpp
   Resources.cpp
   Sections.cpp

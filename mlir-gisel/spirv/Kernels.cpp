@@ -3,7 +3,6 @@
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
 #include "passes/spirv/Features.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -16,72 +15,11 @@ static bool isPointerTo(const Argument &argument, unsigned space) {
          argument.getType()->getPointerAddressSpace() == space;
 }
 
-/// The image or sampler that the pointer in `use` stands for, going by the name
-/// of the instruction that takes it; or null. Older front ends write those so.
-static Type *findHandleType(const Use &use) {
-  auto *call = dyn_cast<CallInst>(use.getUser());
-  StringRef callee = call ? call->getCalledOperand()->getName() : "";
-  if (!callee.contains("__spirv_") || !call->isArgOperand(&use))
-    return nullptr;
-  std::string signature = demangle(callee);
-  SmallVector<StringRef> parameters;
-  StringRef(signature).split('(').second.rtrim(')').split(parameters, ", ");
-  StringRef name = parameters.size() == call->arg_size()
-                       ? parameters[use.getOperandNo()]
-                       : "";
-  LLVMContext &context = call->getContext();
-  if (name == "ocl_sampler")
-    return TargetExtType::get(context, "spirv.Sampler");
-  if (!name.consume_front("ocl_image") || name.empty())
-    return nullptr;
-  unsigned dim = name.contains("buffer")
-                     ? to_underlying(mlir::spirv::Dim::Buffer)
-                     : name.front() - '1';
-  unsigned access = name.ends_with("_rw") ? 2 : name.ends_with("_wo");
-  return TargetExtType::get(context, "spirv.Image", Type::getVoidTy(context),
-                            {dim, name.contains("depth"),
-                             name.contains("array"), name.contains("msaa"), 0,
-                             0, access});
-}
-
-/// Gives the calls that take `old` a handle in its place.
-static void passHandle(Value &old, Value &handle) {
-  while (!old.use_empty()) {
-    auto *call = cast<CallInst>(old.user_back());
-    SmallVector<Value *> arguments(call->args());
-    replace(arguments, &old, &handle);
-    StringRef name = call->getCalledOperand()->getName();
-    auto *image = dyn_cast<TargetExtType>(arguments.front()->getType());
-    bool combines = image && name.contains("__spirv_SampledImage") &&
-                    call->getType()->isPointerTy() &&
-                    all_of(call->users(), IsaPred<CallInst>);
-    IRBuilder<> builder(call);
-    CallInst *own = spv::callNew(
-        builder, name,
-        combines ? TargetExtType::get(call->getContext(), "spirv.SampledImage",
-                                      image->type_params(), image->int_params())
-                 : call->getType(),
-        arguments);
-    if (combines)
-      passHandle(*call, *own);
-    else
-      call->replaceAllUsesWith(own);
-    call->eraseFromParent();
-  }
-}
-
 /// What a host passes for `argument`: a global pointer for a generic one, and
 /// for integers that fill no bytes, the integer that memory has for them.
 static Type *getPassedType(const Argument &argument) {
   Type *type = argument.getType();
-  if (Type *handle = type->isPointerTy() && !argument.use_empty()
-                         ? findHandleType(*argument.use_begin())
-                         : nullptr;
-      handle && all_of(argument.users(), [](const User *user) {
-        return isa<CallInst>(user) &&
-               cast<CallInst>(user)->getCalledOperand()->getName().contains(
-                   "__spirv_");
-      }))
+  if (Type *handle = spv::findHandleType(argument))
     return handle;
   if (isPointerTo(argument, spv::Generic))
     return PointerType::get(type->getContext(), spv::CrossWorkgroup);
@@ -117,7 +55,7 @@ static void changeArguments(Function &kernel) {
       changed->removeParamAttrs(passed.getArgNo(),
                                 AttributeFuncs::typeIncompatible(
                                     passed.getType(), passed.getAttributes()));
-      passHandle(old, passed);
+      spv::passHandle(old, passed);
       continue;
     }
     if (type->isIntOrIntVectorTy() && type != passed.getType())
@@ -167,10 +105,12 @@ void spv::adaptKernels(Module &module, const SourceMap &sources) {
                !isa<UndefValue>(variable->getInitializer());
       });
   for (llvm::Function &kernel : make_early_inc_range(module)) {
+    typeSampledImages(kernel);
     if (!kernel.hasKernelCallingConv() || kernel.isDeclaration())
       continue;
     if (any_of(kernel.args(), [](Argument &argument) {
-          return isPointerTo(argument, Function);
+          return isPointerTo(argument, Function) ||
+                 isPointerTo(argument, Input);
         })) {
       mlir::emitWarning(sources.locate(kernel),
                         "the kernel '" + kernel.getName() +

@@ -86,6 +86,14 @@ bool isInterface(const llvm::GlobalVariable &variable);
 /// whole. In a shader, only entry points may use one by now.
 LogicalResult lowerInterface(llvm::Module &module, const SourceMap &sources);
 
+/// The image or sampler that `argument` stands for, if it is a pointer that
+/// only instructions take; or null.
+llvm::Type *findHandleType(const llvm::Argument &argument);
+/// Gives the instructions that take `pointer` a handle in its place.
+void passHandle(llvm::Value &pointer, llvm::Value &handle);
+/// Gives each `__spirv_SampledImage` a handle for its result.
+void typeSampledImages(llvm::Function &function);
+
 /// Makes each kernel one that OpenCL can launch: its arguments get types that a
 /// host can pass, and it gives local memory its initial values. No kernel may
 /// have a caller.

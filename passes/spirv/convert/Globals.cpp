@@ -41,7 +41,8 @@ LogicalResult Globals::check(GlobalOp global) const {
   };
   bool isShader = emitter.features.isShader;
   unsigned space = global.getAddressSpace();
-  if (!emitter.getStorageClass(space) || space == Function || space == Generic)
+  if (!emitter.getStorageClass(space) || space == Function ||
+      space == Generic || (space == Input && !isShader))
     return refuse("is in address space " + Twine(space) +
                   ", where the target has no globals");
   bool isResource = isShader && space == UniformConstant;

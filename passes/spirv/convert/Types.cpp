@@ -24,7 +24,7 @@ Emitter::getStorageClass(unsigned addressSpace) const {
   case UniformConstant:
     return StorageClass::UniformConstant;
   case Input:
-    return onlyIf(features.isShader, StorageClass::Input);
+    return StorageClass::Input;
   case Output:
     return onlyIf(features.isShader, StorageClass::Output);
   case Generic:
