@@ -53,7 +53,7 @@ static void writeTable(const Table &table, raw_ostream &os) {
   os << "\n\\begin{" << kind << "}[tbp]\n\\centering\n\\caption{";
   writeEscaped(table.title, os);
   os << ".}\\label{" << kind.take_front(3) << ":gisel-" << table.label
-     << "}\n\\giselfit{\\begin{tabular}{"
+     << "}\\smallskip\n\\giselfit{\\begin{tabular}{"
      << std::string(table.numTextColumns, 'l')
      << std::string(table.header.size() - table.numTextColumns,
                     isPlot ? 'c' : 'r')
