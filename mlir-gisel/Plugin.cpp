@@ -92,11 +92,12 @@ static bool generateCode(llvm::Module &module, llvm::TargetMachine &machine,
 /// of a plugin that came by -fplugin, so only its command line can tell that
 /// code generation is left to the linker.
 static void refuseUnguardedLink(llvm::cl::boolOrDefault usesGlobalISel) {
-  auto command = llvm::MemoryBuffer::getFileAsStream("/proc/self/cmdline");
-  if (usesGlobalISel != llvm::cl::BOU_TRUE || !command ||
-      !(*command)->getBuffer().contains("amdgcn"))
+  SmallVector<std::string> command = readHostCommand();
+  if (usesGlobalISel != llvm::cl::BOU_TRUE ||
+      llvm::none_of(command,
+                    [](StringRef word) { return word.contains("amdgcn"); }))
     return;
-  for (StringRef flag : llvm::split((*command)->getBuffer(), '\0'))
+  for (StringRef flag : command)
     if (llvm::is_contained({"-flto", "-fgpu-rdc", "--offload-new-driver"},
                            flag.split('=').first))
       llvm::reportFatalUsageError(

@@ -94,7 +94,7 @@ static std::optional<Number> computeUpdate(Opcode opcode, const Number &old,
   }
 }
 
-static Opcode getUpdateOpcode(Opcode atomic) {
+Opcode gmir::getUpdateOpcode(Opcode atomic) {
   using namespace opcodes;
   static const llvm::SmallDenseMap<unsigned, Opcode> updates = {
       {AtomicAdd, Add},           {AtomicSub, Sub},

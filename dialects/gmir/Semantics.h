@@ -122,6 +122,9 @@ private:
   std::mt19937_64 random;
 };
 
+/// The op that an atomic applies to the old value. It must be a single one.
+Opcode getUpdateOpcode(Opcode atomic);
+
 inline bool isBlockMove(Operation *op) {
   return isa<MemCpyOp, MemCpyInlineOp, MemMoveOp, MemSetOp>(op);
 }

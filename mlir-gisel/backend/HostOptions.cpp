@@ -39,18 +39,24 @@ LegalizeOptions gmir::getHostOptions() {
   return options;
 }
 
-SmallVector<std::string> gmir::readHostFlag(StringRef name) {
+SmallVector<std::string> gmir::readHostCommand() {
   auto command = llvm::MemoryBuffer::getFileAsStream("/proc/self/cmdline");
   SmallVector<StringRef> words;
   if (command)
     (*command)->getBuffer().split(words, '\0');
+  return llvm::to_vector_of<std::string>(words);
+}
+
+SmallVector<std::string> gmir::readHostFlag(StringRef name) {
+  SmallVector<std::string> words = readHostCommand();
   SmallVector<std::string> values;
   for (auto [index, word] : llvm::enumerate(words)) {
-    auto [flag, value] = word.split('=');
+    auto [flag, value] = StringRef(word).split('=');
     if (!flag.starts_with("-") || flag.ltrim('-') != name)
       continue;
-    values.emplace_back(
-        flag == word && index + 1 < words.size() ? words[index + 1] : value);
+    values.emplace_back(flag == word && index + 1 < words.size()
+                            ? StringRef(words[index + 1])
+                            : value);
   }
   return values;
 }

@@ -7,9 +7,12 @@
 
 namespace mlir::gmir {
 
-/// What `--rules` asks for. A file that cannot be read is the host's fatal
-/// error. Only a plugin may refer to this, because that defines the flag.
+/// What `--rules` asks for. Only a plugin may refer to this, because that
+/// defines the flag.
 LegalizeOptions getHostOptions();
+
+/// The words of the host's command line; none if the system does not show them.
+SmallVector<std::string> readHostCommand();
 
 /// The value of each `--NAME=VALUE` and `--NAME VALUE` that the host was given,
 /// for a flag of its own whose type is private.

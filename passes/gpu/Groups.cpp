@@ -37,6 +37,11 @@ Value gmir::callInstruction(OpBuilder &builder, Location loc, StringRef name,
   return LLVM::CallOp::create(builder, loc, type, symbol, operands).getResult();
 }
 
+/// `lane`, in the shape of `type`.
+static Type withElements(Type type, Type lane) {
+  return isa<VectorType>(type) ? cast<VectorType>(type).clone(lane) : lane;
+}
+
 namespace {
 class GroupBuilder : public ImplicitLocOpBuilder {
 public:
@@ -68,9 +73,9 @@ private:
   Value reduceExtremes(Value value, Kind kind, bool isUniform,
                        unsigned cluster);
   Type getBitsType(Type type) {
-    Type lane =
-        getIntegerType(getElementTypeOrSelf(type).getIntOrFloatBitWidth());
-    return isa<VectorType>(type) ? cast<VectorType>(type).clone(lane) : lane;
+    return withElements(
+        type,
+        getIntegerType(getElementTypeOrSelf(type).getIntOrFloatBitWidth()));
   }
 };
 } // namespace
@@ -86,10 +91,7 @@ Value GroupBuilder::move(StringRef name, Value value, ValueRange selectors) {
   bool isIndex = getElementTypeOrSelf(type).isIndex();
   if (isIndex)
     value = arith::IndexCastUIOp::create(
-        *this,
-        isa<VectorType>(type) ? Type(cast<VectorType>(type).clone(getI64Type()))
-                              : getI64Type(),
-        value);
+        *this, withElements(type, getI64Type()), value);
   SmallVector<Value> operands = {
       createOrFold<arith::BitcastOp>(getBitsType(value.getType()), value)};
   llvm::append_range(operands, selectors);
@@ -146,9 +148,7 @@ Value GroupBuilder::reduce(Value value, Kind kind, bool isUniform,
   Type type = value.getType(), lane = getElementTypeOrSelf(type);
   bool isFloat = isa<FloatType>(lane);
   if (isFloat && lane.getIntOrFloatBitWidth() < 16) {
-    Type wide = isa<VectorType>(type)
-                    ? Type(cast<VectorType>(type).clone(getF32Type()))
-                    : getF32Type();
+    Type wide = withElements(type, getF32Type());
     return arith::TruncFOp::create(
         *this, type,
         reduce(arith::ExtFOp::create(*this, wide, value), kind, isUniform,

@@ -75,6 +75,10 @@ static Results expandFileRule(const Root &op) {
                           /*isUntyped=*/op.key.types != Key::of(model).types);
 }
 
+static bool computesFloats(GenericOp op) {
+  return readsFloats(op.getOpcode()) || isa<UIToFPOp, SIToFPOp>(op);
+}
+
 /// What a file says of an op holds whether or not an operand is a constant, and
 /// for MIR's spelling of its floats too.
 static SmallVector<Key, 4> getVariants(GenericOp example) {
@@ -82,9 +86,7 @@ static SmallVector<Key, 4> getVariants(GenericOp example) {
   for (Type &type : untyped.types)
     type = type ? eraseFloatKinds(type) : type;
   SmallVector<Key, 4> keys = {own};
-  bool computesFloats =
-      readsFloats(own.opcode) || isa<UIToFPOp, SIToFPOp>(example);
-  if (computesFloats && untyped.types != own.types)
+  if (computesFloats(example) && untyped.types != own.types)
     keys.push_back(untyped);
   if (isa<ShlOp, LShrOp, AShrOp, FShlOp, FShrOp>(example))
     keys.emplace_back(own).hasConstant = !own.hasConstant;
@@ -99,10 +101,8 @@ LogicalResult RuleFile::state(GenericOp example, Action action) {
            << (isArtifact(example) ? "' only moves bits" : "' is opaque")
            << ", so no rule can replace it";
   // MIR would take it for a half.
-  if (Key key = Key::of(example);
-      action.kind == Action::Legal &&
-      (readsFloats(key.opcode) || isa<UIToFPOp, SIToFPOp>(example)) &&
-      llvm::any_of(key.types, [](Type type) {
+  if (action.kind == Action::Legal && computesFloats(example) &&
+      llvm::any_of(Key::of(example).types, [](Type type) {
         return type && getLaneType(type).isBF16();
       }))
     return emitError(example.getLoc(),

@@ -113,6 +113,12 @@ static StringRef getTail(const Call &call) {
   return call.name.split("group_").second;
 }
 
+static GroupScan getScan(StringRef tail) {
+  return tail.contains("inclusive")   ? GroupScan::inclusive
+         : tail.contains("exclusive") ? GroupScan::exclusive
+                                      : GroupScan::total;
+}
+
 static Term readVariable(const Call &call) {
   return call.read(
       llvm::StringSwitch<StringRef>(call.name)
@@ -148,10 +154,7 @@ static Term reduce(const Call &call) {
   Term result =
       tail.starts_with("clustered")
           ? reduceCluster(value, step, call.getNumber(1))
-          : reduceInGroup(value, step,
-                          tail.contains("inclusive")   ? GroupScan::inclusive
-                          : tail.contains("exclusive") ? GroupScan::exclusive
-                                                       : GroupScan::total,
+          : reduceInGroup(value, step, getScan(tail),
                           call.name.starts_with("work_") ? GroupScope::workgroup
                           : tail.starts_with("non_uniform")
                               ? GroupScope::active
@@ -199,11 +202,8 @@ static Term readBallot(const Call &call) {
     return call.forward(tail.ends_with("lsb") ? "GroupNonUniformBallotFindLSB"
                                               : "GroupNonUniformBallotFindMSB",
                         {scope});
-  GroupScan scan = tail.contains("inclusive")   ? GroupScan::inclusive
-                   : tail.contains("exclusive") ? GroupScan::exclusive
-                                                : GroupScan::total;
   return call.forward("GroupNonUniformBallotBitCount",
-                      {scope, llvm::to_underlying(scan)});
+                      {scope, llvm::to_underlying(getScan(tail))});
 }
 
 static Term shuffleAsIntel(const Call &call) {

@@ -313,8 +313,7 @@ const Builtin *spv::findInstructionBuiltin(Call &call) {
       axis.size() == 1 && index != StringRef::npos && call.type &&
       call.arguments.empty() && findEnumerant("BuiltIn", name)) {
     call.name = name;
-    call.arguments.push_back(
-        call.expander.constant(call.expander.getIntType(wordBits), index));
+    call.arguments.push_back(call.word(static_cast<int64_t>(index)));
     return &variable;
   }
   if (name == "SampledImage" && !isa_and_present<HandleType>(call.type))

@@ -1,5 +1,6 @@
 //===- Signatures.cpp - Tells a built-in from its namesakes ---------------===//
 
+#include "passes/spirv/Images.h"
 #include "passes/spirv/builtins/Call.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -131,7 +132,7 @@ static bool fits(char kind, const Call &call, unsigned index) {
   case 'I': // An image.
     return isa<HandleType>(type) &&
            cast<HandleType>(type).getKind() == "spirv.Image" &&
-           cast<HandleType>(type).getNumbers().size() >= 6;
+           cast<HandleType>(type).getNumbers().size() >= ImageShape::numNumbers;
   case 'D': // A pointer to the lanes of the data.
     return pointsTo(getLaneType(data));
   case 'R': // A pointer to the type of the result.

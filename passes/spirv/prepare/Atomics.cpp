@@ -1,6 +1,7 @@
 //===- Atomics.cpp - Atomics that SPIR-V lacks ----------------------------===//
 
 #include "passes/spirv/prepare/Atomics.h"
+#include "dialects/gmir/Semantics.h"
 #include "dialects/gmir/Storage.h"
 #include "passes/spirv/Rules.h"
 #include "passes/spirv/addressing/Accesses.h"
@@ -14,15 +15,6 @@ constexpr unsigned wordBytes = wordBits / 8;
 
 /// What `op` stores where it finds `old`.
 static Term computeUpdate(GenericOp op, Term old) {
-  static const llvm::SmallDenseMap<unsigned, Opcode, 32> steps = {
-      {AtomicAdd, Add},           {AtomicSub, Sub},
-      {AtomicAnd, And},           {AtomicOr, Or},
-      {AtomicXor, Xor},           {AtomicMax, SMax},
-      {AtomicMin, SMin},          {AtomicUMax, UMax},
-      {AtomicUMin, UMin},         {AtomicUSubSat, USubSat},
-      {AtomicFAdd, FAdd},         {AtomicFSub, FSub},
-      {AtomicFMax, FMaxNum},      {AtomicFMin, FMinNum},
-      {AtomicFMaximum, FMaximum}, {AtomicFMinimum, FMinimum}};
   Expander &expander = old.getExpander();
   Term value(expander, op->getOperand(isa<StoreOp>(op) ? 0 : 1));
   switch (Opcode opcode = op.getOpcode()) {
@@ -41,7 +33,8 @@ static Term computeUpdate(GenericOp op, Term old) {
   case AtomicCmpXchgWithSuccess:
     return select(eq(old, value), Term(expander, op->getOperand(2)), old);
   default:
-    return expander.create(steps.at(opcode), old.getType(), {old, value});
+    return expander.create(getUpdateOpcode(opcode), old.getType(),
+                           {old, value});
   }
 }
 
