@@ -13,6 +13,10 @@ if(GISEL_STATIC_LLVM)
   # Only lld takes archives in any order.
   target_link_options(gisel-opt PRIVATE -fuse-ld=lld LINKER:--as-needed ${archives})
   set_target_properties(gisel-opt PROPERTIES LINK_DEPENDS "${archives}")
+  # A third of a start would go to relocating references to the C++ runtime, of
+  # which Z3 keeps its own, and to faulting in scattered constructors.
+  target_link_options(gisel-opt PRIVATE -static-libstdc++
+    LINKER:--exclude-libs,libstdc++.a LINKER:-z,keep-text-section-prefix)
   # One of Debian's archives has debug info, which valgrind cannot read.
   target_link_options(gisel-opt PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)
   # This brings the system libraries that the archives need.

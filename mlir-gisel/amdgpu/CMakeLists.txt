@@ -39,10 +39,13 @@ gisel_add_library(GISelAMDGPU
   parts/Partition.cpp
   rocdl/Serializer.cpp
   rocdl/Toolkit.cpp
+  select/Accesses.cpp
+  select/Accuracy.cpp
   select/Conditions.cpp
   select/Copies.cpp
-  select/Divisions.cpp
   select/HighHalves.cpp
+  select/Offsets.cpp
+  select/Pairs.cpp
   select/Scalars.cpp
   select/Selected.cpp
   select/Sums.cpp

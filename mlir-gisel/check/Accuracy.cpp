@@ -123,6 +123,9 @@ static std::pair<double, double> getTolerance(GenericOp op, Type lane) {
     return {4 * unit, tiny};
   if (isa<FSinOp, FCosOp, FSinCosOp>(op))
     return {unit, 0x1p-12};
+  // The exponent is rounded to f16 too.
+  if (isRelaxed(op) && isa<FExpOp, FExp10Op>(op) && getSizeInBits(lane) == 16)
+    return {8 * unit, toDouble(APFloat::getSmallestNormalized(format))};
   if (isRelaxed(op))
     return {std::max(2 * unit, 0x1p-15),
             toDouble(APFloat::getSmallestNormalized(format))};

@@ -103,6 +103,8 @@ Value PatternSampler::createVariable(Type type, bool isFloat, unsigned depth) {
 }
 
 Type PatternSampler::pickResultType(Opcode opcode) {
+  if (opcode == InsertVectorElt)
+    return VectorType::get(pick({3, 7}), getInt(width));
   if (opcode == PtrAdd)
     return width == 64 ? PointerType::get(context, 1, 64)
                        : PointerType::get(context, 3, 32);
@@ -146,6 +148,12 @@ Type PatternSampler::pickOperandType(Opcode opcode, unsigned operand,
   case UAddE:
   case USubE:
     return operand < 2 ? result : getBoolsLike(result);
+  case IntToPtr:
+    return withBits(bits);
+  case InsertVectorElt:
+    return operand == 2 ? getInt(wordBits)
+           : operand    ? getLaneType(result)
+                        : result;
   case PtrAdd:
     return operand ? withBits(bits) : result;
   case Shl:
@@ -214,9 +222,10 @@ Value PatternSampler::buildOp(const Tree &pattern, Type type) {
   Opcode opcode = pattern.opcodes[pick(pattern.opcodes.size())];
   if (!type)
     type = pickResultType(opcode);
-  if (pattern.bits && opcode == PtrAdd && !isa<PointerType>(type))
+  bool isAddress = opcode == PtrAdd || opcode == IntToPtr;
+  if (pattern.bits && isAddress && !isa<PointerType>(type))
     type = PointerType::get(context, pattern.bits == 64 ? 1 : 3, pattern.bits);
-  if (isPointerLike(type) != (opcode == PtrAdd) && opcode != Select)
+  if (isPointerLike(type) != isAddress && opcode != Select)
     return {};
   SmallVector<Type, 2> results = {type};
   if (opcode == UnmergeValues)

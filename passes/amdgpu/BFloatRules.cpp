@@ -114,8 +114,9 @@ GMIR_RULE(addBFloatsAtomically) {
         .addImplicit("EXEC")
         .build("DS_PK_ADD_RTN_BF16", memory);
 
-  instr.addUse(op[0],
-               getFeatures(op).alignedTuples ? "VReg_64_Align2" : "VReg_64");
+  instr.addUse(op[0], getFeatures(op.getTarget()).alignedTuples
+                          ? "VReg_64_Align2"
+                          : "VReg_64");
   instr.addUse(pack(op[1])).addImms({0, returnOld}).addImplicit("EXEC");
   if (space == llvm::AMDGPUAS::GLOBAL_ADDRESS)
     return instr.build("GLOBAL_ATOMIC_PK_ADD_BF16_RTN", memory);

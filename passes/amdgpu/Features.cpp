@@ -49,6 +49,7 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   features.wave32 = has("wavefrontsize32") && !has("wavefrontsize64");
   features.scalar64 = has("gfx12-insts");
   features.vectorSum64 = has("lshl-add-u64-inst");
+  features.madKeepsSources = has("mad-intra-fwd-bug");
   features.scalarMulHigh = has("gfx9-insts");
   features.madF32 = has("mad-mac-f32-insts");
   features.madF16 = !has("gfx10-insts");
@@ -81,6 +82,9 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   features.subtractsIfAbove = {isGFX12, isGFX12, isGFX12};
   features.subtractsClamped = {isGFX12, has("gfx10_b-encoding"), isGFX12};
   features.alignedTuples = has("vgpr-align2");
+  features.offsetBits = isGFX12                                     ? 24
+                        : has("gfx10-insts") && !has("gfx11-insts") ? 12
+                                                                    : 13;
   features.flatScratch =
       has("architected-flat-scratch") ||
       (has("enable-flat-scratch") && has("flat-scratch-insts"));

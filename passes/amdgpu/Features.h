@@ -22,6 +22,8 @@ struct Features {
   bool wave32 = false;
   /// A vector instruction for a 64-bit sum.
   bool vectorSum64 = false;
+  /// A 64-bit product and sum cannot overwrite its operands.
+  bool madKeepsSources = false;
   /// The scalar unit has a high product.
   bool scalarMulHigh = false;
   /// A product and a sum in one instruction that rounds twice and flushes.
@@ -46,6 +48,8 @@ struct Features {
   Spaces subtractsIfAbove, subtractsClamped;
   /// Register tuples start at an even register.
   bool alignedTuples = false;
+  /// The signed offset that an access to global memory holds.
+  unsigned offsetBits = 0;
   bool flatScratch = false;
   bool wideFlat = false;
   bool wideLocal = false;

@@ -50,6 +50,31 @@ GMIR_COMBINE(extractFieldByShifts,
                       b.getZExtValue() - a.getZExtValue(),
                       bits - b.getZExtValue());
 }
+GMIR_COMBINE(extractTopOfHalf,
+             ofBits(wordBits, oneOf({ZExt, SExt},
+                                    {ofBits(16, oneOf({LShr, AShr}, {x, a}))})),
+             isLegalized() && a.ult(x.bits()) &&
+                 (getOpcode() == SExt) == (getOpcode(1) == AShr)) {
+  return extractField(getOpcode() == SExt ? SBfx : UBfx, anyext(x, bits),
+                      a.getZExtValue(), x.bits() - a.getZExtValue());
+}
+
+/// Where a field of a word ends; behind the word if it does not fit.
+static uint64_t getEnd(const APInt &offset, const APInt &length) {
+  return offset.getLimitedValue(pairBits) + length.getLimitedValue(pairBits);
+}
+
+GMIR_COMBINE(extractFromUnshifted,
+             ofBits(wordBits,
+                    oneOf({UBfx, SBfx}, {oneOf({LShr, AShr}, {x, c}), a, b})),
+             c.ult(bits) && getEnd(a, b) + c.getZExtValue() <= bits) {
+  unsigned offset = a.getZExtValue() + c.getZExtValue();
+  return extractField(getOpcode(), x, offset, b.getZExtValue());
+}
+GMIR_COMBINE(peelField, ofBits(wordBits, oneOf({UBfx, SBfx}, {x, a, b})),
+             getEnd(a, b) <= bits && canPeel(x, lowBits(getEnd(a, b)))) {
+  return rebuild(getOpcode(), {peel(x, lowBits(getEnd(a, b))), a, b});
+}
 GMIR_COMBINE(funnel, ofBits(wordBits, shl(x, a) | lshr(y, b)),
              isLegalized() && !isUniform(root) && a.ult(bits) && !a.isZero() &&
                  b == bits - a.getZExtValue()) {

@@ -43,6 +43,18 @@ GMIR_COMBINE(fuseNegatedDifference, fsub(fneg(fmul(x, y)), z), isLegalized()) {
   return FusionMatch{*this}.fuse(true, true);
 }
 
+/// An op on two floats needs its operands in pairs of registers.
+GMIR_COMBINE(computeOneLane,
+             ofBits(wordBits,
+                    op(ExtractVectorElt, oneOf({FAdd, FSub, FMul}, {x, y}), a)),
+             !isLegalized() && a.ult(getNumLanes(x.getType()))) {
+  Term lane = expander.constant(expander.getIntType(a.getBitWidth()), a);
+  auto take = [&](Term vector) {
+    return rebuild(ExtractVectorElt, {vector, lane});
+  };
+  return rebuild(getOpcode(1), {take(x), take(y)}, getFlags(1));
+}
+
 /// Small integers are inline constants, and most powers of two are not.
 GMIR_COMBINE(scaleByExponent, fmul(x, select(p, a, b)),
              isLegalized() && isScalar(x.getType()) && bits >= wordBits) {
@@ -63,6 +75,18 @@ GMIR_COMBINE(invertRoot,
                                       intrinsic("llvm.amdgcn.sqrt", {x}))})),
              allHave(Flags::contract)) {
   return callIntrinsic("llvm.amdgcn.rsq", x);
+}
+
+GMIR_COMBINE(invertHalfRoot, ofBits(16, fdiv(1.0, op(FSqrt, x))),
+             allHave(Flags::contract) && !root.getType().isBF16()) {
+  return callIntrinsic("llvm.amdgcn.rsq", x);
+}
+
+/// No half is denormal as an f32.
+GMIR_COMBINE(takeLogarithmOfHalf,
+             ofBits(wordBits, op(FLog2, op(FPExt, ofBits(16, x)))),
+             !x.getType().isBF16()) {
+  return callIntrinsic("llvm.amdgcn.log", getValue(1));
 }
 
 /// The hardware's reciprocal is within one unit, and flushes denormals.

@@ -298,11 +298,15 @@ static Term exp2Normal(Term x) { return callIntrinsic("llvm.amdgcn.exp2", x); }
 
 /// In f32 no half is denormal, and 13 more bits cover each error.
 GMIR_RULE(expandHalfLog) {
+  if (op.has(Flags::afn))
+    return fmul(floatOp(Opcode::FLog2, {op[0]}), 1 / getBinaryLog(op));
   return fpcast(fmul(log2Normal(fpcast(op[0], 32)), 1 / getBinaryLog(op)),
                 op.getType());
 }
 
 GMIR_RULE(expandHalfExp) {
+  if (op.has(Flags::afn))
+    return floatOp(Opcode::FExp2, {fmul(op[0], getBinaryLog(op))});
   return fpcast(exp2Normal(fmul(fpcast(op[0], 32), getBinaryLog(op))),
                 op.getType());
 }
@@ -343,8 +347,13 @@ GMIR_RULE(expandExp) {
   }
 
   double factor = getBinaryLog(op);
-  if (op.has(Flags::afn))
-    return floatOp(Opcode::FExp2, {fmul(x, factor)}, op.getFlags());
+  if (op.has(Flags::afn) && !mayKeepDenormals(op))
+    return exp2Normal(fmul(x, factor));
+  if (op.has(Flags::afn)) {
+    // The square root of a denormal is normal.
+    Term root = exp2Normal(fmul(x, factor / 2));
+    return fmul(root, root);
+  }
   auto [power, error] = multiplyExactly(x, factor);
   Term whole = floatOp(Opcode::FRoundEven, {power});
   Term result = ldexp(exp2Normal(fadd(fsub(power, whole), error)),
@@ -383,7 +392,7 @@ GMIR_RULE(expandPow) {
 /// The hardware takes angles in turns.
 GMIR_RULE(expandSinCos) {
   Term turns = fmul(op[0], llvm::numbers::inv_pi / 2);
-  if (getFeatures(op).reducedTrigRange)
+  if (getFeatures(op.getTarget()).reducedTrigRange)
     turns = callIntrinsic("llvm.amdgcn.fract", turns);
   return callIntrinsic(
       op.is(Opcode::FSin) ? "llvm.amdgcn.sin" : "llvm.amdgcn.cos", turns);

@@ -41,15 +41,23 @@ static Term estimateReciprocal(Term divisor) {
 
 /// Newton's method, one round for each word, sharpens the reciprocal until the
 /// quotient is at most two too small (Rodeheffer, "Software Integer Division").
+/// With that of a constant, it is at most one too small.
 GMIR_RULE(divideByReciprocal) {
-  Term dividend = op[0], divisor = op[1], negated = -divisor;
-  Term reciprocal = estimateReciprocal(divisor);
-  for (unsigned bits = 0; bits < op.bits(); bits += wordBits)
-    reciprocal = reciprocal + umulh(reciprocal, negated * reciprocal);
+  Term dividend = op[0], divisor = op[1], reciprocal;
+  std::optional<APInt> known = getConstantBits(divisor);
+  bool isKnown = known && !known->isZero();
+  if (isKnown) {
+    reciprocal = Arg(APInt::getAllOnes(op.bits()).udiv(*known)).as(divisor);
+  } else {
+    Term negated = -divisor;
+    reciprocal = estimateReciprocal(divisor);
+    for (unsigned bits = 0; bits < op.bits(); bits += wordBits)
+      reciprocal = reciprocal + umulh(reciprocal, negated * reciprocal);
+  }
 
   Term quotient = umulh(dividend, reciprocal);
   Term remainder = dividend - quotient * divisor;
-  for (int correction = 0; correction < 2; ++correction) {
+  for (int correction = 0; correction < 2 - isKnown; ++correction) {
     Term isTooSmall = uge(remainder, divisor);
     quotient = select(isTooSmall, quotient + 1, quotient);
     remainder = select(isTooSmall, remainder - divisor, remainder);

@@ -127,6 +127,15 @@ void AMDGPUTarget::addMoveClauses() {
            (key.opcode == ExtractVectorElt || key.getBits(0) == wordBits ||
             llvm::isPowerOf2_32(key.getLength()));
   });
+  auto isPackedPair = [](const Key &key) {
+    unsigned bits = key.getBits(0), size = bits * key.getLength();
+    return !key.hasConstant && s32.matches(key.types[2]) &&
+           (bits == 8 || bits == 16) && size > wordBits && size <= 2 * wordBits;
+  };
+  table.on(ExtractVectorElt)
+      .applyIf(isPackedPair, rules::lowerLaneExtract, 0, 2 * wordBits);
+  table.on(InsertVectorElt)
+      .applyIf(isPackedPair, rules::lowerLaneInsert, 0, 2 * wordBits);
   table.on(Select)
       .legalIf(
           both(typeIs(0, {s16, s32, s64, v2s16, v4s16, v2s32}), typeIs(1, s1)))

@@ -38,7 +38,7 @@ GMIR_RULE(expandSetFPEnv) {
 /// The offsets and widths of what concerns floats in the mode register.
 static ArrayRef<std::pair<int, int>> getFloatModeBits(const Root &op) {
   static constexpr std::pair<int, int> runs[] = {{0, 10}, {12, 7}, {23, 1}};
-  return ArrayRef(runs).drop_back(!getFeatures(op).overflowMode);
+  return ArrayRef(runs).drop_back(!getFeatures(op.getTarget()).overflowMode);
 }
 
 GMIR_RULE(expandGetFPMode) {

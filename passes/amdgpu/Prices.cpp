@@ -110,14 +110,16 @@ bool AMDGPUTarget::joinsLanes(Block &block) const {
 }
 
 /// Whether the reader has a modifier for the sign of its operands.
-static bool takesSignForFree(Operation *reader) {
+static bool takesSignForFree(Operation *reader, bool isUniform) {
   auto op = dyn_cast<GenericOp>(reader);
+  if (isa<SelectOp>(reader))
+    return !isUniform && getLaneBits(op->getResult(0).getType()) == wordBits;
   return isDebugInstr(reader) ||
          (op && (readsFloats(op.getOpcode()) || isOwnFloatMath(op)));
 }
 
 /// Whether an access can hold the constant that `sum` adds.
-static bool isFreeOffset(PtrAddOp sum) {
+static bool isFreeOffset(PtrAddOp sum, unsigned globalBits) {
   std::optional<APInt> offset = getConstantBits(sum->getOperand(1));
   auto pointer = dyn_cast<PointerType>(sum.getType());
   if (!offset || !pointer)
@@ -127,10 +129,17 @@ static bool isFreeOffset(PtrAddOp sum) {
     return offset->isIntN(16);
   case llvm::AMDGPUAS::GLOBAL_ADDRESS:
   case llvm::AMDGPUAS::CONSTANT_ADDRESS:
-    return offset->isSignedIntN(13);
+    return offset->isSignedIntN(globalBits);
   default:
     return offset->isIntN(11) && has(sum.getFlags(), Flags::nuw);
   }
+}
+
+/// Whether `op` advances by a constant that its neighbours are unlikely to
+/// share.
+static bool hasOwnOffset(GenericOp op, unsigned globalBits) {
+  std::optional<APInt> offset = getConstantBits(op->getOperand(1));
+  return isa<PtrAddOp>(op) && offset && offset->countr_zero() < globalBits;
 }
 
 unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
@@ -149,10 +158,12 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
       return getLaneBits(source) == wordBits ? 3 : one - 1;
     return op->getNumOperands() > 1 && getLaneBits(result) < wordBits ? one : 1;
   }
-  if (opcode == PtrAdd && isFreeOffset(cast<PtrAddOp>(op)))
+  if (opcode == PtrAdd && isFreeOffset(cast<PtrAddOp>(op), features.offsetBits))
     return 2;
   if ((opcode == FNeg || opcode == FAbs) && !op->use_empty() &&
-      llvm::all_of(op->getUsers(), takesSignForFree))
+      llvm::all_of(op->getUsers(), [&](Operation *reader) {
+        return takesSignForFree(reader, isUniform);
+      }))
     return 1;
 
   // A scalar instruction leaves the vector unit and its registers free.
@@ -164,9 +175,12 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
     case Add:
     case Sub:
     case PtrAdd:
-      return isScalar64 || (!isUniform && features.vectorSum64 && opcode != Sub)
-                 ? slow + 3
-                 : 2 * one;
+      return 3 * hasOwnOffset(op, features.offsetBits) +
+             (isScalar64 ||
+                      (!isUniform && features.vectorSum64 && opcode != Sub)
+                  ? slow + 3
+                  : 2 * one) +
+             (opcode != PtrAdd);
     case Mul:
       return isScalar64 ? slow + 7 : 8 * one;
     case And:
@@ -200,6 +214,11 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
     price +=
         isa<AddOp, SubOp, MulOp, AndOp, OrOp, XorOp>(op) ? 4 : 2 * slow + 1;
   switch (opcode) {
+  case And:
+  case Or:
+  case Xor:
+    // A scalar condition must first be saved in a register.
+    return price + (isUniform && result.isInteger(1) ? one / 2 : 0);
   case Mul:
   case UMulH:
   case SMulH:
@@ -236,9 +255,16 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
                : 3 * price;
   case Abs:
     return price + (isUniform ? 0 : one);
+  case FAdd:
+  case FMul:
+    return price +
+           (isVector(result) && getLaneBits(result) == wordBits ? 2 : 0);
   case FMA:
     return price +
            (getLaneBits(result) == 32 && !features.fastFMA ? 3 * one : 0);
+  case ZExtLoad:
+  case SExtLoad:
+    return price + 2;
   case Load:
     return price + (getSizeInBits(Key::of(op).memoryType) < wordBits ? 4 : 0);
   default:

@@ -48,10 +48,11 @@ Term ProductMatch::multiplyAdd(Term left, Term right, const Arg &addend) const {
   // Read as signed, a low word with its top bit set borrows from the high one.
   if (isSigned)
     high = high + lshr(low, wordBits - 1);
-  // The selector would fuse each product with its sum into a pair, which an odd
-  // register cannot start.
+  // The selector would fuse each product with its sum into a pair, whose low
+  // word must then be moved on these processors.
   auto apart = [&](Term product) {
-    return static_cast<const AMDGPUTarget &>(target).getFeatures().alignedTuples
+    const Features &features = getFeatures(target);
+    return features.alignedTuples || features.madKeepsSources
                ? intOp(Freeze, product)
                : product;
   };

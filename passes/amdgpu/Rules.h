@@ -36,8 +36,8 @@ constexpr int64_t getModeField(int64_t offset, int64_t width) {
 Term readField(Expander &expander, int64_t field);
 void writeField(int64_t field, Term value);
 
-inline const Features &getFeatures(const Root &op) {
-  return static_cast<const AMDGPUTarget &>(op.getTarget()).getFeatures();
+inline const Features &getFeatures(const Target &target) {
+  return static_cast<const AMDGPUTarget &>(target).getFeatures();
 }
 
 /// Calls the pure intrinsic `name`, whose result has the type of its first

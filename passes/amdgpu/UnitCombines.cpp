@@ -2,6 +2,7 @@
 
 #include "dialects/gmir/BitTracer.h"
 #include "passes/amdgpu/Combines.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -43,7 +44,8 @@ GMIR_COMBINE(loadOneLane, op(ExtractVectorElt, op(Load, x), y),
                  isJustBehind(1)) {
   auto whole = getPayload<MemoryAttr>();
   Type vector = getValue(1).getType();
-  if (whole.isAtomic() ||
+  // Two words are better shifted.
+  if (whole.isAtomic() || getSizeInBits(vector) <= pairBits ||
       getSizeInBits(whole.getType()) != getSizeInBits(vector) ||
       bitEnumContainsAny(whole.getFlags(), MemoryFlags::is_volatile))
     return {};
@@ -60,18 +62,60 @@ GMIR_COMBINE(loadOneLane, op(ExtractVectorElt, op(Load, x), y),
                       /*offset=*/0));
 }
 
-/// Registers can be indexed by a scalar, if there is a tuple of their number.
+/// Registers can be indexed by a scalar, if their number is a power of two.
+/// Null if `vector` has such a number, or cannot have.
+static Term padToTuple(Term vector) {
+  Type lane = getLaneType(vector.getType());
+  unsigned size = getSizeInBits(vector.getType()),
+           padded = llvm::bit_ceil(size);
+  if (!isa<IntegerType, FloatType>(lane) || vector.bits() % wordBits ||
+      padded == size || padded % vector.bits() || !isRegisterSize(padded))
+    return {};
+  return vector.getExpander().repack(
+      VectorType::get(padded / vector.bits(), lane), vector,
+      {{0, 0, size}, {Run::undef, 0, padded - size}});
+}
+
 GMIR_COMBINE(indexLongerTuple, op(ExtractVectorElt, x, y),
              !isLegalized() && isUniform(y) && !isConstant(y) &&
-                 isa<IntegerType, FloatType>(root.getType())) {
-  unsigned size = getSizeInBits(x.getType()), padded = llvm::bit_ceil(size);
-  if (target.isHoldable(x.getType()) || bits % wordBits ||
-      !isRegisterSize(padded))
+                 !target.isHoldable(x.getType())) {
+  Term longer = padToTuple(x);
+  return longer ? rebuild(ExtractVectorElt, {longer, y}) : Replacement();
+}
+GMIR_COMBINE(changeLongerTuple, op(InsertVectorElt, x, z, y),
+             !isLegalized() && isUniform(y) && !isConstant(y)) {
+  Term longer = padToTuple(x);
+  if (!longer)
     return {};
-  Term longer =
-      expander.repack(VectorType::get(padded / bits, root.getType()), x,
-                      {{0, 0, size}, {Run::undef, 0, padded - size}});
-  return rebuild(ExtractVectorElt, {longer, y});
+  return getLanes(
+      expander.create(InsertVectorElt, longer.getType(), {longer, z, y}), 0,
+      getNumLanes(x.getType()));
+}
+
+/// Before gfx10, an instruction reads only one scalar.
+GMIR_COMBINE(addScalarsFirst, ofBits(wordBits, (x + y) + z),
+             isUniform(x) && isUniform(z) && !isUniform(y) && !isConstant(z) &&
+                 !getFeatures(target).wideLiterals) {
+  return (x + z) + y;
+}
+/// Accesses at far offsets then share a base, and each holds the rest.
+GMIR_COMBINE(splitFarOffset, ofBits(pairBits, ptrAdd(x, a)),
+             isLegalized() && !isUniform(x) && isOnlyAccessed() &&
+                 cast<PointerType>(x.getType()).getAddressSpace() ==
+                     llvm::AMDGPUAS::GLOBAL_ADDRESS &&
+                 getFeatures(target).wideFlat) {
+  APInt near = a.trunc(getFeatures(target).offsetBits).sext(bits);
+  auto advance = [&](Term base, const APInt &offset) {
+    return rebuild(
+        PtrAdd, {base, expander.constant(expander.getIntType(bits), offset)});
+  };
+  return near == a ? Replacement() : advance(advance(x, a - near), near);
+}
+/// Only a sum of pointers can become the base and the offset of an access.
+GMIR_COMBINE(advancePointer, ofBits(pairBits, op(IntToPtr, x + y)),
+             x.bits() == bits && !isConstant(x) &&
+                 (isConstant(y) || isUniform(x) || !isUniform(y))) {
+  return rebuild(PtrAdd, {rebuild(IntToPtr, {x}), y});
 }
 
 static Term carry(Opcode opcode, Term value, Term condition) {

@@ -1,6 +1,7 @@
 //===- Combine.cpp - One identity, with its condition ---------------------===//
 
 #include "passes/combine/Combine.h"
+#include "passes/legalize/Steps.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -41,7 +42,13 @@ bool Match::isOnlyLowWordRead() const {
   llvm::SmallSetVector<Value, maxValues> values;
   values.insert(root);
   for (size_t i = 0; i < values.size(); ++i) {
-    for (Operation *user : values[i].getUsers()) {
+    for (OpOperand &use : values[i].getUses()) {
+      Operation *user = use.getOwner();
+      if (Value argument = getReceiver(use);
+          argument && values.size() < maxValues) {
+        values.insert(argument);
+        continue;
+      }
       std::optional<APInt> mask = isa<AndOp>(user)
                                       ? getConstantBits(user->getOperand(1))
                                       : std::nullopt;
@@ -77,6 +84,15 @@ bool Match::isJustBehind(unsigned op) const {
   return false;
 }
 
+bool Match::isOnlyAccessed() const {
+  return llvm::all_of(Value(root).getUses(), [](OpOperand &use) {
+    Operation *user = use.getOwner();
+    return isa<LoadOp, ZExtLoadOp, SExtLoadOp, ReturnOp>(user) ||
+           isDebugInstr(user) ||
+           (isa<StoreOp>(user) && use.getOperandNumber() == 1);
+  });
+}
+
 bool Match::hasReader(Opcode opcode) const {
   return llvm::any_of(Value(root).getUsers(), [&](Operation *user) {
     auto op = dyn_cast<GenericOp>(user);
@@ -84,8 +100,8 @@ bool Match::hasReader(Opcode opcode) const {
   });
 }
 
-GenericOp Match::getOnlyReader() const {
-  auto readers = llvm::make_filter_range(Value(root).getUsers(),
+GenericOp Match::getOnlyReader(unsigned op) const {
+  auto readers = llvm::make_filter_range(Value(getValue(op)).getUsers(),
                                          std::not_fn(isDebugInstr));
   return llvm::hasSingleElement(readers) ? dyn_cast<GenericOp>(*readers.begin())
                                          : GenericOp();

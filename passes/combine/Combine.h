@@ -56,13 +56,19 @@ protected:
   IntPredicate getPredicate() const {
     return getPayload<IntPredicateAttr>().getValue();
   }
+  bool havePayloadInCommon(unsigned first, unsigned second) const {
+    return getOp(first).getPayload() == getOp(second).getPayload();
+  }
   /// Whether nothing reads the root's other result.
   bool isOnlyResult() const;
   /// Whether all that is computed from the root drops all but its low word.
   bool isOnlyLowWordRead() const;
+  /// Whether each reader of the root is an access there, or a `gmir.return`,
+  /// which only samples have.
+  bool isOnlyAccessed() const;
   bool hasReader(Opcode opcode) const;
-  /// The op that alone reads the root; or null.
-  GenericOp getOnlyReader() const;
+  /// The op that alone reads that op of the pattern; or null.
+  GenericOp getOnlyReader(unsigned op = 0) const;
 
   /// Nothing is known of the lanes of a vector.
   llvm::KnownBits getKnownBits(Term value) const;

@@ -37,10 +37,8 @@ void Facts::findDivergentArguments(ArrayRef<Block *> blocks) {
     for (OpOperand &use : pending.pop_back_val().getUses()) {
       Operation *user = use.getOwner();
       if (user->getNumSuccessors()) {
-        if (auto argument =
-                cast<BranchOpInterface>(user).getSuccessorBlockArgument(
-                    use.getOperandNumber()))
-          add(*argument);
+        if (Value argument = getReceiver(use))
+          add(argument);
       } else if (!target.isUniform(user)) {
         add(user->getResults());
       }

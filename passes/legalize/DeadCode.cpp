@@ -31,6 +31,16 @@ OperandRange gmir::getPassedValues(BlockOperand &edge) {
       .getForwardedOperands();
 }
 
+BlockArgument gmir::getReceiver(OpOperand &use) {
+  unsigned index = use.getOperandNumber();
+  for (BlockOperand &edge : use.getOwner()->getBlockOperands())
+    if (OperandRange passed = getPassedValues(edge);
+        !passed.empty() &&
+        index - passed.getBeginOperandIndex() < passed.size())
+      return edge.get()->getArgument(index - passed.getBeginOperandIndex());
+  return {};
+}
+
 static MutableOperandRange getPassed(BlockOperand &edge) {
   return cast<BranchOpInterface>(edge.getOwner())
       .getSuccessorOperands(edge.getOperandNumber())

@@ -43,6 +43,8 @@ void eraseDeadCode(ArrayRef<Block *> blocks);
 
 /// What a branch hands to the arguments of one successor.
 OperandRange getPassedValues(BlockOperand &edge);
+/// The argument that a branch passes `use` to; or null.
+BlockArgument getReceiver(OpOperand &use);
 
 /// Takes `value` away from its users, which are all debug instructions. Where
 /// it can, it points them to the sources of its bits.

@@ -21,6 +21,7 @@
 #include "llvm/Target/TargetMachine.h"
 
 #include <set>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -42,16 +43,20 @@ static cl::list<std::string>
 
 using Compiler = function_ref<bool(raw_pwrite_stream &)>;
 
+/// Limits of CPU time. SelectionDAG takes a tenth of its own, or never ends, as
+/// on a tenth of the image calls.
+constexpr timeval ourLimit = {5, 0}, theirLimit = {0, 300'000};
+
 /// Runs `compile` in a process of its own, which may crash or hang.
-static std::optional<std::string> isolate(Compiler compile) {
+static std::optional<std::string> isolate(timeval limit, Compiler compile) {
   std::array<int, 2> ends;
   outs().flush();
   pid_t child = pipe(ends.data()) ? -1 : fork();
   if (child < 0)
     reportFatalInternalError("cannot start a process");
   if (child == 0) {
-    constexpr unsigned limitSeconds = 5;
-    alarm(limitSeconds);
+    itimerval timer = {{}, limit};
+    setitimer(ITIMER_VIRTUAL, &timer, nullptr);
     SmallString<0> text;
     raw_svector_ostream os(text);
     bool hasCompiled = compile(os);
@@ -100,14 +105,15 @@ static SmallVector<StringRef> getInstructions(StringRef assembly) {
 /// SelectionDAG selects some instructions on processors that lack them.
 static bool assembles(StringRef assembly, Module &module,
                       TargetMachine &machine) {
-  return isolate([&](raw_pwrite_stream &output) {
-           module.getFunction("call")->eraseFromParent();
-           for (StringRef line : getInstructions(assembly))
-             if (!line.contains(".LBB"))
-               module.appendModuleInlineAsm(line);
-           return compileWithSelectionDAG(module, machine,
-                                          CodeGenFileType::ObjectFile, output);
-         })
+  return isolate(theirLimit,
+                 [&](raw_pwrite_stream &output) {
+                   module.getFunction("call")->eraseFromParent();
+                   for (StringRef line : getInstructions(assembly))
+                     if (!line.contains(".LBB"))
+                       module.appendModuleInlineAsm(line);
+                   return compileWithSelectionDAG(
+                       module, machine, CodeGenFileType::ObjectFile, output);
+                 })
       .has_value();
 }
 
@@ -169,18 +175,20 @@ bool Survey::compare(Module &module, TargetMachine &machine, StringRef name) {
   // The subtarget is slow to make, so the children inherit it.
   if (!makesSense(name, *machine.getSubtargetImpl(*module.getFunction("call"))))
     return false;
-  std::optional<std::string> theirs = isolate([&](raw_pwrite_stream &output) {
-    return compileWithSelectionDAG(module, machine,
-                                   CodeGenFileType::AssemblyFile, output);
-  });
+  std::optional<std::string> theirs =
+      isolate(theirLimit, [&](raw_pwrite_stream &output) {
+        return compileWithSelectionDAG(module, machine,
+                                       CodeGenFileType::AssemblyFile, output);
+      });
   if (!theirs || !assembles(*theirs, module, machine))
     return false;
 
   ++numTaken;
   StringRef processor = machine.getTargetCPU();
-  std::optional<std::string> ours = isolate([&](raw_pwrite_stream &output) {
-    return compileWithOurs(module, processor, output);
-  });
+  std::optional<std::string> ours =
+      isolate(ourLimit, [&](raw_pwrite_stream &output) {
+        return compileWithOurs(module, processor, output);
+      });
   if (ours && getEssence(*ours) == getEssence(*theirs))
     return true;
   ++numMissed;

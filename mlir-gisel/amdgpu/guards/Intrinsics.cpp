@@ -46,9 +46,6 @@ llvm::Value *Adapter::ballot(llvm::Value *condition) {
 
 llvm::Value *Adapter::compare() {
   llvm::Value *x = call.getArgOperand(0), *y = call.getArgOperand(1);
-  if (call.getType() == maskType && !x->getType()->isBFloatTy() &&
-      is_contained({16, 32, 64}, x->getType()->getPrimitiveSizeInBits()))
-    return nullptr;
   uint64_t number = cast<ConstantInt>(call.getArgOperand(2))->getZExtValue();
   auto predicate = static_cast<CmpInst::Predicate>(
       std::min<uint64_t>(number, CmpInst::BAD_ICMP_PREDICATE));
@@ -56,6 +53,9 @@ llvm::Value *Adapter::compare() {
       !(x->getType()->isIntegerTy() ? CmpInst::isIntPredicate(predicate)
                                     : CmpInst::isFPPredicate(predicate)))
     return PoisonValue::get(call.getType());
+  if (call.getType() == maskType && !x->getType()->isBFloatTy() &&
+      is_contained({16, 32, 64}, x->getType()->getPrimitiveSizeInBits()))
+    return nullptr;
   return ballot(CreateCmp(predicate, x, y));
 }
 

@@ -61,8 +61,10 @@ bool ConditionForwarder::ignoresInactiveLanes(Register mask,
                      .starts_with("EXEC");
         }))
       return true;
-    bool isLogic = user.isCopy() || name.starts_with("S_AND_B") ||
-                   name.starts_with("S_OR_B") || name.starts_with("S_XOR_B");
+    bool isLogic = user.isCopy() ||
+                   is_contained({"S_AND", "S_OR", "S_XOR", "S_NOT", "S_NAND",
+                                 "S_NOR", "S_XNOR", "S_ANDN2", "S_ORN2"},
+                                name.drop_back(std::size("_B32") - 1));
     return isLogic && depth && user.getOperand(0).getReg().isVirtual() &&
            ignoresInactiveLanes(user.getOperand(0).getReg(), depth - 1);
   });

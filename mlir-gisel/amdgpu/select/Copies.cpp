@@ -20,7 +20,6 @@ public:
   void run();
 
 private:
-  Register buildConstant(MachineInstr &position, int64_t number) const;
   void copyWordFromScalar(MachineInstr &copy) const;
   /// Null unless the scalar tuple is only put together for this.
   Register buildTuple(MachineInstr &position, const MachineOperand &scalar,
@@ -28,28 +27,10 @@ private:
   void buildInVectorRegisters(MachineInstr &copy) const;
   void feedPhi(MachineInstr &phi) const;
   void exposeLiterals(MachineInstr &fused) const;
-  void readScalarInPlace(MachineInstr &instr) const;
-
-  const TargetRegisterClass &getWords() const {
-    static const TargetRegisterClass &words =
-        names::findVectorClass(subtarget, 32);
-    return words;
-  }
+  void readInPlace(MachineOperand &source) const;
+  void readScalarsInPlace(MachineInstr &instr) const;
 };
 } // namespace
-
-/// Whether an instruction can name the word without a literal.
-static bool isInline(int64_t word) {
-  float number = std::abs(bit_cast<float>(static_cast<uint32_t>(word)));
-  return (word >= -16 && word <= 64) ||
-         is_contained({0.5F, 1.0F, 2.0F, 4.0F}, number);
-}
-
-Register CopyShortener::buildConstant(MachineInstr &position,
-                                      int64_t number) const {
-  static const unsigned move = findOpcode("V_MOV_B32_e32");
-  return build(position, move, getWords()).addImm(number).getReg(0);
-}
 
 /// A word of a vector copy of a scalar tuple is a copy of the scalar word.
 void CopyShortener::copyWordFromScalar(MachineInstr &copy) const {
@@ -78,11 +59,12 @@ Register CopyShortener::buildTuple(MachineInstr &position,
     int64_t index = sequence->getOperand(i + 1).getImm();
     unsigned bits = registerInfo.getSubRegIdxSize(index);
     std::optional<int64_t> known = getConstant(part);
-    parts.emplace_back(known ? buildConstant(position, *known)
-                             : build(position, TargetOpcode::COPY,
-                                     names::findVectorClass(subtarget, bits))
-                                   .addReg(part.getReg(), {}, part.getSubReg())
-                                   .getReg(0),
+    parts.emplace_back(known && bits == 32
+                           ? buildConstant(position, *known)
+                           : build(position, TargetOpcode::COPY,
+                                   names::findVectorClass(subtarget, bits))
+                                 .addReg(part.getReg(), {}, part.getSubReg())
+                                 .getReg(0),
                        index);
   }
   auto tuple = build(position, TargetOpcode::REG_SEQUENCE, tuples);
@@ -129,7 +111,8 @@ void CopyShortener::feedPhi(MachineInstr &phi) const {
                               .addReg(input.getReg(), {}, input.getSubReg());
     input.setReg(copy.getOperand(0).getReg());
     input.setSubReg(0);
-    if (std::optional<int64_t> known = getConstant(copy.getOperand(1)))
+    if (std::optional<int64_t> known = getConstant(copy.getOperand(1));
+        known && getBits(result) == 32)
       copy.getOperand(1).setReg(buildConstant(copy, *known));
     else
       buildInVectorRegisters(copy);
@@ -151,47 +134,66 @@ void CopyShortener::exposeLiterals(MachineInstr &fused) const {
     factor.setReg(trace(factor).Reg);
 }
 
-/// Each of these can read one scalar. Folding would rather copy a pair word by
-/// word, and put a constant into a vector register.
-void CopyShortener::readScalarInPlace(MachineInstr &instr) const {
-  static const TargetRegisterClass &pairs =
-      names::findClass(subtarget, "SReg_64");
-  StringRef name = names::getName(instr);
-  if (!name.consume_front("V_") || !name.ends_with("_e64") ||
-      none_of(ArrayRef<StringLiteral>{"MAD_U64", "MAD_I64", "LSHL_ADD_U",
-                                      "FMA_F32_", "FMA_F64_", "MUL_LO_U32",
-                                      "MUL_HI_", "PERM_B32", "BFI_B32",
-                                      "AND_OR_B32", "CMP_"},
-              [&](StringRef prefix) { return name.starts_with(prefix); }) ||
-      name.contains("16"))
+/// Lets `source` read the scalar that it is a copy of, if its instruction can.
+void CopyShortener::readInPlace(MachineOperand &source) const {
+  static const TargetRegisterClass &words =
+                                       names::findClass(subtarget, "SReg_32"),
+                                   &pairs =
+                                       names::findClass(subtarget, "SReg_64");
+  MachineInstr &instr = *source.getParent();
+  const TargetRegisterClass &own = getBits(source) == 32 ? words : pairs,
+                            *allowed = instrInfo.getRegClass(
+                                instr.getDesc(), source.getOperandNo());
+  Place copy = {source.getReg(), source.getSubReg()}, origin = trace(copy);
+  if (!allowed || !registerInfo.getCommonSubClass(allowed, &own))
     return;
-  MachineOperand *pair = nullptr, *constant = nullptr;
-  bool hasOtherScalar = false;
+  auto read = [&](Place place) {
+    source.setReg(place.Reg);
+    source.setSubReg(place.SubReg);
+  };
+  read(origin);
+  if (StringRef problem; !instrInfo.verifyInstruction(instr, problem))
+    read(copy);
+  else if (origin.SubReg ||
+           !allowed->hasSubClassEq(registers.getRegClass(origin.Reg)))
+    read(build(instr, TargetOpcode::COPY, own)
+             .addReg(origin.Reg, {}, origin.SubReg)
+             .getReg(0));
+}
+
+/// Folding would rather copy a pair word by word, and gives up on a word of
+/// one. It puts a constant into a vector register if no short form takes it.
+void CopyShortener::readScalarsInPlace(MachineInstr &instr) const {
+  SmallVector<MachineOperand *, 4> pairs, words, literals;
   for (MachineOperand &source : instr.explicit_uses()) {
-    if (!source.isReg())
+    if (!source.isReg() || !source.getReg().isVirtual() || source.isTied())
       continue;
-    if (!source.getReg().isVirtual() || !isVector(source.getReg()))
-      return;
     Place origin = trace(source);
-    if (isVector(origin.Reg))
+    if (origin.Reg == source.getReg() || isVector(origin.Reg) ||
+        !isVector(source.getReg()))
       continue;
-    const MachineInstr *def = registers.getVRegDef(origin.Reg);
     std::optional<int64_t> known = getConstant(source);
-    if (known && !isInline(*known))
-      constant = &source;
-    else if (!known && !source.getSubReg() && getBits(source.getReg()) == 64 &&
-             def && def->isRegSequence() && !origin.SubReg &&
-             !getConstant(def->getOperand(1)))
-      pair = &source;
-    else if (!known)
-      hasOtherScalar = true;
+    if (getBits(source) == 64 && (!known || *known < -16 || *known > 64))
+      pairs.push_back(&source);
+    else if (getBits(source) == 32 && !(known && isInline(*known)))
+      (known ? literals : words).push_back(&source);
   }
-  if (pair)
-    pair->setReg(build(instr, TargetOpcode::COPY, pairs)
-                     .addReg(trace(*pair).Reg)
-                     .getReg(0));
-  else if (constant && !hasOtherScalar && !constant->getSubReg())
-    constant->setReg(trace(*constant).Reg);
+  if (pairs.empty() && words.empty() && literals.empty())
+    return;
+  StringRef name = names::getName(instr);
+  if (!name.consume_front("V_") || instr.isConvergent() ||
+      !(name.ends_with("_e64") || name.starts_with("PK_")))
+    return;
+  if (name.contains("16") ||
+      none_of(ArrayRef<StringLiteral>{"MAD_U64", "MAD_I64", "LSHL_ADD_U",
+                                      "FMA_F32_", "MUL_LO_U32", "MUL_HI_",
+                                      "PERM_B32", "BFI_B32", "AND_OR_B32",
+                                      "CMP_"},
+              [&](StringRef prefix) { return name.starts_with(prefix); }))
+    literals.clear();
+  for (MachineOperand *source :
+       concat<MachineOperand *>(pairs, words, literals))
+    readInPlace(*source);
 }
 
 void CopyShortener::run() {
@@ -199,12 +201,17 @@ void CopyShortener::run() {
                                        findOpcode("V_MAC_F32_e64")};
   for (MachineBasicBlock &block : function) {
     for (MachineInstr &instr : block) {
+      if (is_contained(fusedSums, instr.getOpcode()))
+        exposeLiterals(instr);
+      if (!instr.isTransient() && !instr.mayLoadOrStore())
+        readScalarsInPlace(instr);
+    }
+  }
+  // What is still copied is needed in vector registers.
+  for (MachineBasicBlock &block : function) {
+    for (MachineInstr &instr : block) {
       if (instr.isPHI())
         feedPhi(instr);
-      else if (is_contained(fusedSums, instr.getOpcode()))
-        exposeLiterals(instr);
-      else if (!instr.isTransient())
-        readScalarInPlace(instr);
       if (!instr.isCopy() || instr.getNumOperands() != 2)
         continue;
       Register result = instr.getOperand(0).getReg();

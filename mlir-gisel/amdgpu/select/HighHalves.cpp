@@ -1,5 +1,6 @@
 //===- HighHalves.cpp - Reads high halves in place ------------------------===//
 
+#include "mlir-gisel/amdgpu/select/Selected.h"
 #include "mlir-gisel/amdgpu/select/Selection.h"
 #include "llvm/CodeGen/GlobalISel/MIPatternMatch.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
@@ -7,10 +8,12 @@
 
 using namespace llvm;
 using namespace llvm::MIPatternMatch;
+using namespace mlir::gmir;
+using namespace mlir::gmir::selection;
 
 /// A shift is folded into its readers only if all of them can take it, so each
 /// gets its own. LLVM merges those that are left.
-bool mlir::gmir::selection::separateHighHalves(MachineFunction &function) {
+bool selection::separateHighHalves(MachineFunction &function) {
   if (!function.getSubtarget().checkFeatures("+sdwa"))
     return false;
   const LLT half = LLT::scalar(16), word = LLT::scalar(32);
@@ -39,4 +42,72 @@ bool mlir::gmir::selection::separateHighHalves(MachineFunction &function) {
     use->setReg(builder.buildTrunc(half, shift).getReg(0));
   }
   return !readers.empty();
+}
+
+namespace {
+/// For processors whose registers have halves with names.
+class HalfReader : Selected {
+public:
+  using Selected::Selected;
+  void visit(MachineInstr &instr) const;
+
+private:
+  void skipShift(MachineOperand &source) const;
+  void skipExtension(MachineInstr &sequence) const;
+
+  unsigned low = names::findSubRegister(subtarget, "lo16"),
+           high = names::findSubRegister(subtarget, "hi16");
+};
+} // namespace
+
+/// The low half of `x >> 16` is the high half of `x`.
+void HalfReader::skipShift(MachineOperand &source) const {
+  static const unsigned shiftRight = findOpcode("V_LSHRREV_B32_e64");
+  const MachineInstr *shift =
+      source.getSubReg() == low && source.getReg().isVirtual()
+          ? registers.getVRegDef(source.getReg())
+          : nullptr;
+  if (shift && shift->isFullCopy())
+    shift = findDef(shift->getOperand(1), shiftRight);
+  if (!shift || shift->getOpcode() != shiftRight ||
+      getConstant(shift->getOperand(1)) != 16)
+    return;
+  const MachineOperand &whole = shift->getOperand(2);
+  if (!whole.isReg() || whole.getSubReg() || !isVector(trace(whole).Reg))
+    return;
+  source.setReg(whole.getReg());
+  source.setSubReg(high);
+}
+
+/// A word whose high half is undefined may be the one that has its low half.
+void HalfReader::skipExtension(MachineInstr &sequence) const {
+  Register result = sequence.getOperand(0).getReg();
+  if (getBits(result) != 32)
+    return;
+  Place origin = trace({result, low}), rest = trace({result, high});
+  unsigned bit = registerInfo.getSubRegIdxOffset(origin.SubReg);
+  if (!origin.SubReg || bit % 32 || origin.Reg == result ||
+      !isVector(origin.Reg) || !names::isUndefined(registers, rest.Reg))
+    return;
+  build(sequence, TargetOpcode::COPY, result)
+      .addReg(origin.Reg, {}, findPart(origin.Reg, bit, 1));
+  sequence.eraseFromParent();
+}
+
+void HalfReader::visit(MachineInstr &instr) const {
+  for (MachineOperand &source : instr.explicit_uses())
+    if (source.isReg() && !instr.isDebugInstr())
+      skipShift(source);
+  if (instr.isRegSequence())
+    skipExtension(instr);
+}
+
+bool selection::readHalvesInPlace(MachineFunction &function) {
+  if (!function.getSubtarget().checkFeatures("+true16,+real-true16"))
+    return false;
+  HalfReader reader(function);
+  for (MachineBasicBlock &block : function)
+    for (MachineInstr &instr : make_early_inc_range(block))
+      reader.visit(instr);
+  return true;
 }

@@ -65,6 +65,15 @@ static bool canReadFirstLane(LLT type) {
          is_contained({16, 32, 64}, type.getSizeInBits());
 }
 
+/// The scalar unit would take the halves apart and join them again.
+static bool computesOnHalves(const MachineInstr &instr,
+                             const MachineRegisterInfo &registers) {
+  return is_contained({G_ADD, G_SUB, G_MUL, G_SHL, G_LSHR, G_ASHR, G_UMIN,
+                       G_UMAX, G_SMIN, G_SMAX, G_ABS},
+                      instr.getOpcode()) &&
+         registers.getType(instr.getOperand(0).getReg()).isVector();
+}
+
 namespace {
 class ScalarPlanner {
 public:
@@ -74,7 +83,10 @@ public:
         hasScalarFloats(subtarget.checkFeatures("+salu-float")),
         hasScalarMulHigh(subtarget.checkFeatures("+gfx9-insts")),
         hasScalarBytes(subtarget.checkFeatures("+scalar-dwordx3-loads")),
-        isWave32(subtarget.checkFeatures("+wavefrontsize32")) {}
+        isWave32(subtarget.checkFeatures("+wavefrontsize32")),
+        // A pixel shader may go on after all its lanes are gone.
+        hasFirstLane(function.getFunction().getCallingConv() !=
+                     CallingConv::AMDGPU_PS) {}
 
   void run();
 
@@ -102,11 +114,13 @@ private:
   bool isScalarWork(const MachineInstr &instr) const;
   bool leadsToScalarWork(Register value) const;
   void moveToScalarUnit(Register value);
+  void moveToVectorUnit(MachineInstr &instr);
 
   MachineFunction &function;
   MachineRegisterInfo &registers;
   const TargetSubtargetInfo &subtarget;
-  bool hasScalarFloats, hasScalarMulHigh, hasScalarBytes, isWave32;
+  bool hasScalarFloats, hasScalarMulHigh, hasScalarBytes, isWave32,
+      hasFirstLane;
   /// Both go by the number of a register.
   SmallVector<Unit, 0> units;
   BitVector divergent;
@@ -137,6 +151,8 @@ auto ScalarPlanner::classifyGeneric(const MachineInstr &instr) const -> Unit {
     return registers.getType(instr.getOperand(operand).getReg())
         .getSizeInBits();
   };
+  if (computesOnHalves(instr, registers))
+    return Vector;
   switch (instr.getOpcode()) {
   case G_ICMP:
     return getBits(2) == 32 ||
@@ -346,6 +362,14 @@ void ScalarPlanner::moveToScalarUnit(Register value) {
     use->setReg(scalar);
 }
 
+void ScalarPlanner::moveToVectorUnit(MachineInstr &instr) {
+  MachineOperand &source = instr.getOperand(1);
+  Register copy = registers.createVirtualRegister(
+      {&names::getBank(function, "VGPR"), registers.getType(source.getReg())});
+  MachineIRBuilder(instr).buildCopy(copy, source.getReg());
+  source.setReg(copy);
+}
+
 /// Bank selection would overrule a bank on the phi itself. So the phi is read
 /// through a marked read of its first lane, until that pass has run.
 constexpr MachineInstr::MIFlag scalarPhiMark = MachineInstr::NoMerge;
@@ -390,7 +414,11 @@ void ScalarPlanner::run() {
     LLT type = registers.getType(value);
     if (divergent.test(value.virtRegIndex()))
       continue;
-    if ((type == s1 || canReadFirstLane(type)) && leadsToScalarWork(value))
+    if (MachineInstr &def = *registers.getVRegDef(value);
+        computesOnHalves(def, registers))
+      moveToVectorUnit(def);
+    if (hasFirstLane && (type == s1 || canReadFirstLane(type)) &&
+        leadsToScalarWork(value))
       moveToScalarUnit(value);
     else
       seeds.push_back(value);
@@ -401,16 +429,13 @@ void ScalarPlanner::run() {
   inLanes.resize(units.size());
   spread(inLanes, seeds);
   for (Register phi : phis)
-    if (!inLanes.test(phi.virtRegIndex()) &&
+    if (hasFirstLane && !inLanes.test(phi.virtRegIndex()) &&
         !registers.getRegClassOrRegBank(phi) &&
         canReadFirstLane(registers.getType(phi)))
       markAsScalar(*registers.getVRegDef(phi));
 }
 
 bool selection::planScalars(MachineFunction &function) {
-  // A pixel shader may go on after all its lanes are gone.
-  if (function.getFunction().getCallingConv() == CallingConv::AMDGPU_PS)
-    return false;
   ScalarPlanner(function).run();
   return true;
 }

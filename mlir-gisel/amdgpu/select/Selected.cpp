@@ -5,6 +5,12 @@
 using namespace llvm;
 using namespace mlir::gmir::selection;
 
+bool mlir::gmir::selection::isInline(int64_t word) {
+  float number = std::abs(bit_cast<float>(static_cast<uint32_t>(word)));
+  return (word >= -16 && word <= 64) ||
+         is_contained({0.5F, 1.0F, 2.0F, 4.0F}, number);
+}
+
 Selected::Selected(MachineFunction &function)
     : function(function), registers(function.getRegInfo()),
       subtarget(function.getSubtarget()), instrInfo(*subtarget.getInstrInfo()),
@@ -36,6 +42,16 @@ Place Selected::trace(Place place) const {
   return place;
 }
 
+unsigned Selected::findPart(Register tuple, unsigned bit,
+                            unsigned words) const {
+  if (getBits(tuple) == 32 * words)
+    return 0;
+  std::string name = "sub" + std::to_string(bit / 32);
+  if (words == 2)
+    name += "_sub" + std::to_string(bit / 32 + 1);
+  return names::findSubRegister(subtarget, name);
+}
+
 MachineInstr *Selected::findDef(const MachineOperand &operand,
                                 unsigned opcode) const {
   if (!operand.isReg())
@@ -49,17 +65,35 @@ MachineInstr *Selected::findDef(const MachineOperand &operand,
 
 std::optional<int64_t>
 Selected::getConstant(const MachineOperand &operand) const {
-  static const unsigned scalarMove = findOpcode("S_MOV_B32"),
-                        vectorMove = findOpcode("V_MOV_B32_e32");
-  const MachineInstr *def = findDef(operand, scalarMove);
-  if (!def)
-    def = findDef(operand, vectorMove);
-  const MachineOperand &source = def ? def->getOperand(1) : operand;
-  return source.isImm() ? std::optional(source.getImm()) : std::nullopt;
+  static const unsigned moves[] = {
+      findOpcode("S_MOV_B32"), findOpcode("V_MOV_B32_e32"),
+      findOpcode("S_MOV_B64"), findOpcode("S_MOV_B64_IMM_PSEUDO"),
+      findOpcode("V_MOV_B64_PSEUDO")};
+  if (!operand.isReg())
+    return operand.isImm() ? std::optional(operand.getImm()) : std::nullopt;
+  Place place = trace(operand);
+  const MachineInstr *def =
+      place.Reg.isVirtual() ? registers.getVRegDef(place.Reg) : nullptr;
+  if (!def || !is_contained(moves, def->getOpcode()) ||
+      !def->getOperand(1).isImm())
+    return std::nullopt;
+  int64_t whole = def->getOperand(1).getImm();
+  return place.SubReg
+             ? SignExtend64(whole >>
+                                registerInfo.getSubRegIdxOffset(place.SubReg),
+                            registerInfo.getSubRegIdxSize(place.SubReg))
+             : whole;
 }
 
 MachineInstrBuilder Selected::build(MachineInstr &position, unsigned opcode,
                                     Register result) const {
   return BuildMI(*position.getParent(), position, position.getDebugLoc(),
                  instrInfo.get(opcode), result);
+}
+
+Register Selected::buildConstant(MachineInstr &position, int64_t number) const {
+  static const unsigned move = findOpcode("V_MOV_B32_e32");
+  static const TargetRegisterClass &words =
+      names::findVectorClass(subtarget, 32);
+  return build(position, move, words).addImm(number).getReg(0);
 }

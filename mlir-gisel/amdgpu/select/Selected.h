@@ -13,6 +13,9 @@ namespace mlir::gmir::selection {
 /// A register, or a part of one.
 using Place = llvm::TargetInstrInfo::RegSubRegPair;
 
+/// Whether an instruction can name the word without a literal.
+bool isInline(int64_t word);
+
 /// A function in SSA form whose instructions are the target's.
 class Selected {
 public:
@@ -28,16 +31,23 @@ protected:
   unsigned getBits(llvm::Register reg) const {
     return registerInfo.getRegSizeInBits(reg, registers);
   }
+  unsigned getBits(const llvm::MachineOperand &operand) const {
+    return operand.getSubReg()
+               ? registerInfo.getSubRegIdxSize(operand.getSubReg())
+               : getBits(operand.getReg());
+  }
 
   /// Where the value comes from, behind copies and sequences.
   Place trace(Place place) const;
   Place trace(const llvm::MachineOperand &operand) const {
     return trace({operand.getReg(), operand.getSubReg()});
   }
+  /// The part of `tuple` that has one or two words, from `bit` on.
+  unsigned findPart(llvm::Register tuple, unsigned bit, unsigned words) const;
   /// The instruction that gives all of `operand`, if it has this opcode.
   llvm::MachineInstr *findDef(const llvm::MachineOperand &operand,
                               unsigned opcode) const;
-  /// The value of an immediate, or of a word that a move of one defines.
+  /// The value of an immediate, or of what a move of one defines.
   std::optional<int64_t> getConstant(const llvm::MachineOperand &operand) const;
 
   /// Starts an instruction in front of `position`, with its location.
@@ -49,6 +59,9 @@ protected:
     return build(position, opcode,
                  registers.createVirtualRegister(&resultClass));
   }
+  /// In a vector register.
+  llvm::Register buildConstant(llvm::MachineInstr &position,
+                               int64_t number) const;
 
   llvm::MachineFunction &function;
   llvm::MachineRegisterInfo &registers;

@@ -13,7 +13,9 @@
 namespace mlir::gmir::selection {
 
 // On LLVM IR.
-bool relaxDivisions(llvm::Function &function);
+bool relaxAccuracy(llvm::Function &function);
+bool shortenAccesses(llvm::Function &function,
+                     const llvm::TargetSubtargetInfo &subtarget);
 
 // Around register bank selection.
 bool separateHighHalves(llvm::MachineFunction &function);
@@ -23,6 +25,9 @@ bool readScalarPhiInputs(llvm::MachineFunction &function);
 // After instruction selection.
 bool fuseSums(llvm::MachineFunction &function);
 bool fuseTriples(llvm::MachineFunction &function);
+bool selectPairLanes(llvm::MachineFunction &function);
+bool readHalvesInPlace(llvm::MachineFunction &function);
+bool shareBases(llvm::MachineFunction &function);
 bool shortenCopies(llvm::MachineFunction &function);
 bool forwardConditions(llvm::MachineFunction &function);
 

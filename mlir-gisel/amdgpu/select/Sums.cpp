@@ -31,7 +31,6 @@ private:
   Register buildPair(MachineInstr &position, Words words,
                      const TargetRegisterClass &pairs) const;
   void replace(MachineInstr &low, MachineInstr &high, Register sum) const;
-  bool isAddress(Register word) const;
   bool fuseVector(MachineInstr &high) const;
   bool fuseScalar(MachineInstr &high) const;
 
@@ -55,15 +54,12 @@ Place SumFusion::findPair(Words words) const {
     low = source.getSubReg() ? nullptr : registers.getVRegDef(source.getReg());
   }
   Place first = trace(words.low), second = trace(words.high);
-  if (first.Reg != second.Reg || !first.SubReg)
+  if (first.Reg != second.Reg || !first.SubReg || !second.SubReg)
     return {};
-  for (unsigned pair = 1; pair < registerInfo.getNumSubRegIndices(); ++pair)
-    if (registerInfo.getSubRegIdxSize(pair) == 64 &&
-        registerInfo.getSubRegIdxOffset(pair) % 64 == 0 &&
-        registerInfo.composeSubRegIndices(pair, sub0) == first.SubReg &&
-        registerInfo.composeSubRegIndices(pair, sub1) == second.SubReg)
-      return {first.Reg, pair};
-  return {};
+  unsigned bit = registerInfo.getSubRegIdxOffset(first.SubReg);
+  if (bit % 64 || registerInfo.getSubRegIdxOffset(second.SubReg) != bit + 32)
+    return {};
+  return {first.Reg, findPart(first.Reg, bit, 2)};
 }
 
 Register SumFusion::buildPair(MachineInstr &position, Words words,
@@ -113,16 +109,6 @@ static bool canSink(const MachineInstr &low, const MachineInstr &high) {
   return false;
 }
 
-bool SumFusion::isAddress(Register word) const {
-  return any_of(registers.use_nodbg_instructions(word),
-                [&](const MachineInstr &user) {
-                  return user.isRegSequence() || user.isCopy()
-                             ? user.getOperand(0).getReg().isVirtual() &&
-                                   isAddress(user.getOperand(0).getReg())
-                             : user.mayLoadOrStore();
-                });
-}
-
 bool SumFusion::fuseVector(MachineInstr &high) const {
   static const unsigned addLow = findOpcode("V_ADD_CO_U32_e64"),
                         shift = findOpcode("V_LSHLREV_B64_e64"),
@@ -137,14 +123,6 @@ bool SumFusion::fuseVector(MachineInstr &high) const {
     return false;
   for (unsigned source : {2, 3})
     if (!low->getOperand(source).isReg() || !high.getOperand(source).isReg())
-      return false;
-
-  // LLVM lets the accesses at far offsets share a base, but only in this form.
-  constexpr int64_t farOffset = 4096;
-  for (unsigned source : {2, 3})
-    if (std::abs(getConstant(low->getOperand(source)).value_or(0)) >=
-            farOffset &&
-        isAddress(low->getOperand(0).getReg()))
       return false;
 
   // The high words may be in either order.

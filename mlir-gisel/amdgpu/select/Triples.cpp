@@ -20,19 +20,23 @@ private:
   bool clampFromZero(MachineInstr &minimum) const;
   bool packHalves(MachineInstr &join) const;
   bool insertField(MachineInstr &join) const;
+  bool extractField(MachineInstr &mask) const;
+  bool multiplyBySum(MachineInstr &product) const;
 };
 } // namespace
 
 MachineInstr *TripleFusion::findInner(const MachineOperand &operand,
                                       unsigned opcode) const {
   if (!operand.isReg() || !operand.getReg().isVirtual() ||
-      !registers.hasOneNonDBGUse(operand.getReg()))
+      operand.getSubReg() || !registers.hasOneNonDBGUse(operand.getReg()))
     return nullptr;
   MachineInstr *inner = registers.getVRegDef(operand.getReg());
-  return inner && inner->getOpcode() == opcode &&
-                 inner->getParent() == operand.getParent()->getParent()
-             ? inner
-             : nullptr;
+  if (!inner || inner->getParent() != operand.getParent()->getParent())
+    return nullptr;
+  // A freeze has become a copy.
+  if (inner->isFullCopy() && inner->getNumOperands() == 2)
+    return findInner(inner->getOperand(1), opcode);
+  return inner->getOpcode() == opcode ? inner : nullptr;
 }
 
 /// On floats, each source follows its modifiers, and two more come last.
@@ -137,6 +141,35 @@ bool TripleFusion::insertField(MachineInstr &join) const {
   return true;
 }
 
+/// `x >> y & mask`. The combiner cannot form this, because in gmir a field must
+/// lie inside its word.
+bool TripleFusion::extractField(MachineInstr &mask) const {
+  static const unsigned shiftRight = findOpcode("V_LSHRREV_B32_e64"),
+                        extract = findOpcode("V_BFE_U32_e64");
+  MachineInstr *shift = findInner(mask.getOperand(1), shiftRight);
+  std::optional<int64_t> ones = getConstant(mask.getOperand(2));
+  if (!shift || !ones || *ones <= 0 || !isMask_64(*ones) || !isInt<32>(*ones))
+    return false;
+  build(mask, extract, mask.getOperand(0).getReg())
+      .add(shift->getOperand(2))
+      .add(shift->getOperand(1))
+      .addImm(countr_one<uint64_t>(*ones));
+  return true;
+}
+
+/// `x * (2^n + 1)` is `(x << n) + x`, which is four times as fast.
+bool TripleFusion::multiplyBySum(MachineInstr &product) const {
+  static const unsigned shiftAndAdd = findOpcode("V_LSHL_ADD_U32_e64");
+  int64_t factor = getConstant(product.getOperand(2)).value_or(0);
+  if (factor < 3 || !isPowerOf2_64(factor - 1))
+    return false;
+  build(product, shiftAndAdd, product.getOperand(0).getReg())
+      .add(product.getOperand(1))
+      .addImm(Log2_64(factor - 1))
+      .add(product.getOperand(1));
+  return true;
+}
+
 void TripleFusion::run() {
   static const SmallDenseMap<unsigned, unsigned, 16> extremes = [&] {
     SmallDenseMap<unsigned, unsigned, 16> all;
@@ -144,18 +177,26 @@ void TripleFusion::run() {
       for (StringRef type : {"_F32_e64", "_I32_e64", "_U32_e64"})
         all[findOpcode((kind + type).str())] =
             findOpcode((kind + "3" + type).str());
+    for (StringRef kind : {"V_MINIMUM", "V_MAXIMUM"})
+      all[findOpcode((kind + "_F32_e64").str())] =
+          findOpcode((kind + "3_F32_e64").str());
     return all;
   }();
   static const unsigned unsignedMinimum = findOpcode("V_MIN_U32_e64"),
                         shiftAndOr = findOpcode("V_LSHL_OR_B32_e64"),
+                        bitAnd = findOpcode("V_AND_B32_e64"),
+                        multiply = findOpcode("V_MUL_LO_U32_e64"),
                         joins[] = {findOpcode("V_OR_B32_e64"),
                                    findOpcode("V_AND_OR_B32_e64")};
+  bool shiftsAndAdds = subtarget.checkFeatures("+gfx9-insts");
   for (MachineBasicBlock &block : function) {
     for (MachineInstr &instr : make_early_inc_range(block)) {
       unsigned opcode = instr.getOpcode(), fused = extremes.lookup(opcode);
       if ((fused && fuseExtremes(instr, fused)) ||
           (opcode == unsignedMinimum && clampFromZero(instr)) ||
           (opcode == shiftAndOr && packHalves(instr)) ||
+          (opcode == bitAnd && extractField(instr)) ||
+          (opcode == multiply && shiftsAndAdds && multiplyBySum(instr)) ||
           (is_contained(joins, opcode) && insertField(instr)))
         instr.eraseFromParent();
     }

@@ -76,11 +76,21 @@ GMIR_COMBINE(invertPredicates,
   return intOp(getOpcode(1) == And ? Or : And, invertCompare(getValue(2)),
                invertCompare(getValue(3)));
 }
+/// A lane's partner in a butterfly lies below the end of the lane's group.
+GMIR_COMBINE(stayInGroup, icmp(x ^ c, op(And, x, a) + b),
+             llvm::ICmpInst::isLT(toLLVM(getPredicate())) && isNonNegative(x)) {
+  APInt most = getKnownBits(x).getMaxValue();
+  if (b.ule((most & ~a) | c) || b.isNegative() || ((most & a) + b).isNegative())
+    return {};
+  return true;
+}
+/// Were the result read elsewhere, as a counter is, both would need a register.
 GMIR_COMBINE(compareOperands, icmp(oneOf({Sub, Xor}, {x, y}), 0),
-             isEquality(getPredicate())) {
+             isEquality(getPredicate()) && getOnlyReader(1)) {
   return icmp(getPredicate(), x, y);
 }
-GMIR_COMBINE(compareAddend, icmp(x + a, b), isEquality(getPredicate())) {
+GMIR_COMBINE(compareAddend, icmp(x + a, b),
+             isEquality(getPredicate()) && getOnlyReader(1)) {
   return icmp(getPredicate(), x, b - a);
 }
 
@@ -128,18 +138,18 @@ GMIR_COMBINE(extendCondition, select(p, a, 0),
                  getBoolsLike(root.getType()) == p.getType()) {
   return bits == 1 ? p : rebuild(a.isOne() ? ZExt : SExt, {p});
 }
-/// The arm that is not chosen may be poison.
+/// Logic, too, ignores poison in an operand that does not decide.
 GMIR_COMBINE(chooseBoolOrFalse, select(p, q, 0), p.getType() == q.getType()) {
-  return p & intOp(Freeze, q);
+  return p & q;
 }
 GMIR_COMBINE(chooseTrueOrBool, select(p, -1, q), p.getType() == q.getType()) {
-  return p | intOp(Freeze, q);
+  return p | q;
 }
 GMIR_COMBINE(chooseFalseOrBool, select(p, 0, q), p.getType() == q.getType()) {
-  return ~p & intOp(Freeze, q);
+  return ~p & q;
 }
 GMIR_COMBINE(chooseBoolOrTrue, select(p, q, -1), p.getType() == q.getType()) {
-  return ~p | intOp(Freeze, q);
+  return ~p | q;
 }
 GMIR_COMBINE(dropRepeatedFreeze, op(Freeze, op(Freeze, x)), always) {
   return getValue(1);
@@ -151,6 +161,12 @@ GMIR_COMBINE(computeOnArms,
              isScalar(root.getType())) {
   return select(p, intOp(getOpcode(), constant(a), c),
                 intOp(getOpcode(), constant(b), c));
+}
+
+GMIR_COMBINE(computeOnFloatArms,
+             oneOf({FAdd, FSub, FMul, FDiv}, {c, select(p, a, b)}),
+             isScalar(root.getType())) {
+  return select(p, rebuild(getOpcode(), {c, a}), rebuild(getOpcode(), {c, b}));
 }
 
 /// The op that gives `x` if the predicate holds of `x` and `y`, and else `y`.
@@ -174,4 +190,28 @@ GMIR_COMBINE(recognizeOtherExtreme, select(icmp(x, y), y, x),
 GMIR_COMBINE(subtractIfItFits, select(icmp(x, y), x - y, x),
              getPredicate() == IntPredicate::uge) {
   return umin(x, x - y);
+}
+
+//===----------------------------------------------------------------------===//
+// Of two values that are compared with one bound, the extreme one decides
+//===----------------------------------------------------------------------===//
+
+/// One compare may decide although the other is poison.
+static Term takeExtreme(IntPredicate predicate, bool isExchanged, Term x,
+                        Term y) {
+  return intOp(getExtreme(predicate, isExchanged), intOp(Freeze, x),
+               intOp(Freeze, y));
+}
+
+GMIR_COMBINE(compareExtreme, oneOf({And, Or}, {icmp(x, z), icmp(y, z)}),
+             havePayloadInCommon(1, 2) && isIntLike(x.getType()) &&
+                 !isEquality(getPredicate())) {
+  return icmp(getPredicate(),
+              takeExtreme(getPredicate(), getOpcode() == And, x, y), z);
+}
+GMIR_COMBINE(compareWithExtreme, oneOf({And, Or}, {icmp(z, x), icmp(z, y)}),
+             havePayloadInCommon(1, 2) && isIntLike(x.getType()) &&
+                 !isEquality(getPredicate())) {
+  return icmp(getPredicate(), z,
+              takeExtreme(getPredicate(), getOpcode() == Or, x, y));
 }

@@ -20,6 +20,10 @@ GMIR_COMBINE(dropCopiedSign, op(FCopySign, oneOf({FNeg, FAbs}, {x}), y),
              always) {
   return rebuild(FCopySign, {x, y});
 }
+GMIR_COMBINE(copyUnconvertedSign,
+             op(FCopySign, x, oneOf({FPExt, FPTrunc}, {y})), always) {
+  return rebuild(FCopySign, {x, y});
+}
 /// Before the last run, the op that makes `x` canonical may yet fold away.
 GMIR_COMBINE(dropCanonicalization, op(FCanonicalize, x),
              isLegalized() && isCanonical(x)) {
@@ -98,15 +102,15 @@ GMIR_COMBINE(negateOddFunction,
                  getFlags(1));
 }
 GMIR_COMBINE(negateExtreme,
-             fneg(oneOf({FMinNumIEEE, FMaxNumIEEE, FMinimum, FMaximum},
+             fneg(oneOf({FMinNum, FMaxNum, FMinNumIEEE, FMaxNumIEEE, FMinimum,
+                         FMaximum},
                         {x, y})),
              always) {
-  Opcode own = getOpcode(1);
-  return rebuild(own == FMinNumIEEE   ? FMaxNumIEEE
-                 : own == FMaxNumIEEE ? FMinNumIEEE
-                 : own == FMinimum    ? FMaximum
-                                      : FMinimum,
-                 {fneg(x), fneg(y)}, getFlags(1));
+  // Each stands beside its opposite.
+  constexpr Opcode extremes[] = {FMinNum,     FMaxNum,  FMinNumIEEE,
+                                 FMaxNumIEEE, FMinimum, FMaximum};
+  size_t own = llvm::find(extremes, getOpcode(1)) - extremes;
+  return rebuild(extremes[own ^ 1], {fneg(x), fneg(y)}, getFlags(1));
 }
 GMIR_COMBINE(negateChoice, select(p, fneg(x), fneg(y)), always) {
   return fneg(select(p, x, y));

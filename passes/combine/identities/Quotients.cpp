@@ -16,10 +16,10 @@ GMIR_COMBINE(divideByShift, op(UDiv, x, a), a.isPowerOf2()) {
 GMIR_COMBINE(maskRemainder, op(URem, x, a), a.isPowerOf2()) {
   return x & (a - 1);
 }
-GMIR_COMBINE(divideByShifted, op(UDiv, x, shl(1, y)), always) {
-  return lshr(x, y);
+GMIR_COMBINE(divideByShifted, op(UDiv, x, shl(a, y)), a.isPowerOf2()) {
+  return lshr(lshr(x, a.logBase2()), y);
 }
-GMIR_COMBINE(maskByShifted, op(URem, x, shl(1, y)), always) {
+GMIR_COMBINE(maskByShifted, op(URem, x, shl(a, y)), a.isPowerOf2()) {
   return x & (getValue(1) + -1);
 }
 GMIR_COMBINE(divideUnsigned, oneOf({SDiv, SRem}, {x, y}),

@@ -65,6 +65,10 @@ GMIR_COMBINE(extendOnce,
                  x.bits() == 1) {
   return convert(getOpcode(1), intOp(getOpcode(), x, y), root.getType());
 }
+GMIR_COMBINE(extendByMask, ofBits(wordBits, zext(op(And, x, a))),
+             x.bits() > 1) {
+  return anyext(x, bits) & a.zext(bits);
+}
 GMIR_COMBINE(mergeWithZero, merge(x, 0), always) { return zext(x, bits); }
 
 //===----------------------------------------------------------------------===//

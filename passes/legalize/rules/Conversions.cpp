@@ -95,11 +95,19 @@ static Term convertTopBits(Term x, bool isSigned, unsigned kept,
 GMIR_RULE(convertThroughFloat) {
   constexpr unsigned floatPrecision = 24;
   bool isSigned = op.is(Opcode::SIToFP);
-  bool roundsTwice = isa<BFloat16Type>(getLaneType(op.getType())) &&
-                     op[0].bits() > floatPrecision;
-  return fpcast(roundsTwice
-                    ? convertTopBits(op[0], isSigned, floatPrecision, 32)
-                    : intToFloat(op[0], 32, isSigned),
+  Term x = op[0];
+  if (!isa<BFloat16Type>(getLaneType(op.getType())) ||
+      x.bits() <= floatPrecision)
+    return fpcast(intToFloat(x, 32, isSigned), op.getType());
+  if (x.bits() > 32)
+    return fpcast(convertTopBits(x, isSigned, floatPrecision, 32),
+                  op.getType());
+  // If an f32 cannot hold it, its low byte is rounded to odd.
+  constexpr int limit = 1 << floatPrecision, lowByte = 0xff;
+  x = extend(x, 32, isSigned);
+  Term isExact = isSigned ? ult(x + limit, 2 * limit) : ult(x, limit);
+  Term odd = (x | ((x & lowByte) + lowByte)) & ~lowByte;
+  return fpcast(intToFloat(select(isExact, x, odd), 32, isSigned),
                 op.getType());
 }
 

@@ -40,24 +40,38 @@ GMIR_RULE(lowerIsFPClass) {
       APFloat::getSmallestNormalized(format).bitcastToAPInt(),
       infinity,
       infinity + 1,
-      APFloat::getQNaN(format).bitcastToAPInt(),
-      sign};
+      APFloat::getQNaN(format).bitcastToAPInt()};
   static constexpr llvm::FPClassTest classes[] = {
       llvm::fcZero, llvm::fcSubnormal, llvm::fcNormal,
       llvm::fcInf,  llvm::fcSNan,      llvm::fcQNan};
 
+  // Without its sign, a pattern lies in one of the first six ranges.
+  constexpr unsigned numClasses = std::size(classes);
   auto wanted = static_cast<llvm::FPClassTest>(op.getImmediate());
-  Term x = asInt(op[0]), result = op.expander.constant(op.getType(), 0);
-  for (auto [i, both] : llvm::enumerate(classes)) {
-    llvm::FPClassTest own = wanted & both;
-    if (own == llvm::fcNone)
+  bool hasSign = wanted != llvm::fneg(wanted);
+  unsigned numRanges = hasSign ? 2 * numClasses : numClasses;
+  auto isWanted = [&](unsigned range) {
+    return range < numRanges &&
+           (wanted & classes[range % numClasses] &
+            ~(range < numClasses ? llvm::fcNegative : llvm::fcPositive));
+  };
+  auto getStart = [&](unsigned range) {
+    return starts[range % numClasses] + sign * (range / numClasses);
+  };
+
+  Term x = hasSign ? asInt(op[0]) : asInt(op[0]) & ~sign, result;
+  for (unsigned first = 0, end = 0; first < numRanges; first = ++end) {
+    while (isWanted(end))
+      ++end;
+    if (end == first)
       continue;
-    Term tested = own == both                ? x & ~sign
-                  : (own & llvm::fcNegative) ? x ^ sign
-                                             : x;
-    result = result | ult(tested - starts[i], starts[i + 1] - starts[i]);
+    APInt start = getStart(first), length = getStart(end) - start;
+    Term isIn = end == numRanges ? uge(x, start)
+                : length.isOne() ? eq(x, start)
+                                 : ult(first ? x - start : x, length);
+    result = result ? result | isIn : isIn;
   }
-  return result;
+  return result ? result : op.expander.constant(op.getType(), 0);
 }
 
 GMIR_RULE(lowerFSub) {

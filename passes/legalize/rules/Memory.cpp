@@ -123,17 +123,43 @@ GMIR_RULE(lowerCmpXchgWithSuccess) {
   return {old, eq(old, op[1])};
 }
 
-/// Calls `visit` for each piece of at most `limit` of the op's bytes.
-static void forEachPiece(const Root &op, uint64_t limit,
-                         function_ref<void(uint64_t, Type)> visit) {
-  uint64_t size = getConstantBits(op[2]).value_or(APInt()).getLimitedValue();
-  for (uint64_t done = 0; done < size; done += limit)
-    visit(done, VectorType::get(std::min(limit, size - done),
-                                op.expander.getIntType(8)));
+/// Whether the last `bytes` of `size` take one access through each address.
+static bool isOneAccess(const Root &op, uint64_t size, uint64_t bytes) {
+  return llvm::all_of(
+      llvm::enumerate(op.getPayload<InstrAttr>().getMemory()), [&](auto each) {
+        MemoryAttr memory = each.value();
+        Key key = {
+            each.index() ? Opcode::Load : Opcode::Store,
+            {op.expander.getIntType(8 * bytes), op[each.index()].getType()}};
+        key.memoryType = key.types[0];
+        return !bitEnumContainsAny(memory.getFlags(),
+                                   MemoryFlags::is_volatile) &&
+               getSizeInBits(op.getTarget().getAccessType(
+                   key, bytes,
+                   llvm::MinAlign(memory.getAlign(), size - bytes))) ==
+                   8 * bytes;
+      });
 }
 
-/// Keeps few registers live at a time.
-constexpr uint64_t bytesPerPiece = 64;
+/// Calls `visit` for each piece of the op's bytes.
+static void forEachPiece(const Root &op,
+                         function_ref<void(uint64_t, Type)> visit) {
+  // Short pieces keep few registers live at a time.
+  constexpr uint64_t limit = 64, widest = 16;
+  auto take = [&](uint64_t start, uint64_t bytes) {
+    visit(start, VectorType::get(bytes, op.expander.getIntType(8)));
+  };
+  uint64_t size = getConstantBits(op[2]).value_or(APInt()).getLimitedValue();
+  // An uneven tail may start early, and so repeat some bytes.
+  uint64_t tail = size % widest, rounded = llvm::bit_ceil(tail);
+  bool overlaps = tail % 4 && tail != rounded && rounded < size &&
+                  isOneAccess(op, size, rounded);
+  uint64_t end = overlaps ? size - tail : size;
+  for (uint64_t done = 0; done < end; done += limit)
+    take(done, std::min(limit, end - done));
+  if (overlaps)
+    take(size - rounded, rounded);
+}
 
 GMIR_RULE(lowerMemCopy) {
   ArrayRef<MemoryAttr> memory = op.getPayload<InstrAttr>().getMemory();
@@ -144,7 +170,7 @@ GMIR_RULE(lowerMemCopy) {
                             memory[0].getPiece(bytes.getType(), offset));
     loaded.clear();
   };
-  forEachPiece(op, bytesPerPiece, [&](uint64_t offset, Type type) {
+  forEachPiece(op, [&](uint64_t offset, Type type) {
     loaded.emplace_back(
         offset, op.expander.create(Opcode::Load, type, offsetBy(op[1], offset),
                                    memory[1].getPiece(type, offset)));
@@ -158,7 +184,7 @@ GMIR_RULE(lowerMemCopy) {
 
 GMIR_RULE(lowerMemSet) {
   MemoryAttr memory = op.getPayload<InstrAttr>().getMemory().front();
-  forEachPiece(op, bytesPerPiece, [&](uint64_t offset, Type type) {
+  forEachPiece(op, [&](uint64_t offset, Type type) {
     Term bytes = join(type, Terms(getNumLanes(type), anyext(op[1], 8)));
     op.expander.createAll(Opcode::Store, {}, {bytes, offsetBy(op[0], offset)},
                           memory.getPiece(type, offset));

@@ -106,10 +106,16 @@ static Term getLaneIndex(const Root &op) {
               op.getTarget().getCountBits(op.key.getLength()));
 }
 
-/// Where in its word the packed lane `index` starts.
+/// What is shifted as one: a word, or `action.size` bits if that is more.
+static unsigned getShiftedBits(const Root &op) {
+  return std::max(op.action.size, op.getWordBits());
+}
+
+/// Where in those bits the packed lane `index` starts.
 static Term getPositionInWord(const Root &op, Term index) {
-  unsigned word = op.getWordBits(), bits = op[0].bits();
-  return shl(trunc(index, word) & (word / bits - 1), llvm::Log2_32(bits));
+  unsigned bits = op[0].bits();
+  return shl(trunc(index, op.getWordBits()) & (getShiftedBits(op) / bits - 1),
+             llvm::Log2_32(bits));
 }
 
 GMIR_RULE(lowerLaneExtract) {
@@ -118,15 +124,15 @@ GMIR_RULE(lowerLaneExtract) {
   if (!isPacked(op))
     return pick(getEachLane(vector), index, 0);
   Terms words;
-  for (const Part &part : getWordLayout(vector.getType(), op.getWordBits()))
+  for (const Part &part : getWordLayout(vector.getType(), getShiftedBits(op)))
     words.push_back(op.expander.getPart(vector, part));
-  Term word = pick(words, index, llvm::Log2_32(op.getWordBits() / bits));
+  Term word = pick(words, index, llvm::Log2_32(getShiftedBits(op) / bits));
   return trunc(lshr(word, getPositionInWord(op, index)), bits);
 }
 
 GMIR_RULE(lowerLaneInsert) {
   Term vector = op[0], element = op[1], index = getLaneIndex(op);
-  unsigned bits = vector.bits(), wordSize = op.getWordBits();
+  unsigned bits = vector.bits(), wordSize = getShiftedBits(op);
   // A few bools tend to be predicates, and many to come packed from memory.
   constexpr unsigned fewBools = 16;
   if (!isPacked(op) || (bits == 1 && op.key.getLength() <= fewBools)) {
@@ -136,9 +142,9 @@ GMIR_RULE(lowerLaneInsert) {
     return join(op.getType(), lanes);
   }
   Term position = getPositionInWord(op, index);
-  Term laneMask = Arg(APInt::getLowBitsSet(wordSize, bits)).as(position);
-  Term keep = ~shl(laneMask, position);
-  Term moved = shl(zext(element, wordSize), position);
+  Term wide = zext(element, wordSize), moved = shl(wide, position);
+  Term keep =
+      ~shl(Arg(APInt::getLowBitsSet(wordSize, bits)).as(wide), position);
   Term wordIndex = lshr(index, llvm::Log2_32(wordSize / bits));
   Layout layout = getWordLayout(vector.getType(), wordSize);
   SmallVector<Value> words;

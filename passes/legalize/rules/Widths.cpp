@@ -30,7 +30,20 @@ GMIR_RULE(widenCompare) {
 
 /// At the top of the wide type, numbers overflow where they did before.
 GMIR_RULE(widenSaturating) {
-  unsigned padding = op.action.size - op.bits();
+  unsigned bits = op.action.size, padding = bits - op.bits();
+  if (op.is(Opcode::USubSat))
+    return trunc(intOp(op.opcode, zext(op[0], bits), zext(op[1], bits)),
+                 op.bits());
+  if (bits <= op.getWordBits() &&
+      !op.getTarget().isLegal(
+          {op.opcode, {withLaneBits(op.getType(), bits)}})) {
+    bool isSigned = !op.is(Opcode::UAddSat);
+    Term x = extend(op[0], bits, isSigned), y = extend(op[1], bits, isSigned);
+    Term sum = op.is(Opcode::SSubSat) ? x - y : x + y;
+    APInt most = APInt::getLowBitsSet(bits, op.bits() - isSigned);
+    return trunc(isSigned ? smin(smax(sum, ~most), most) : umin(sum, most),
+                 op.bits());
+  }
   Term result = intOp(op.opcode, appendZeros(op[0], padding),
                       appendZeros(op[1], padding));
   return field(result, padding, op.bits());

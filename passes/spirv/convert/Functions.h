@@ -152,6 +152,10 @@ bool isRepeated(Operation *op);
 
 /// What the address of `access` must point to.
 Type getPointee(GenericOp access, const Features &features);
+/// Whether an access that points to a lane can be a `vloadn` or a `vstoren`.
+bool isWholeVector(GenericOp access);
+/// The offset that such a one can add to the base of its address; or null.
+Value findVectorIndex(GenericOp access, const Features &features);
 /// What a pointer should point to, so that it needs no cast; or null.
 Type choosePointee(BlockArgument parameter, const Features &features);
 

@@ -186,12 +186,15 @@ Value FunctionConverter::accessLanes(GenericOp op, Value address) {
   Type type = emitter.convertType(memory.getType()), lane = getLaneType(type);
   Type offsets = emitter.getIntegerType(features.pointerBits);
   Value stored = isa<StoreOp>(op) ? get(op->getOperand(0)) : Value();
-  // OpenCL.std has no volatile access, and PoCL cannot link one to halves.
-  if (!lane.isF16() &&
-      !bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile)) {
-    Value zero = emitter.constant(offsets, 0);
-    return stored ? emitter.escape("CL.vstoren", {}, {stored, zero, address})
-                  : emitter.escape("CL.vloadn", type, {zero, address},
+  if (isWholeVector(op)) {
+    Value index = findVectorIndex(op, features);
+    if (index)
+      address = castPointer(
+          get(getAddressOperand(op).get().getDefiningOp()->getOperand(0)),
+          address.getType());
+    index = index ? get(index) : emitter.constant(offsets, 0);
+    return stored ? emitter.escape("CL.vstoren", {}, {stored, index, address})
+                  : emitter.escape("CL.vloadn", type, {index, address},
                                    getNumLanes(type));
   }
   SmallVector<Value> lanes;

@@ -40,6 +40,13 @@ Type spv::getPointee(GenericOp access, const Features &features) {
   return goesByLanes ? getLaneType(type) : type;
 }
 
+/// OpenCL.std has no volatile access, and PoCL cannot link one to halves.
+bool spv::isWholeVector(GenericOp access) {
+  auto memory = cast<MemoryAttr>(access.getPayload());
+  return !getLaneType(memory.getType()).isF16() &&
+         !bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile);
+}
+
 namespace {
 /// An offset of `index * scale` bytes, where the index is signed.
 struct ScaledIndex {
@@ -48,14 +55,27 @@ struct ScaledIndex {
   Value index;
   uint64_t scale = 1;
   bool mayOverflow = false;
+  /// Whether only the low word of `index` counts.
+  bool isWord = false;
 };
 } // namespace
 
 ScaledIndex::ScaledIndex(Value offset) : index(offset) {
   auto op = offset.getDefiningOp<GenericOp>();
-  if (!isa_and_present<MulOp, ShlOp>(op))
+  if (!isa_and_present<MulOp, ShlOp, AShrOp>(op))
     return;
   std::optional<APInt> number = getConstantBits(op->getOperand(1));
+  if (isa<AShrOp>(op)) {
+    // LLVM spells an `int` that it extends and scales as two shifts.
+    auto raise = op->getOperand(0).getDefiningOp<ShlOp>();
+    isWord = raise && offset.getType().isInteger(64) && number &&
+             number->ule(32) && getConstantBits(raise->getOperand(1)) == 32;
+    if (isWord) {
+      index = raise->getOperand(0);
+      scale = uint64_t{1} << (32 - number->getZExtValue());
+    }
+    return;
+  }
   if (!number || (isa<ShlOp>(op) && number->uge(number->getBitWidth())))
     return;
   index = op->getOperand(0);
@@ -100,23 +120,58 @@ static Type findPointee(Value address, const spv::Features &features,
   return pointee;
 }
 
-/// The type that `sum` steps through; null for bytes.
-static Type findStep(PtrAddOp sum, const spv::Features &features) {
+/// The type that `sum` steps through; null for bytes. If nothing is accessed
+/// there, it is that of the sums that go on from it, up to `depth` further.
+static Type findStep(PtrAddOp sum, const spv::Features &features,
+                     unsigned depth = 1) {
   std::optional<APInt> bytes = getConstantBits(sum->getOperand(1));
   ScaledIndex scaled(sum->getOperand(1));
-  return findPointee(sum, features, [&](Type own) {
+  auto fits = [&](Type own) {
     return bytes ? bytes->urem(getStride(own)) == 0
                  : scaled.scale == getStride(own);
-  });
+  };
+  Type pointee = findPointee(sum, features, fits);
+  if (pointee || !depth)
+    return pointee;
+  for (Operation *user : sum->getUsers())
+    if (auto next = dyn_cast<PtrAddOp>(user))
+      if (Type own = findStep(next, features, depth - 1);
+          own && fits(own) &&
+          (!pointee || getPreference(own) > getPreference(pointee)))
+        pointee = own;
+  return pointee;
+}
+
+Value spv::findVectorIndex(GenericOp access, const Features &features) {
+  Type type = Key::of(access).types[0];
+  auto sum = getAddressOperand(access).get().getDefiningOp<PtrAddOp>();
+  if (!sum || getPointee(access, features) == type || !isWholeVector(access))
+    return {};
+  ScaledIndex scaled(sum->getOperand(1));
+  return scaled.scale == getStoredBytes(type) && !scaled.isWord &&
+                 scaled.index.getType().isInteger(features.pointerBits)
+             ? scaled.index
+             : Value();
+}
+
+/// The lane that accesses by an index from `sum`'s base go by; or null.
+static Type findIndexedLane(PtrAddOp sum, const spv::Features &features) {
+  auto access =
+      sum->hasOneUse() ? dyn_cast<GenericOp>(*sum->user_begin()) : GenericOp();
+  return isa_and_present<LoadOp, StoreOp>(access) &&
+                 spv::getAddressOperand(access).get() == sum &&
+                 findVectorIndex(access, features)
+             ? getPointee(access, features)
+             : Type();
 }
 
 Type spv::choosePointee(BlockArgument parameter, const Features &features) {
   Type pointee = findPointee(parameter, features, [](Type) { return true; });
   for (Operation *user : parameter.getUsers())
     if (auto sum = dyn_cast<PtrAddOp>(user))
-      if (Type own = findStep(sum, features);
-          own && (!pointee || getPreference(own) > getPreference(pointee)))
-        pointee = own;
+      for (Type own : {findStep(sum, features), findIndexedLane(sum, features)})
+        if (own && (!pointee || getPreference(own) > getPreference(pointee)))
+          pointee = own;
   // OpenCL 1.2 lets no kernel take a pointer to a pointer.
   return pointee && !isPointerLike(pointee) ? pointee : Type();
 }
@@ -145,5 +200,8 @@ Value FunctionConverter::convertPtrAdd(PtrAddOp op) {
                              offset.getType(),
                              bytes->ashr(llvm::Log2_64(getStride(pointee)))));
   isInBounds &= !scaled.mayOverflow;
-  return step(pointer, get(skipSignExtension(scaled.index)));
+  return step(pointer, scaled.isWord
+                           ? emitter.emit("UConvert", emitter.getI32Type(),
+                                          get(scaled.index))
+                           : get(skipSignExtension(scaled.index)));
 }

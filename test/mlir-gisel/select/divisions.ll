@@ -3,7 +3,7 @@
 ; RUN: gisel-opt %s -mcpu=gfx1030 -verify-machineinstrs --emit=obj -o %t.o
 ; RUN: python3 %S/Inputs/check_quotients.py %t.o
 ; RUN: gisel-opt %s -mcpu=gfx1030 --emit=asm | FileCheck %s
-; RUN: gisel-opt %s -mcpu=gfx1030 --emit=asm %without=relaxDivisions | not FileCheck %s
+; RUN: gisel-opt %s -mcpu=gfx1030 --emit=asm %without=relaxAccuracy | not FileCheck %s
 
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,0 +1,166 @@
+//===- Pairs.cpp - Operands of arithmetic on two floats -------------------===//
+//
+// Such an instruction can take either word of a register pair for either lane,
+// and negate it. The selector uses neither, and builds each operand in full.
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir-gisel/amdgpu/select/Selected.h"
+#include "mlir-gisel/amdgpu/select/Selection.h"
+
+using namespace llvm;
+using namespace mlir::gmir;
+using namespace mlir::gmir::selection;
+
+namespace {
+/// The bits of the operand in front of each source.
+enum Modifier : uint8_t {
+  NegatesLow = 1,
+  NegatesHigh = 2,
+  LowTakesHigh = 4,
+  HighTakesHigh = 8
+};
+
+class PairSelector : Selected {
+public:
+  using Selected::Selected;
+  void run();
+
+private:
+  /// The value that `word` negates; or none.
+  Place findNegated(Place word) const;
+  /// The aligned pair that `word` lies in, or none; and whether in its top.
+  std::pair<Place, bool> findPair(Place word) const;
+  /// Without a high word if `high` is none.
+  Register buildPair(MachineInstr &position, Place low, Place high) const;
+  void select(MachineInstr &instr, unsigned source) const;
+
+  unsigned sub0 = names::findSubRegister(subtarget, "sub0"),
+           sub1 = names::findSubRegister(subtarget, "sub1");
+  const TargetRegisterClass &vectorPairs =
+      names::findVectorClass(subtarget, 64);
+};
+} // namespace
+
+static MachineOperand asOperand(Register reg, unsigned part) {
+  MachineOperand operand = MachineOperand::CreateReg(reg, /*isDef=*/false);
+  operand.setSubReg(part);
+  return operand;
+}
+
+Place PairSelector::findNegated(Place word) const {
+  static const unsigned flips[] = {findOpcode("V_XOR_B32_e64"),
+                                   findOpcode("S_XOR_B32")};
+  for (unsigned opcode : flips)
+    if (MachineInstr *flip = findDef(asOperand(word.Reg, word.SubReg), opcode))
+      for (unsigned side : {1, 2})
+        if (static_cast<int32_t>(
+                getConstant(flip->getOperand(side)).value_or(0)) == INT32_MIN &&
+            flip->getOperand(3 - side).isReg())
+          return trace(flip->getOperand(3 - side));
+  return {};
+}
+
+std::pair<Place, bool> PairSelector::findPair(Place word) const {
+  if (!word.SubReg || getBits(word.Reg) % 64)
+    return {};
+  unsigned offset = registerInfo.getSubRegIdxOffset(word.SubReg);
+  return {{word.Reg, findPart(word.Reg, alignDown(offset, 64), 2)},
+          offset % 64 != 0};
+}
+
+Register PairSelector::buildPair(MachineInstr &position, Place low,
+                                 Place high) const {
+  static const TargetRegisterClass &scalarWords =
+                                       names::findClass(subtarget, "SReg_32"),
+                                   &scalarPairs =
+                                       names::findClass(subtarget, "SReg_64"),
+                                   &vectorWords =
+                                       names::findVectorClass(subtarget, 32);
+  bool isScalar = !isVector(low.Reg) && (!high.Reg || !isVector(high.Reg));
+  auto buildWord = [&](Place word) {
+    auto own = build(position,
+                     word.Reg ? TargetOpcode::COPY : TargetOpcode::IMPLICIT_DEF,
+                     isScalar ? scalarWords : vectorWords);
+    if (word.Reg)
+      own.addReg(word.Reg, {}, word.SubReg);
+    return own.getReg(0);
+  };
+  Register first = buildWord(low), second = buildWord(high);
+  return build(position, TargetOpcode::REG_SEQUENCE,
+               isScalar ? scalarPairs : vectorPairs)
+      .addReg(first)
+      .addImm(sub0)
+      .addReg(second)
+      .addImm(sub1)
+      .getReg(0);
+}
+
+void PairSelector::select(MachineInstr &instr, unsigned source) const {
+  MachineOperand &modifiers = instr.getOperand(source - 1),
+                 &operand = instr.getOperand(source);
+  if (!operand.isReg() || operand.getSubReg() ||
+      modifiers.getImm() != HighTakesHigh)
+    return;
+  Place low = trace({operand.getReg(), sub0}),
+        high = trace({operand.getReg(), sub1});
+  int64_t bits = 0;
+  for (auto [word, bit] : {std::pair(&low, NegatesLow), {&high, NegatesHigh}}) {
+    if (Place plain = findNegated(*word); plain.Reg.isVirtual()) {
+      *word = plain;
+      bits |= bit;
+    }
+  }
+  std::optional<int64_t> known = getConstant(asOperand(low.Reg, low.SubReg));
+  bool isSplat =
+      low == high ||
+      (known && known == getConstant(asOperand(high.Reg, high.SubReg)));
+  if (isSplat && known && isInline(*known)) {
+    modifiers.setImm(bits);
+    operand.ChangeToImmediate(Lo_32(*known));
+    return;
+  }
+
+  auto [pair, isLowOnTop] = findPair(low);
+  auto [otherPair, isHighOnTop] = findPair(high);
+  if (pair.Reg && pair == otherPair) {
+    bits |= (isLowOnTop ? LowTakesHigh : 0) | (isHighOnTop ? HighTakesHigh : 0);
+    if (bits == HighTakesHigh)
+      return;
+  } else if (isSplat || bits) {
+    pair = {buildPair(instr, low, isSplat ? Place() : high)};
+    bits |= isSplat ? 0 : HighTakesHigh;
+  } else {
+    return;
+  }
+  modifiers.setImm(bits);
+  // Only one source may be scalar.
+  bool staysScalar =
+      !isVector(pair.Reg) && none_of(instr.explicit_uses(), [&](auto &other) {
+        return other.isReg() && !isVector(other.getReg());
+      });
+  operand.setReg(
+      build(instr, TargetOpcode::COPY,
+            staysScalar ? names::findClass(subtarget, "SReg_64") : vectorPairs)
+          .addReg(pair.Reg, {}, pair.SubReg)
+          .getReg(0));
+}
+
+void PairSelector::run() {
+  static const unsigned fused = findOpcode("V_PK_FMA_F32"),
+                        binary[] = {findOpcode("V_PK_ADD_F32"),
+                                    findOpcode("V_PK_MUL_F32")};
+  for (MachineBasicBlock &block : function)
+    for (MachineInstr &instr : block)
+      if (instr.getOpcode() == fused || is_contained(binary, instr.getOpcode()))
+        for (unsigned source : seq(instr.getOpcode() == fused ? 3U : 2U))
+          select(instr, 2 + 2 * source);
+}
+
+bool selection::selectPairLanes(MachineFunction &function) {
+  // Later processors read only one word of a scalar pair.
+  if (!function.getSubtarget().checkFeatures("+packed-fp32-ops,-gfx12-insts"))
+    return false;
+  PairSelector(function).run();
+  return true;
+}
