@@ -1,7 +1,6 @@
 //===- Accesses.cpp - Accesses that LLVM IR shows how to shorten ----------===//
 
 #include "mlir-gisel/amdgpu/select/Selection.h"
-#include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -19,13 +18,17 @@ static bool widenArguments(LoadInst &load) {
   Value *address = load.getPointerOperand();
   if (!type || type->getNumElements() != 3 ||
       layout.getTypeSizeInBits(type->getElementType()) != 32 ||
-      !load.isSimple() ||
-      !match(address->stripInBoundsConstantOffsets(),
-             m_Intrinsic<Intrinsic::amdgcn_kernarg_segment_ptr>()))
+      !load.isSimple())
+    return false;
+  int64_t offset = 0;
+  auto *start = dyn_cast<IntrinsicInst>(
+      GetPointerBaseWithConstantOffset(address, offset, layout));
+  if (!start ||
+      start->getIntrinsicID() != Intrinsic::amdgcn_kernarg_segment_ptr ||
+      offset < 0 ||
+      static_cast<uint64_t>(offset) + 16 > start->getRetDereferenceableBytes())
     return false;
   auto *wide = FixedVectorType::get(type->getElementType(), 4);
-  if (!isDereferenceablePointer(address, wide, layout))
-    return false;
   IRBuilder<> builder(&load);
   LoadInst *whole = builder.CreateAlignedLoad(wide, address, load.getAlign());
   whole->copyMetadata(load, LLVMContext::MD_invariant_load);

@@ -53,7 +53,7 @@ public:
 
 private:
   void skipShift(MachineOperand &source) const;
-  void skipExtension(MachineInstr &sequence) const;
+  void skipExtension(MachineInstr &move) const;
 
   unsigned low = names::findSubRegister(subtarget, "lo16"),
            high = names::findSubRegister(subtarget, "hi16");
@@ -80,25 +80,32 @@ void HalfReader::skipShift(MachineOperand &source) const {
 }
 
 /// A word whose high half is undefined may be the one that has its low half.
-void HalfReader::skipExtension(MachineInstr &sequence) const {
-  Register result = sequence.getOperand(0).getReg();
-  if (getBits(result) != 32)
+void HalfReader::skipExtension(MachineInstr &move) const {
+  Register result = move.getOperand(0).getReg();
+  if (!result.isVirtual() || getBits(result) != 32 ||
+      (move.isCopy()
+           ? move.getNumOperands() != 2 || getBits(move.getOperand(1)) != 16
+           : !names::isUndefined(registers, trace({result, high}).Reg)))
     return;
-  Place origin = trace({result, low}), rest = trace({result, high});
+  Place origin =
+      move.isCopy() ? trace(move.getOperand(1)) : trace({result, low});
+  if (!origin.SubReg || origin.Reg == result || !isVector(origin.Reg) ||
+      !isVector(result))
+    return;
   unsigned bit = registerInfo.getSubRegIdxOffset(origin.SubReg);
-  if (!origin.SubReg || bit % 32 || origin.Reg == result ||
-      !isVector(origin.Reg) || !names::isUndefined(registers, rest.Reg))
+  if (bit % 32)
     return;
-  build(sequence, TargetOpcode::COPY, result)
+  build(move, TargetOpcode::COPY, result)
       .addReg(origin.Reg, {}, findPart(origin.Reg, bit, 1));
-  sequence.eraseFromParent();
+  move.eraseFromParent();
 }
 
 void HalfReader::visit(MachineInstr &instr) const {
   for (MachineOperand &source : instr.explicit_uses())
     if (source.isReg() && !instr.isDebugInstr())
       skipShift(source);
-  if (instr.isRegSequence())
+  if (instr.isRegSequence() ||
+      (instr.isCopy() && instr.getOperand(1).getReg().isVirtual()))
     skipExtension(instr);
 }
 

@@ -22,6 +22,7 @@ private:
   bool insertField(MachineInstr &join) const;
   bool extractField(MachineInstr &mask) const;
   bool multiplyBySum(MachineInstr &product) const;
+  bool fuseSum(MachineInstr &sum) const;
 };
 } // namespace
 
@@ -170,6 +171,43 @@ bool TripleFusion::multiplyBySum(MachineInstr &product) const {
   return true;
 }
 
+/// The selector has these patterns for integers, but not for addresses.
+bool TripleFusion::fuseSum(MachineInstr &sum) const {
+  struct Fusion {
+    unsigned inner, fused;
+    bool isReversed = false;
+  };
+  static const Fusion fusions[] = {
+      {findOpcode("V_LSHLREV_B32_e64"), findOpcode("V_LSHL_ADD_U32_e64"), true},
+      {findOpcode("V_ADD_U32_e64"), findOpcode("V_ADD3_U32_e64")},
+      {findOpcode("V_MUL_U32_U24_e64"), findOpcode("V_MAD_U32_U24_e64")}};
+  // A literal may need a register of its own, and an offset may yet be shared.
+  auto isPlain = [&](const MachineInstr &instr) {
+    return all_of(instr.explicit_uses(), [&](const MachineOperand &source) {
+      if (source.getOperandNo() > 2)
+        return !source.getImm(); // The clamp.
+      std::optional<int64_t> known = getConstant(source);
+      return source.isReg() && isVector(source.getReg()) &&
+             (!known || isInline(*known));
+    });
+  };
+  for (unsigned side : {1, 2}) {
+    for (const Fusion &fusion : fusions) {
+      MachineInstr *inner = findInner(sum.getOperand(side), fusion.inner);
+      if (!inner || !isPlain(*inner) || !isPlain(sum))
+        continue;
+      auto triple = build(sum, fusion.fused, sum.getOperand(0).getReg())
+                        .add(inner->getOperand(1 + fusion.isReversed))
+                        .add(inner->getOperand(2 - fusion.isReversed))
+                        .add(sum.getOperand(3 - side));
+      if (triple->getDesc().getNumOperands() > 4)
+        triple.addImm(0);
+      return true;
+    }
+  }
+  return false;
+}
+
 void TripleFusion::run() {
   static const SmallDenseMap<unsigned, unsigned, 16> extremes = [&] {
     SmallDenseMap<unsigned, unsigned, 16> all;
@@ -186,6 +224,7 @@ void TripleFusion::run() {
                         shiftAndOr = findOpcode("V_LSHL_OR_B32_e64"),
                         bitAnd = findOpcode("V_AND_B32_e64"),
                         multiply = findOpcode("V_MUL_LO_U32_e64"),
+                        add = findOpcode("V_ADD_U32_e64"),
                         joins[] = {findOpcode("V_OR_B32_e64"),
                                    findOpcode("V_AND_OR_B32_e64")};
   bool shiftsAndAdds = subtarget.checkFeatures("+gfx9-insts");
@@ -197,6 +236,7 @@ void TripleFusion::run() {
           (opcode == shiftAndOr && packHalves(instr)) ||
           (opcode == bitAnd && extractField(instr)) ||
           (opcode == multiply && shiftsAndAdds && multiplyBySum(instr)) ||
+          (opcode == add && fuseSum(instr)) ||
           (is_contained(joins, opcode) && insertField(instr)))
         instr.eraseFromParent();
     }

@@ -5,6 +5,9 @@
 ; RUN: %{compile} %without=forwardConditions | not FileCheck %s
 ; RUN: %{compile} %without=fuseSums | not FileCheck %s
 ; RUN: %{compile} %without=fuseTriples | not FileCheck %s
+; RUN: %{compile} %without=selectPairLanes | not FileCheck %s
+; RUN: %{compile} %without=shareBases | not FileCheck %s
+; RUN: %{compile} %without=shortenAccesses | not FileCheck %s
 ; RUN: %{compile} %without=shortenCopies | not FileCheck %s
 
 target triple = "amdgcn-amd-amdhsa"
@@ -97,5 +100,82 @@ define float @literal_addend(float %x, float %y) {
 ; CHECK: v_fmamk_f32 v0, v0, 0x42280000, v1
 define float @literal_factor(float %x, float %y) {
   %r = call float @llvm.fma(float %x, float 42.0, float %y)
+  ret float %r
+}
+
+; CHECK-LABEL: scalar_base:
+; CHECK-NOT: v_mov_b32
+; CHECK: v_lshl_add_u64 v[0:1], {{.*}}s[
+define ptr @scalar_base(ptr inreg %base, i64 inreg %step, i64 %offset) {
+  %uniform = getelementptr i8, ptr %base, i64 %step
+  %r = getelementptr i8, ptr %uniform, i64 %offset
+  ret ptr %r
+}
+
+; CHECK-LABEL: negated_splat:
+; CHECK-NOT: {{v_xor|v_mov}}
+; CHECK: v_pk_fma_f32 v[0:1], v[0:1], v[2:3], 1.0 op_sel_hi:[1,0,0] neg_lo:[1,0,0] neg_hi:[1,0,0]
+define <2 x float> @negated_splat(<2 x float> %x, <2 x float> %y) {
+  %negated = fneg <2 x float> %x
+  %low = shufflevector <2 x float> %y, <2 x float> poison, <2 x i32> zeroinitializer
+  %r = call <2 x float> @llvm.fma(<2 x float> %negated, <2 x float> %low, <2 x float> splat (float 1.0))
+  ret <2 x float> %r
+}
+
+; CHECK-LABEL: far_pairs:
+; CHECK: v_add_u32_e32 v[[BASE:[0-9]+]], 0x1000, v0
+; CHECK-DAG: ds_read2_b32 {{.*}}, v[[BASE]] offset0:2 offset1:3
+; CHECK-DAG: ds_read2_b32 {{.*}}, v[[BASE]] offset0:64 offset1:65
+define i64 @far_pairs(ptr addrspace(3) %base) {
+  %p = getelementptr i8, ptr addrspace(3) %base, i32 4104
+  %q = getelementptr i8, ptr addrspace(3) %base, i32 4352
+  %x = load i64, ptr addrspace(3) %p, align 4
+  %y = load i64, ptr addrspace(3) %q, align 4
+  %r = xor i64 %x, %y
+  ret i64 %r
+}
+
+; CHECK-LABEL: variable_field:
+; CHECK: v_bfe_u32 v0, v0, v1, 4
+define i32 @variable_field(i32 %x, i32 %at) {
+  %moved = lshr i32 %x, %at
+  %r = and i32 %moved, 15
+  ret i32 %r
+}
+
+; CHECK-LABEL: local_element:
+; CHECK: v_lshl_add_u32 v0, v1, 2, v0
+define ptr addrspace(3) @local_element(ptr addrspace(3) %base, i32 %index) {
+  %r = getelementptr i32, ptr addrspace(3) %base, i32 %index
+  ret ptr addrspace(3) %r
+}
+
+; CHECK-LABEL: buffer_member:
+; CHECK: buffer_load_dword v0, v0, s[0:3], 0 offen offset:4
+define float @buffer_member(ptr addrspace(8) inreg %buffer, i32 %start) {
+  %at = or disjoint i32 %start, 4
+  %r = call float @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) %buffer, i32 %at, i32 0, i32 0)
+  ret float %r
+}
+
+; CHECK-LABEL: three_arguments:
+; CHECK: s_load_dwordx4 {{.*}}, 0x8
+; CHECK-NOT: s_load_dword {{.*}}, 0x10
+; CHECK: s_endpgm
+define amdgpu_kernel void @three_arguments(i64, i32 %x, i32 %y, i32 %z) {
+  %product = mul i32 %x, %y
+  %sum = add i32 %product, %z
+  store i32 %sum, ptr addrspace(3) null
+  ret void
+}
+
+; CHECK-LABEL: one_divisor:
+; CHECK: v_div_fixup_f32
+; CHECK-NOT: v_div_
+; CHECK: s_setpc
+define float @one_divisor(float %x, float %y, float %divisor) {
+  %first = fdiv arcp float %x, %divisor
+  %second = fdiv arcp float %y, %divisor
+  %r = fadd float %first, %second
   ret float %r
 }
