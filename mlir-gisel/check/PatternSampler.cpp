@@ -192,9 +192,11 @@ Attribute PatternSampler::pickPayload(const Tree &pattern, Opcode opcode,
   }
   case Load:
   case ZExtLoad:
-    return MemoryAttr::get(context, MemoryFlags::load,
-                           isVector(result) ? result : getInt(pick({8, 16})), 2,
-                           Ordering::not_atomic, Ordering::not_atomic, -1, 0);
+    return MemoryAttr::get(
+        context, MemoryFlags::load,
+        isVector(result) || (opcode == Load && pick(2)) ? result
+                                                        : getInt(pick({8, 16})),
+        2, Ordering::not_atomic, Ordering::not_atomic, -1, 0);
   case Instr:
   case Intrinsic:
     return withFlags(getPlainInstr(context, Traits::pure, pattern.name,

@@ -262,11 +262,13 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
   case FMA:
     return price +
            (getLaneBits(result) == 32 && !features.fastFMA ? 3 * one : 0);
+  case SExt:
+    return price + (isUniform && source.isInteger(1) ? one : 0);
   case ZExtLoad:
   case SExtLoad:
     return price + 2;
   case Load:
-    return price + (getSizeInBits(Key::of(op).memoryType) < wordBits ? 4 : 0);
+    return price + (getSizeInBits(Key::of(op).memoryType) == wordBits ? 0 : 4);
   default:
     return price;
   }

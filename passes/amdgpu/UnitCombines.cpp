@@ -37,6 +37,35 @@ GMIR_COMBINE(computeInScalarUnit,
   return trunc(intOp(opcode, widen(x), shifts ? zext(y, wordBits) : widen(y)),
                bits);
 }
+
+/// Whether `memory` fills all of `type`, and may be read in part.
+static bool isPlainAndWhole(MemoryAttr memory, Type type) {
+  return !memory.isAtomic() &&
+         getSizeInBits(memory.getType()) == getSizeInBits(type) &&
+         !bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile);
+}
+
+/// The part of `whole`, from `bytes` behind `address` on, that has `type`.
+static Term loadPart(MemoryAttr whole, Term address, uint64_t bytes,
+                     Type type) {
+  return address.getExpander().create(
+      Load, type, rules::offsetBy(address, bytes), whole.getPiece(type, bytes));
+}
+
+GMIR_COMBINE(loadLowWord, ofBits(wordBits, trunc(op(Load, x))),
+             isPlainAndWhole(getPayload<MemoryAttr>(), getValue(1).getType())) {
+  buildAt(1);
+  return loadPart(getPayload<MemoryAttr>(), x, 0, root.getType());
+}
+GMIR_COMBINE(loadKnownLane, op(ExtractVectorElt, op(Load, x), a),
+             !isLegalized() && bits % wordBits == 0 &&
+                 a.ult(getNumLanes(getValue(1).getType())) &&
+                 isPlainAndWhole(getPayload<MemoryAttr>(),
+                                 getValue(1).getType())) {
+  buildAt(1);
+  return loadPart(getPayload<MemoryAttr>(), x, a.getZExtValue() * bits / 8,
+                  root.getType());
+}
 /// The lane lies anywhere in the vector, so the access has no origin.
 GMIR_COMBINE(loadOneLane, op(ExtractVectorElt, op(Load, x), y),
              !isLegalized() && !isConstant(y) && bits >= 8 &&
@@ -45,9 +74,7 @@ GMIR_COMBINE(loadOneLane, op(ExtractVectorElt, op(Load, x), y),
   auto whole = getPayload<MemoryAttr>();
   Type vector = getValue(1).getType();
   // Two words are better shifted.
-  if (whole.isAtomic() || getSizeInBits(vector) <= pairBits ||
-      getSizeInBits(whole.getType()) != getSizeInBits(vector) ||
-      bitEnumContainsAny(whole.getFlags(), MemoryFlags::is_volatile))
+  if (!isPlainAndWhole(whole, vector) || getSizeInBits(vector) <= pairBits)
     return {};
   unsigned bytes = bits / 8;
   Term offset = shl(umin(intOp(Freeze, y), getNumLanes(vector) - 1),
@@ -116,6 +143,17 @@ GMIR_COMBINE(advancePointer, ofBits(pairBits, op(IntToPtr, x + y)),
              x.bits() == bits && !isConstant(x) &&
                  (isConstant(y) || isUniform(x) || !isUniform(y))) {
   return rebuild(PtrAdd, {rebuild(IntToPtr, {x}), y});
+}
+
+GMIR_COMBINE(chooseSigns, ofBits(wordBits, sext(ofBits(1, p))),
+             isLegalized() && isUniform(p)) {
+  return rebuild(Select, {p, -1, 0});
+}
+/// A literal has one word, so a wider one would first take two moves.
+GMIR_COMBINE(maskOneWord, ofBits(pairBits, op(And, x, a)),
+             isLegalized() && isUniform(x) && a.countr_zero() >= wordBits) {
+  return concat({expander.constant(expander.getIntType(wordBits), 0),
+                 getHigh(x) & a.extractBits(wordBits, wordBits)});
 }
 
 static Term carry(Opcode opcode, Term value, Term condition) {

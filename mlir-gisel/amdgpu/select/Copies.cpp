@@ -73,20 +73,19 @@ Register CopyShortener::buildTuple(MachineInstr &position,
   return tuple.getReg(0);
 }
 
-/// An arithmetic instruction can read a scalar pair where it is, and the matrix
-/// instructions a splat of an inline constant.
+/// A matrix instruction may yet take a splat of an inline constant, or have a
+/// tuple copied straight to its accumulators.
 void CopyShortener::buildInVectorRegisters(MachineInstr &copy) const {
   Register result = copy.getOperand(0).getReg();
   const MachineInstr *sequence =
       findDef(copy.getOperand(1), TargetOpcode::REG_SEQUENCE);
   std::optional<int64_t> first =
       sequence ? getConstant(sequence->getOperand(1)) : std::nullopt;
-  bool isLongLiteral = getBits(result) > 64 && first && !isInline(*first);
-  if (!isLongLiteral && any_of(registers.use_nodbg_instructions(result),
-                               [](const MachineInstr &user) {
-                                 return !user.mayLoadOrStore() &&
-                                        !user.isTransient();
-                               }))
+  if ((!first || isInline(*first)) &&
+      any_of(registers.use_nodbg_instructions(result),
+             [](const MachineInstr &user) {
+               return !user.mayLoadOrStore() && !user.isTransient();
+             }))
     return;
   if (Register tuple = buildTuple(copy, copy.getOperand(1),
                                   *registers.getRegClass(result))) {

@@ -142,9 +142,9 @@ GMIR_RULE(lowerLaneInsert) {
     return join(op.getType(), lanes);
   }
   Term position = getPositionInWord(op, index);
-  Term wide = zext(element, wordSize), moved = shl(wide, position);
-  Term keep =
-      ~shl(Arg(APInt::getLowBitsSet(wordSize, bits)).as(wide), position);
+  Term wide = anyext(element, wordSize);
+  Term mask = shl(Arg(APInt::getLowBitsSet(wordSize, bits)).as(wide), position);
+  Term keep = ~mask, moved = shl(wide, position) & mask;
   Term wordIndex = lshr(index, llvm::Log2_32(wordSize / bits));
   Layout layout = getWordLayout(vector.getType(), wordSize);
   SmallVector<Value> words;
