@@ -11,7 +11,8 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-/// Null unless that is a normal number. Then the product is 1.5 units off.
+/// Null unless the inverse is a normal constant. A product with that is 1.5
+/// units off.
 static Constant *getInverse(Value *divisor) {
   const APFloat *known = nullptr;
   if (!match(divisor, m_APFloat(known)) || !known->isNormal())

@@ -64,7 +64,7 @@ bool ConditionForwarder::ignoresInactiveLanes(Register mask,
     bool isLogic = user.isCopy() ||
                    is_contained({"S_AND", "S_OR", "S_XOR", "S_NOT", "S_NAND",
                                  "S_NOR", "S_XNOR", "S_ANDN2", "S_ORN2"},
-                                name.drop_back(std::size("_B32") - 1));
+                                name.split("_B").first);
     return isLogic && depth && user.getOperand(0).getReg().isVirtual() &&
            ignoresInactiveLanes(user.getOperand(0).getReg(), depth - 1);
   });

@@ -27,6 +27,8 @@ private:
   void buildInVectorRegisters(MachineInstr &copy) const;
   void feedPhi(MachineInstr &phi) const;
   void exposeLiterals(MachineInstr &fused) const;
+  /// Whether an instruction can name `pair` without a register.
+  bool isSmallNumber(Register pair) const;
   void readInPlace(MachineOperand &source) const;
   void readScalarsInPlace(MachineInstr &instr) const;
 };
@@ -34,13 +36,11 @@ private:
 
 /// A word of a vector copy of a scalar tuple is a copy of the scalar word.
 void CopyShortener::copyWordFromScalar(MachineInstr &copy) const {
-  static const TargetRegisterClass &scalars =
-      names::findClass(subtarget, "SReg_32");
   MachineOperand &source = copy.getOperand(1);
   Place origin = trace(source);
   if (isVector(origin.Reg))
     return;
-  source.setReg(origin.SubReg ? build(copy, TargetOpcode::COPY, scalars)
+  source.setReg(origin.SubReg ? build(copy, TargetOpcode::COPY, getScalars(32))
                                     .addReg(origin.Reg, {}, origin.SubReg)
                                     .getReg(0)
                               : origin.Reg);
@@ -135,34 +135,35 @@ void CopyShortener::exposeLiterals(MachineInstr &fused) const {
 
 /// Lets `source` read the scalar that it is a copy of, if its instruction can.
 void CopyShortener::readInPlace(MachineOperand &source) const {
-  static const TargetRegisterClass &words =
-                                       names::findClass(subtarget, "SReg_32"),
-                                   &pairs =
-                                       names::findClass(subtarget, "SReg_64");
   MachineInstr &instr = *source.getParent();
-  const TargetRegisterClass &own = getBits(source) == 32 ? words : pairs,
+  const TargetRegisterClass &own = getScalars(getBits(source)),
                             *allowed = instrInfo.getRegClass(
                                 instr.getDesc(), source.getOperandNo());
-  Place copy = {source.getReg(), source.getSubReg()}, origin = trace(copy);
   if (!allowed || !registerInfo.getCommonSubClass(allowed, &own))
     return;
-  auto read = [&](Place place) {
-    source.setReg(place.Reg);
-    source.setSubReg(place.SubReg);
-  };
-  read(origin);
-  if (StringRef problem; !instrInfo.verifyInstruction(instr, problem))
-    read(copy);
-  else if (origin.SubReg ||
-           !allowed->hasSubClassEq(registers.getRegClass(origin.Reg)))
-    read(build(instr, TargetOpcode::COPY, own)
-             .addReg(origin.Reg, {}, origin.SubReg)
-             .getReg(0));
+  Place vector = {source.getReg(), source.getSubReg()}, origin = trace(vector);
+  // The verifier takes all parts of one register for one scalar.
+  auto scalar = build(instr, TargetOpcode::COPY, own)
+                    .addReg(origin.Reg, {}, origin.SubReg);
+  source.setReg(scalar.getReg(0));
+  source.setSubReg(0);
+  if (StringRef problem; instrInfo.verifyInstruction(instr, problem))
+    return;
+  source.setReg(vector.Reg);
+  source.setSubReg(vector.SubReg);
+  scalar->eraseFromParent();
+}
+
+bool CopyShortener::isSmallNumber(Register pair) const {
+  std::optional<int64_t> low = getConstant({pair, sub0});
+  return low && *low >= -16 && *low <= 64 &&
+         getConstant({pair, sub1}) == (*low < 0 ? -1 : 0);
 }
 
 /// Folding would rather copy a pair word by word, and gives up on a word of
 /// one. It puts a constant into a vector register if no short form takes it.
 void CopyShortener::readScalarsInPlace(MachineInstr &instr) const {
+  static const unsigned wideSum = findOpcode("V_LSHL_ADD_U64_e64");
   SmallVector<MachineOperand *, 4> pairs, words, literals;
   for (MachineOperand &source : instr.explicit_uses()) {
     if (!source.isReg() || !source.getReg().isVirtual() || source.isTied())
@@ -172,7 +173,12 @@ void CopyShortener::readScalarsInPlace(MachineInstr &instr) const {
         !isVector(source.getReg()))
       continue;
     std::optional<int64_t> known = getConstant(source);
-    if (getBits(source) == 64 && (!known || *known < -16 || *known > 64))
+    bool isPair = getBits(source) == 64,
+         isSmall =
+             isPair && !source.getSubReg() && isSmallNumber(source.getReg());
+    if (isSmall && instr.getOpcode() == wideSum)
+      source.ChangeToImmediate(*getConstant({source.getReg(), sub0}));
+    else if (isPair && !isSmall)
       pairs.push_back(&source);
     else if (getBits(source) == 32 && !(known && isInline(*known)))
       (known ? literals : words).push_back(&source);

@@ -34,25 +34,14 @@ private:
   /// Without a high word if `high` is none.
   Register buildPair(MachineInstr &position, Place low, Place high) const;
   void select(MachineInstr &instr, unsigned source) const;
-
-  unsigned sub0 = names::findSubRegister(subtarget, "sub0"),
-           sub1 = names::findSubRegister(subtarget, "sub1");
-  const TargetRegisterClass &vectorPairs =
-      names::findVectorClass(subtarget, 64);
 };
 } // namespace
-
-static MachineOperand asOperand(Register reg, unsigned part) {
-  MachineOperand operand = MachineOperand::CreateReg(reg, /*isDef=*/false);
-  operand.setSubReg(part);
-  return operand;
-}
 
 Place PairSelector::findNegated(Place word) const {
   static const unsigned flips[] = {findOpcode("V_XOR_B32_e64"),
                                    findOpcode("S_XOR_B32")};
   for (unsigned opcode : flips)
-    if (MachineInstr *flip = findDef(asOperand(word.Reg, word.SubReg), opcode))
+    if (MachineInstr *flip = findDef(word, opcode))
       for (unsigned side : {1, 2})
         if (static_cast<int32_t>(
                 getConstant(flip->getOperand(side)).value_or(0)) == INT32_MIN &&
@@ -71,24 +60,18 @@ std::pair<Place, bool> PairSelector::findPair(Place word) const {
 
 Register PairSelector::buildPair(MachineInstr &position, Place low,
                                  Place high) const {
-  static const TargetRegisterClass &scalarWords =
-                                       names::findClass(subtarget, "SReg_32"),
-                                   &scalarPairs =
-                                       names::findClass(subtarget, "SReg_64"),
-                                   &vectorWords =
-                                       names::findVectorClass(subtarget, 32);
   bool isScalar = !isVector(low.Reg) && (!high.Reg || !isVector(high.Reg));
   auto buildWord = [&](Place word) {
     auto own = build(position,
                      word.Reg ? TargetOpcode::COPY : TargetOpcode::IMPLICIT_DEF,
-                     isScalar ? scalarWords : vectorWords);
+                     isScalar ? getScalars(32) : getVectors(32));
     if (word.Reg)
       own.addReg(word.Reg, {}, word.SubReg);
     return own.getReg(0);
   };
   Register first = buildWord(low), second = buildWord(high);
   return build(position, TargetOpcode::REG_SEQUENCE,
-               isScalar ? scalarPairs : vectorPairs)
+               isScalar ? getScalars(64) : getVectors(64))
       .addReg(first)
       .addImm(sub0)
       .addReg(second)
@@ -111,10 +94,8 @@ void PairSelector::select(MachineInstr &instr, unsigned source) const {
       bits |= bit;
     }
   }
-  std::optional<int64_t> known = getConstant(asOperand(low.Reg, low.SubReg));
-  bool isSplat =
-      low == high ||
-      (known && known == getConstant(asOperand(high.Reg, high.SubReg)));
+  std::optional<int64_t> known = getConstant(low);
+  bool isSplat = low == high || (known && known == getConstant(high));
   if (isSplat && known && isInline(*known)) {
     modifiers.setImm(bits);
     operand.ChangeToImmediate(Lo_32(*known));
@@ -139,11 +120,10 @@ void PairSelector::select(MachineInstr &instr, unsigned source) const {
       !isVector(pair.Reg) && none_of(instr.explicit_uses(), [&](auto &other) {
         return other.isReg() && !isVector(other.getReg());
       });
-  operand.setReg(
-      build(instr, TargetOpcode::COPY,
-            staysScalar ? names::findClass(subtarget, "SReg_64") : vectorPairs)
-          .addReg(pair.Reg, {}, pair.SubReg)
-          .getReg(0));
+  operand.setReg(build(instr, TargetOpcode::COPY,
+                       staysScalar ? getScalars(64) : getVectors(64))
+                     .addReg(pair.Reg, {}, pair.SubReg)
+                     .getReg(0));
 }
 
 void PairSelector::run() {

@@ -14,7 +14,28 @@ bool mlir::gmir::selection::isInline(int64_t word) {
 Selected::Selected(MachineFunction &function)
     : function(function), registers(function.getRegInfo()),
       subtarget(function.getSubtarget()), instrInfo(*subtarget.getInstrInfo()),
-      registerInfo(*subtarget.getRegisterInfo()) {}
+      registerInfo(*subtarget.getRegisterInfo()),
+      sub0(names::findSubRegister(subtarget, "sub0")),
+      sub1(names::findSubRegister(subtarget, "sub1")),
+      alignsPairs(subtarget.checkFeatures("+vgpr-align2")) {}
+
+const TargetRegisterClass &Selected::getScalars(unsigned bits) const {
+  static const TargetRegisterClass &words =
+                                       names::findClass(subtarget, "SReg_32"),
+                                   &pairs =
+                                       names::findClass(subtarget, "SReg_64");
+  return bits == 32 ? words : pairs;
+}
+
+const TargetRegisterClass &Selected::getVectors(unsigned bits) const {
+  static const TargetRegisterClass &words =
+                                       names::findClass(subtarget, "VGPR_32"),
+                                   &pairs =
+                                       names::findClass(subtarget, "VReg_64"),
+                                   &aligned = names::findClass(
+                                       subtarget, "VReg_64_Align2");
+  return bits == 32 ? words : alignsPairs ? aligned : pairs;
+}
 
 Place Selected::trace(Place place) const {
   constexpr unsigned maxSteps = 8;
@@ -33,8 +54,7 @@ Place Selected::trace(Place place) const {
     if (!source || !source->getReg().isVirtual())
       break;
     // A copy may also cut or extend.
-    if (def->isCopy() && !source->getSubReg() &&
-        getBits(source->getReg()) != getBits(place.Reg))
+    if (def->isCopy() && getBits(*source) != getBits(place.Reg))
       break;
     place = {source->getReg(),
              registerInfo.composeSubRegIndices(source->getSubReg(), part)};
@@ -52,11 +72,8 @@ unsigned Selected::findPart(Register tuple, unsigned bit,
   return names::findSubRegister(subtarget, name);
 }
 
-MachineInstr *Selected::findDef(const MachineOperand &operand,
-                                unsigned opcode) const {
-  if (!operand.isReg())
-    return nullptr;
-  Place place = trace(operand);
+MachineInstr *Selected::findDef(Place place, unsigned opcode) const {
+  place = trace(place);
   MachineInstr *def = place.Reg.isVirtual() && !place.SubReg
                           ? registers.getVRegDef(place.Reg)
                           : nullptr;
@@ -65,13 +82,17 @@ MachineInstr *Selected::findDef(const MachineOperand &operand,
 
 std::optional<int64_t>
 Selected::getConstant(const MachineOperand &operand) const {
+  if (operand.isReg())
+    return getConstant({operand.getReg(), operand.getSubReg()});
+  return operand.isImm() ? std::optional(operand.getImm()) : std::nullopt;
+}
+
+std::optional<int64_t> Selected::getConstant(Place place) const {
   static const unsigned moves[] = {
       findOpcode("S_MOV_B32"), findOpcode("V_MOV_B32_e32"),
       findOpcode("S_MOV_B64"), findOpcode("S_MOV_B64_IMM_PSEUDO"),
       findOpcode("V_MOV_B64_PSEUDO")};
-  if (!operand.isReg())
-    return operand.isImm() ? std::optional(operand.getImm()) : std::nullopt;
-  Place place = trace(operand);
+  place = trace(place);
   const MachineInstr *def =
       place.Reg.isVirtual() ? registers.getVRegDef(place.Reg) : nullptr;
   if (!def || !is_contained(moves, def->getOpcode()) ||
@@ -93,7 +114,5 @@ MachineInstrBuilder Selected::build(MachineInstr &position, unsigned opcode,
 
 Register Selected::buildConstant(MachineInstr &position, int64_t number) const {
   static const unsigned move = findOpcode("V_MOV_B32_e32");
-  static const TargetRegisterClass &words =
-      names::findVectorClass(subtarget, 32);
-  return build(position, move, words).addImm(number).getReg(0);
+  return build(position, move, getVectors(32)).addImm(number).getReg(0);
 }

@@ -37,17 +37,28 @@ protected:
                : getBits(operand.getReg());
   }
 
-  /// Where the value comes from, behind copies and sequences.
+  /// The class of a word or a pair.
+  const llvm::TargetRegisterClass &getScalars(unsigned bits) const;
+  const llvm::TargetRegisterClass &getVectors(unsigned bits) const;
+
+  /// Where the value comes from, behind copies and sequences. It stops at a
+  /// copy under `exec`, by which a scalar leaves a loop that lanes leave apart.
   Place trace(Place place) const;
   Place trace(const llvm::MachineOperand &operand) const {
     return trace({operand.getReg(), operand.getSubReg()});
   }
   /// The part of `tuple` that has one or two words, from `bit` on.
   unsigned findPart(llvm::Register tuple, unsigned bit, unsigned words) const;
-  /// The instruction that gives all of `operand`, if it has this opcode.
+  /// The instruction that gives all of the value, if it has this opcode.
+  llvm::MachineInstr *findDef(Place place, unsigned opcode) const;
   llvm::MachineInstr *findDef(const llvm::MachineOperand &operand,
-                              unsigned opcode) const;
+                              unsigned opcode) const {
+    return operand.isReg()
+               ? findDef({operand.getReg(), operand.getSubReg()}, opcode)
+               : nullptr;
+  }
   /// The value of an immediate, or of what a move of one defines.
+  std::optional<int64_t> getConstant(Place place) const;
   std::optional<int64_t> getConstant(const llvm::MachineOperand &operand) const;
 
   /// Starts an instruction in front of `position`, with its location.
@@ -68,6 +79,10 @@ protected:
   const llvm::TargetSubtargetInfo &subtarget;
   const llvm::TargetInstrInfo &instrInfo;
   const llvm::TargetRegisterInfo &registerInfo;
+  const unsigned sub0, sub1;
+
+private:
+  const bool alignsPairs;
 };
 
 } // namespace mlir::gmir::selection

@@ -33,13 +33,6 @@ private:
   void replace(MachineInstr &low, MachineInstr &high, Register sum) const;
   bool fuseVector(MachineInstr &high) const;
   bool fuseScalar(MachineInstr &high) const;
-
-  unsigned sub0 = names::findSubRegister(subtarget, "sub0"),
-           sub1 = names::findSubRegister(subtarget, "sub1");
-  const TargetRegisterClass &vectorPairs =
-                                names::findVectorClass(subtarget, 64),
-                            &scalarPairs =
-                                names::findClass(subtarget, "SReg_64");
 };
 } // namespace
 
@@ -68,7 +61,7 @@ Register SumFusion::buildPair(MachineInstr &position, Words words,
   if (!pair.Reg) {
     bool scalar = isScalar(words);
     auto sequence = build(position, TargetOpcode::REG_SEQUENCE,
-                          scalar ? scalarPairs : vectorPairs);
+                          scalar ? getScalars(64) : getVectors(64));
     for (auto [word, part] :
          {std::pair(&words.low, sub0), {&words.high, sub1}}) {
       Place place =
@@ -141,9 +134,9 @@ bool SumFusion::fuseVector(MachineInstr &high) const {
     return false;
   MachineOperand pairs[] = {
       MachineOperand::CreateReg(
-          buildPair(high, getWords(0, isCrossed), vectorPairs), false),
+          buildPair(high, getWords(0, isCrossed), getVectors(64)), false),
       MachineOperand::CreateReg(
-          buildPair(high, getWords(1, isCrossed), vectorPairs), false)};
+          buildPair(high, getWords(1, isCrossed), getVectors(64)), false)};
   constexpr int64_t maxShift = 4;
   int64_t amount = 0;
   for (unsigned side : {0, 1}) {
@@ -158,7 +151,7 @@ bool SumFusion::fuseVector(MachineInstr &high) const {
     break;
   }
   replace(*low, high,
-          build(high, shiftAndAdd, vectorPairs)
+          build(high, shiftAndAdd, getVectors(64))
               .add(pairs[0])
               .addImm(amount)
               .add(pairs[1])
@@ -178,11 +171,12 @@ bool SumFusion::fuseScalar(MachineInstr &high) const {
     if (!low->getOperand(source).isReg() || !high.getOperand(source).isReg())
       return false;
   Register left = buildPair(high, {low->getOperand(1), high.getOperand(1)},
-                            scalarPairs),
+                            getScalars(64)),
            right = buildPair(high, {low->getOperand(2), high.getOperand(2)},
-                             scalarPairs);
-  replace(*low, high,
-          build(high, add, scalarPairs).addReg(left).addReg(right).getReg(0));
+                             getScalars(64));
+  replace(
+      *low, high,
+      build(high, add, getScalars(64)).addReg(left).addReg(right).getReg(0));
   return true;
 }
 

@@ -92,8 +92,6 @@ bool TripleFusion::packHalves(MachineInstr &join) const {
                         shiftRight = findOpcode("V_LSHRREV_B32_e64"),
                         move = findOpcode("S_MOV_B32"),
                         permute = findOpcode("V_PERM_B32_e64");
-  static const TargetRegisterClass &scalars =
-      names::findClass(subtarget, "SReg_32");
   MachineInstr *mask = findInner(join.getOperand(3), bitAnd);
   if (!mask)
     mask = findInner(join.getOperand(3), longAnd);
@@ -113,7 +111,7 @@ bool TripleFusion::packHalves(MachineInstr &join) const {
       selector += 0x0202 << 16 * index;
     }
   }
-  Register bytes = build(join, move, scalars).addImm(selector).getReg(0);
+  Register bytes = build(join, move, getScalars(32)).addImm(selector).getReg(0);
   build(join, permute, join.getOperand(0).getReg())
       .add(*halves[1])
       .add(*halves[0])

@@ -179,3 +179,21 @@ define float @one_divisor(float %x, float %y, float %divisor) {
   %r = fadd float %first, %second
   ret float %r
 }
+
+; A pair and one of its words are two scalars.
+; CHECK-LABEL: word_and_pair:
+; CHECK: v_mad_u64_u32
+define i64 @word_and_pair(ptr addrspace(4) inreg %p, i32 %lane) {
+  %n = load i64, ptr addrspace(4) %p
+  %wide = zext i32 %lane to i64
+  %product = mul i64 %n, %wide
+  %r = add i64 %product, %n
+  ret i64 %r
+}
+
+; CHECK-LABEL: small_step:
+; CHECK: v_lshl_add_u64 v[0:1], {{.*}}16
+define i64 @small_step(i64 %x) {
+  %r = add i64 %x, 16
+  ret i64 %r
+}

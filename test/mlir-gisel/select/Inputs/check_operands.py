@@ -107,10 +107,13 @@ class Kernel:
 
     def sums(self):
         kind = self.pick("i32", "i64")
-        result = self.get(kind)
+        result, again = self.get(kind), self.get(kind)
+        if kind == "i64" and self.pick(True, False):
+            result = self.emit(f"{self.pick('zext', 'sext')} i32 {self.get('i32')} to i64")
         for _ in range(self.pick(2, 3)):
-            name = self.pick("add", "add", "sub", "mul", "shl", "xor")
-            result = self.emit(f"{name} {kind} {result}, {self.pick(1, 2, 4) if name == 'shl' else self.get(kind)}")
+            name = self.pick("add", "add", "sub", "mul", "mul", "shl", "xor")
+            other = self.pick(1, 2, 4) if name == "shl" else self.pick(again, again, self.get(kind))
+            result = self.emit(f"{name} {kind} {result}, {other}")
         self.keep(kind, result)
 
     def fields(self):
