@@ -119,6 +119,10 @@ Value FunctionTranslator::translateCall(llvm::CallInst &call, Type type) {
 Value FunctionTranslator::translateOpaque(llvm::IntrinsicInst &call,
                                           Type type) {
   llvm::Intrinsic::ID id = call.getIntrinsicID();
+  if (id == llvm::Intrinsic::memcpy) {
+    copyMemory(cast<llvm::MemCpyInst>(call));
+    return {};
+  }
   StringRef name = id ? llvm::Intrinsic::getBaseName(id)
                       : call.getCalledFunction()->getName();
   if (llvm::any_of(call.args(), [](llvm::Value *argument) {

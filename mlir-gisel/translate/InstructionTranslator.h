@@ -38,6 +38,9 @@ protected:
                              ValueRange operands, Attribute payload = {},
                              Flags flags = Flags::none);
 
+  /// For a translator without machine state, which would hold the accesses.
+  void copyMemory(llvm::MemCpyInst &call);
+
   /// Reports the first refusal. Translation goes on to the end of the
   /// instruction, with an undefined value of `type`.
   Value refuse(const Twine &what, Type type = {});
@@ -91,7 +94,6 @@ private:
   // Intrinsics.cpp
   Value translateIntrinsic(llvm::IntrinsicInst &call, Type type);
   Value translateConstrained(llvm::ConstrainedFPIntrinsic &call, Type type);
-  void copyMemory(llvm::MemCpyInst &call);
   Value multiplyWithoutCarry(Value x, Value y);
 
   // Vectors.cpp

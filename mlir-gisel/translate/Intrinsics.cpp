@@ -210,9 +210,6 @@ Value InstructionTranslator::translateIntrinsic(llvm::IntrinsicInst &call,
   case ID::ptr_annotation:
   case ID::strip_invariant_group:
     return get(call.getArgOperand(0));
-  case ID::memcpy:
-    copyMemory(cast<llvm::MemCpyInst>(call));
-    return {};
   case ID::abs:
     return create(Abs, type, get(call.getArgOperand(0)));
   case ID::clmul: {
