@@ -3,7 +3,6 @@
 #include "mlir-gisel/amdgpu/select/Selection.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -70,42 +69,32 @@ static bool shareReciprocals(BasicBlock &block) {
 /// OpenCL's division may be 2.5 units off, by `!fpmath`. LLVM takes eight
 /// instructions for it, and five for each further quotient by the same divisor.
 /// This takes six and two, and one for a constant divisor.
-static bool relaxDivisions(Function &function) {
-  bool keepsDenormals = function.getDenormalMode(APFloat::IEEEsingle()) ==
-                        DenormalMode::getIEEE();
-  bool changed = false;
-  for (Instruction &instr : make_early_inc_range(instructions(function))) {
-    Value *x = nullptr, *y = nullptr;
-    if (!match(&instr, m_FDiv(m_Value(x), m_Value(y))) ||
-        !instr.getType()->getScalarType()->isFloatTy() ||
-        isa<ScalableVectorType>(instr.getType()) ||
-        cast<FPMathOperator>(instr).getFPAccuracy() < 2.5F)
-      continue;
-    // LLVM's own expansion is as short for a reciprocal, or with these flags.
-    if (!getInverse(y) &&
-        (!keepsDenormals || instr.hasApproxFunc() ||
-         instr.hasAllowReciprocal() ||
-         match(x, m_CombineOr(m_FPOne(), m_SpecificFP(-1.0)))))
-      continue;
-    IRBuilder<> builder(&instr);
-    Value *quotient = PoisonValue::get(instr.getType());
-    auto *vector = dyn_cast<FixedVectorType>(instr.getType());
-    for (unsigned lane : seq(vector ? vector->getNumElements() : 1)) {
-      Value *dividend = getLane(builder, x, lane),
-            *divisor = getLane(builder, y, lane);
-      Constant *inverse = getInverse(divisor);
-      Value *own = inverse ? builder.CreateFMul(dividend, inverse)
-                           : divideScaled(builder, dividend, divisor);
-      if (auto *product = dyn_cast<Instruction>(own))
-        product->copyFastMathFlags(&instr);
-      quotient =
-          vector ? builder.CreateInsertElement(quotient, own, lane) : own;
-    }
-    instr.replaceAllUsesWith(quotient);
-    instr.eraseFromParent();
-    changed = true;
+static Value *relaxDivision(Instruction &instr, DenormalMode mode) {
+  Value *x = nullptr, *y = nullptr;
+  if (!match(&instr, m_FDiv(m_Value(x), m_Value(y))) ||
+      !instr.getType()->getScalarType()->isFloatTy() ||
+      isa<ScalableVectorType>(instr.getType()) ||
+      cast<FPMathOperator>(instr).getFPAccuracy() < 2.5F)
+    return nullptr;
+  // LLVM's own expansion is as short for a reciprocal, or with these flags.
+  if (!getInverse(y) && (mode != DenormalMode::getIEEE() ||
+                         instr.hasApproxFunc() || instr.hasAllowReciprocal() ||
+                         match(x, m_CombineOr(m_FPOne(), m_SpecificFP(-1.0)))))
+    return nullptr;
+  IRBuilder<> builder(&instr);
+  Value *quotient = PoisonValue::get(instr.getType());
+  auto *vector = dyn_cast<FixedVectorType>(instr.getType());
+  for (unsigned lane : seq(vector ? vector->getNumElements() : 1)) {
+    Value *dividend = getLane(builder, x, lane),
+          *divisor = getLane(builder, y, lane);
+    Constant *inverse = getInverse(divisor);
+    Value *own = inverse ? builder.CreateFMul(dividend, inverse)
+                         : divideScaled(builder, dividend, divisor);
+    if (auto *product = dyn_cast<Instruction>(own))
+      product->copyFastMathFlags(&instr);
+    quotient = vector ? builder.CreateInsertElement(quotient, own, lane) : own;
   }
-  return changed;
+  return quotient;
 }
 
 /// What `call` may give in fewer instructions; or null.
@@ -136,23 +125,22 @@ static Value *relaxFunction(IntrinsicInst &call, DenormalMode mode) {
                                   ConstantFP::get(x->getType(), factor));
 }
 
-static bool relaxFunctions(Function &function) {
+bool mlir::gmir::selection::relaxAccuracy(Function &function) {
+  if (function.hasOptNone())
+    return false;
   DenormalMode mode = function.getDenormalMode(APFloat::IEEEsingle());
   bool changed = false;
-  for (Instruction &instr : make_early_inc_range(instructions(function))) {
-    auto *call = dyn_cast<IntrinsicInst>(&instr);
-    if (Value *shorter = call ? relaxFunction(*call, mode) : nullptr) {
-      call->replaceAllUsesWith(shorter);
-      call->eraseFromParent();
-      changed = true;
+  for (BasicBlock &block : function) {
+    changed |= shareReciprocals(block);
+    for (Instruction &instr : make_early_inc_range(block)) {
+      auto *call = dyn_cast<IntrinsicInst>(&instr);
+      if (llvm::Value *shorter =
+              call ? relaxFunction(*call, mode) : relaxDivision(instr, mode)) {
+        instr.replaceAllUsesWith(shorter);
+        instr.eraseFromParent();
+        changed = true;
+      }
     }
   }
   return changed;
-}
-
-bool mlir::gmir::selection::relaxAccuracy(Function &function) {
-  bool changed = relaxFunctions(function);
-  for (BasicBlock &block : function)
-    changed |= shareReciprocals(block);
-  return relaxDivisions(function) || changed;
 }

@@ -1,8 +1,8 @@
 //===- Copies.cpp - Scalars that vector instructions read -----------------===//
 //
-// Bank selection copies each scalar operand of a vector instruction, and LLVM's
-// operand folding takes those copies out again. This spells them so that it
-// can.
+// Bank selection copies each scalar operand of a vector instruction. This reads
+// the scalar in place where that is allowed, and spells the copies of constants
+// so that LLVM's operand folding can take them out.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,11 +40,8 @@ void CopyShortener::copyWordFromScalar(MachineInstr &copy) const {
   Place origin = trace(source);
   if (isVector(origin.Reg))
     return;
-  source.setReg(origin.SubReg ? build(copy, TargetOpcode::COPY, getScalars(32))
-                                    .addReg(origin.Reg, {}, origin.SubReg)
-                                    .getReg(0)
-                              : origin.Reg);
-  source.setSubReg(0);
+  setPlace(source, origin.SubReg ? buildCopy(copy, origin, getScalars(32))
+                                 : origin.Reg);
 }
 
 Register CopyShortener::buildTuple(MachineInstr &position,
@@ -61,10 +58,8 @@ Register CopyShortener::buildTuple(MachineInstr &position,
     std::optional<int64_t> known = getConstant(part);
     parts.emplace_back(known && bits == 32
                            ? buildConstant(position, *known)
-                           : build(position, TargetOpcode::COPY,
-                                   names::findVectorClass(subtarget, bits))
-                                 .addReg(part.getReg(), {}, part.getSubReg())
-                                 .getReg(0),
+                           : buildCopy(position, getPlace(part),
+                                       names::findVectorClass(subtarget, bits)),
                        index);
   }
   auto tuple = build(position, TargetOpcode::REG_SEQUENCE, tuples);
@@ -87,11 +82,9 @@ void CopyShortener::buildInVectorRegisters(MachineInstr &copy) const {
                return !user.mayLoadOrStore() && !user.isTransient();
              }))
     return;
-  if (Register tuple = buildTuple(copy, copy.getOperand(1),
-                                  *registers.getRegClass(result))) {
-    copy.getOperand(1).setReg(tuple);
-    copy.getOperand(1).setSubReg(0);
-  }
+  if (Register tuple =
+          buildTuple(copy, copy.getOperand(1), *registers.getRegClass(result)))
+    setPlace(copy.getOperand(1), tuple);
 }
 
 void CopyShortener::feedPhi(MachineInstr &phi) const {
@@ -108,11 +101,10 @@ void CopyShortener::feedPhi(MachineInstr &phi) const {
                                   instrInfo.get(TargetOpcode::COPY),
                                   registers.createVirtualRegister(&own))
                               .addReg(input.getReg(), {}, input.getSubReg());
-    input.setReg(copy.getOperand(0).getReg());
-    input.setSubReg(0);
+    setPlace(input, copy.getOperand(0).getReg());
     if (std::optional<int64_t> known = getConstant(copy.getOperand(1));
         known && getBits(result) == 32)
-      copy.getOperand(1).setReg(buildConstant(copy, *known));
+      setPlace(copy.getOperand(1), buildConstant(copy, *known));
     else
       buildInVectorRegisters(copy);
   }
@@ -124,13 +116,13 @@ void CopyShortener::exposeLiterals(MachineInstr &fused) const {
   MachineOperand &factor = fused.getOperand(4), &addend = fused.getOperand(6);
   std::optional<int64_t> known = getConstant(addend);
   if (known && addend.isReg())
-    addend.setReg(buildConstant(fused, *known));
+    setPlace(addend, buildConstant(fused, *known));
   auto isLanes = [&](const MachineOperand &source) {
     return source.isReg() && isVector(trace(source).Reg);
   };
   if (factor.isReg() && getConstant(factor) && isLanes(fused.getOperand(2)) &&
       isLanes(addend))
-    factor.setReg(trace(factor).Reg);
+    setPlace(factor, trace(factor));
 }
 
 /// Lets `source` read the scalar that it is a copy of, if its instruction can.
@@ -141,22 +133,19 @@ void CopyShortener::readInPlace(MachineOperand &source) const {
                                 instr.getDesc(), source.getOperandNo());
   if (!allowed || !registerInfo.getCommonSubClass(allowed, &own))
     return;
-  Place vector = {source.getReg(), source.getSubReg()}, origin = trace(vector);
+  Place vector = getPlace(source);
   // The verifier takes all parts of one register for one scalar.
-  auto scalar = build(instr, TargetOpcode::COPY, own)
-                    .addReg(origin.Reg, {}, origin.SubReg);
-  source.setReg(scalar.getReg(0));
-  source.setSubReg(0);
+  Register scalar = buildCopy(instr, trace(vector), own);
+  setPlace(source, scalar);
   if (StringRef problem; instrInfo.verifyInstruction(instr, problem))
     return;
-  source.setReg(vector.Reg);
-  source.setSubReg(vector.SubReg);
-  scalar->eraseFromParent();
+  setPlace(source, vector);
+  registers.getVRegDef(scalar)->eraseFromParent();
 }
 
 bool CopyShortener::isSmallNumber(Register pair) const {
   std::optional<int64_t> low = getConstant({pair, sub0});
-  return low && *low >= -16 && *low <= 64 &&
+  return low && isInlineInteger(*low) &&
          getConstant({pair, sub1}) == (*low < 0 ? -1 : 0);
 }
 
@@ -164,6 +153,10 @@ bool CopyShortener::isSmallNumber(Register pair) const {
 /// one. It puts a constant into a vector register if no short form takes it.
 void CopyShortener::readScalarsInPlace(MachineInstr &instr) const {
   static const unsigned wideSum = findOpcode("V_LSHL_ADD_U64_e64");
+  StringRef name = names::getName(instr);
+  if (!name.consume_front("V_") || instr.isConvergent() ||
+      !(name.ends_with("_e64") || name.starts_with("PK_")))
+    return;
   SmallVector<MachineOperand *, 4> pairs, words, literals;
   for (MachineOperand &source : instr.explicit_uses()) {
     if (!source.isReg() || !source.getReg().isVirtual() || source.isTied())
@@ -183,13 +176,7 @@ void CopyShortener::readScalarsInPlace(MachineInstr &instr) const {
     else if (getBits(source) == 32 && !(known && isInline(*known)))
       (known ? literals : words).push_back(&source);
   }
-  if (pairs.empty() && words.empty() && literals.empty())
-    return;
-  StringRef name = names::getName(instr);
-  if (!name.consume_front("V_") || instr.isConvergent() ||
-      !(name.ends_with("_e64") || name.starts_with("PK_")))
-    return;
-  if (name.contains("16") ||
+  if (literals.empty() || name.contains("16") ||
       none_of(ArrayRef<StringLiteral>{"MAD_U64", "MAD_I64", "LSHL_ADD_U",
                                       "FMA_F32_", "MUL_LO_U32", "MUL_HI_",
                                       "PERM_B32", "BFI_B32", "AND_OR_B32",

@@ -75,8 +75,7 @@ void HalfReader::skipShift(MachineOperand &source) const {
   const MachineOperand &whole = shift->getOperand(2);
   if (!whole.isReg() || whole.getSubReg() || !isVector(trace(whole).Reg))
     return;
-  source.setReg(whole.getReg());
-  source.setSubReg(high);
+  setPlace(source, {whole.getReg(), high});
 }
 
 /// A word whose high half is undefined may be the one that has its low half.

@@ -29,10 +29,8 @@ public:
 private:
   /// The value that `word` negates; or none.
   Place findNegated(Place word) const;
-  /// The aligned pair that `word` lies in, or none; and whether in its top.
-  std::pair<Place, bool> findPair(Place word) const;
   /// Without a high word if `high` is none.
-  Register buildPair(MachineInstr &position, Place low, Place high) const;
+  Register gather(MachineInstr &position, Place low, Place high) const;
   void select(MachineInstr &instr, unsigned source) const;
 };
 } // namespace
@@ -50,33 +48,15 @@ Place PairSelector::findNegated(Place word) const {
   return {};
 }
 
-std::pair<Place, bool> PairSelector::findPair(Place word) const {
-  if (!word.SubReg || getBits(word.Reg) % 64)
-    return {};
-  unsigned offset = registerInfo.getSubRegIdxOffset(word.SubReg);
-  return {{word.Reg, findPart(word.Reg, alignDown(offset, 64), 2)},
-          offset % 64 != 0};
-}
-
-Register PairSelector::buildPair(MachineInstr &position, Place low,
-                                 Place high) const {
+Register PairSelector::gather(MachineInstr &position, Place low,
+                              Place high) const {
   bool isScalar = !isVector(low.Reg) && (!high.Reg || !isVector(high.Reg));
-  auto buildWord = [&](Place word) {
-    auto own = build(position,
-                     word.Reg ? TargetOpcode::COPY : TargetOpcode::IMPLICIT_DEF,
-                     isScalar ? getScalars(32) : getVectors(32));
-    if (word.Reg)
-      own.addReg(word.Reg, {}, word.SubReg);
-    return own.getReg(0);
-  };
-  Register first = buildWord(low), second = buildWord(high);
-  return build(position, TargetOpcode::REG_SEQUENCE,
-               isScalar ? getScalars(64) : getVectors(64))
-      .addReg(first)
-      .addImm(sub0)
-      .addReg(second)
-      .addImm(sub1)
-      .getReg(0);
+  const TargetRegisterClass &words = isScalar ? getScalars(32) : getVectors(32);
+  Register first = buildCopy(position, low, words);
+  return buildPair(
+      position, first,
+      high.Reg ? buildCopy(position, high, words)
+               : build(position, TargetOpcode::IMPLICIT_DEF, words).getReg(0));
 }
 
 void PairSelector::select(MachineInstr &instr, unsigned source) const {
@@ -109,7 +89,7 @@ void PairSelector::select(MachineInstr &instr, unsigned source) const {
     if (bits == HighTakesHigh)
       return;
   } else if (isSplat || bits) {
-    pair = {buildPair(instr, low, isSplat ? Place() : high)};
+    pair = {gather(instr, low, isSplat ? Place() : high)};
     bits |= isSplat ? 0 : HighTakesHigh;
   } else {
     return;
@@ -120,10 +100,8 @@ void PairSelector::select(MachineInstr &instr, unsigned source) const {
       !isVector(pair.Reg) && none_of(instr.explicit_uses(), [&](auto &other) {
         return other.isReg() && !isVector(other.getReg());
       });
-  operand.setReg(build(instr, TargetOpcode::COPY,
-                       staysScalar ? getScalars(64) : getVectors(64))
-                     .addReg(pair.Reg, {}, pair.SubReg)
-                     .getReg(0));
+  operand.setReg(
+      buildCopy(instr, pair, staysScalar ? getScalars(64) : getVectors(64)));
 }
 
 void PairSelector::run() {

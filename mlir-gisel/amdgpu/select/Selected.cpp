@@ -7,7 +7,7 @@ using namespace mlir::gmir::selection;
 
 bool mlir::gmir::selection::isInline(int64_t word) {
   float number = std::abs(bit_cast<float>(static_cast<uint32_t>(word)));
-  return (word >= -16 && word <= 64) ||
+  return isInlineInteger(word) ||
          is_contained({0.5F, 1.0F, 2.0F, 4.0F}, number);
 }
 
@@ -72,6 +72,16 @@ unsigned Selected::findPart(Register tuple, unsigned bit,
   return names::findSubRegister(subtarget, name);
 }
 
+std::pair<Place, bool> Selected::findPair(Place word) const {
+  if (!word.SubReg)
+    return {};
+  unsigned bit = registerInfo.getSubRegIdxOffset(word.SubReg),
+           start = alignDown(bit, 64);
+  if (start + 64 > getBits(word.Reg))
+    return {};
+  return {{word.Reg, findPart(word.Reg, start, 2)}, bit != start};
+}
+
 MachineInstr *Selected::findDef(Place place, unsigned opcode) const {
   place = trace(place);
   MachineInstr *def = place.Reg.isVirtual() && !place.SubReg
@@ -83,7 +93,7 @@ MachineInstr *Selected::findDef(Place place, unsigned opcode) const {
 std::optional<int64_t>
 Selected::getConstant(const MachineOperand &operand) const {
   if (operand.isReg())
-    return getConstant({operand.getReg(), operand.getSubReg()});
+    return getConstant(getPlace(operand));
   return operand.isImm() ? std::optional(operand.getImm()) : std::nullopt;
 }
 
@@ -110,6 +120,25 @@ MachineInstrBuilder Selected::build(MachineInstr &position, unsigned opcode,
                                     Register result) const {
   return BuildMI(*position.getParent(), position, position.getDebugLoc(),
                  instrInfo.get(opcode), result);
+}
+
+Register Selected::buildCopy(MachineInstr &position, Place source,
+                             const TargetRegisterClass &resultClass) const {
+  return build(position, TargetOpcode::COPY, resultClass)
+      .addReg(source.Reg, {}, source.SubReg)
+      .getReg(0);
+}
+
+Register Selected::buildPair(MachineInstr &position, Place low,
+                             Place high) const {
+  bool isScalar = !isVector(low.Reg) && !isVector(high.Reg);
+  return build(position, TargetOpcode::REG_SEQUENCE,
+               isScalar ? getScalars(64) : getVectors(64))
+      .addReg(low.Reg, {}, low.SubReg)
+      .addImm(sub0)
+      .addReg(high.Reg, {}, high.SubReg)
+      .addImm(sub1)
+      .getReg(0);
 }
 
 Register Selected::buildConstant(MachineInstr &position, int64_t number) const {

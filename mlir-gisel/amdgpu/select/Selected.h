@@ -13,7 +13,18 @@ namespace mlir::gmir::selection {
 /// A register, or a part of one.
 using Place = llvm::TargetInstrInfo::RegSubRegPair;
 
-/// Whether an instruction can name the word without a literal.
+inline Place getPlace(const llvm::MachineOperand &operand) {
+  return {operand.getReg(), operand.getSubReg()};
+}
+inline void setPlace(llvm::MachineOperand &operand, Place place) {
+  operand.setReg(place.Reg);
+  operand.setSubReg(place.SubReg);
+}
+
+/// Whether an instruction can name the number, or the word, without a literal.
+inline bool isInlineInteger(int64_t number) {
+  return number >= -16 && number <= 64;
+}
 bool isInline(int64_t word);
 
 /// A function in SSA form whose instructions are the target's.
@@ -45,17 +56,17 @@ protected:
   /// copy under `exec`, by which a scalar leaves a loop that lanes leave apart.
   Place trace(Place place) const;
   Place trace(const llvm::MachineOperand &operand) const {
-    return trace({operand.getReg(), operand.getSubReg()});
+    return trace(getPlace(operand));
   }
   /// The part of `tuple` that has one or two words, from `bit` on.
   unsigned findPart(llvm::Register tuple, unsigned bit, unsigned words) const;
+  /// The aligned pair that `word` lies in, or none; and whether in its top.
+  std::pair<Place, bool> findPair(Place word) const;
   /// The instruction that gives all of the value, if it has this opcode.
   llvm::MachineInstr *findDef(Place place, unsigned opcode) const;
   llvm::MachineInstr *findDef(const llvm::MachineOperand &operand,
                               unsigned opcode) const {
-    return operand.isReg()
-               ? findDef({operand.getReg(), operand.getSubReg()}, opcode)
-               : nullptr;
+    return operand.isReg() ? findDef(getPlace(operand), opcode) : nullptr;
   }
   /// The value of an immediate, or of what a move of one defines.
   std::optional<int64_t> getConstant(Place place) const;
@@ -70,6 +81,11 @@ protected:
     return build(position, opcode,
                  registers.createVirtualRegister(&resultClass));
   }
+  llvm::Register buildCopy(llvm::MachineInstr &position, Place source,
+                           const llvm::TargetRegisterClass &resultClass) const;
+  /// In scalar registers, if both words are.
+  llvm::Register buildPair(llvm::MachineInstr &position, Place low,
+                           Place high) const;
   /// In a vector register.
   llvm::Register buildConstant(llvm::MachineInstr &position,
                                int64_t number) const;

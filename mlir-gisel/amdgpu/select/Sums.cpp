@@ -24,19 +24,19 @@ private:
     const MachineOperand &low, &high;
   };
   /// The pair that has just these words; or none.
-  Place findPair(Words words) const;
+  Place findWhole(Words words) const;
   bool isScalar(Words words) const {
     return !isVector(trace(words.low).Reg) && !isVector(trace(words.high).Reg);
   }
-  Register buildPair(MachineInstr &position, Words words,
-                     const TargetRegisterClass &pairs) const;
+  Register copyPair(MachineInstr &position, Words words,
+                    const TargetRegisterClass &pairs) const;
   void replace(MachineInstr &low, MachineInstr &high, Register sum) const;
-  bool fuseVector(MachineInstr &high) const;
-  bool fuseScalar(MachineInstr &high) const;
+  void fuseVector(MachineInstr &high) const;
+  void fuseScalar(MachineInstr &high) const;
 };
 } // namespace
 
-Place SumFusion::findPair(Words words) const {
+Place SumFusion::findWhole(Words words) const {
   // The nearest copy is tried first, so that a sequence is not built again.
   const MachineInstr *low = registers.getVRegDef(words.low.getReg());
   while (low && low->isCopy() && low->getOperand(1).getReg().isVirtual()) {
@@ -46,33 +46,20 @@ Place SumFusion::findPair(Words words) const {
       return {source.getReg()};
     low = source.getSubReg() ? nullptr : registers.getVRegDef(source.getReg());
   }
-  Place first = trace(words.low), second = trace(words.high);
-  if (first.Reg != second.Reg || !first.SubReg || !second.SubReg)
-    return {};
-  unsigned bit = registerInfo.getSubRegIdxOffset(first.SubReg);
-  if (bit % 64 || registerInfo.getSubRegIdxOffset(second.SubReg) != bit + 32)
-    return {};
-  return {first.Reg, findPart(first.Reg, bit, 2)};
+  auto [pair, isTop] = findPair(trace(words.low));
+  return !isTop && findPair(trace(words.high)) == std::pair(pair, true)
+             ? pair
+             : Place();
 }
 
-Register SumFusion::buildPair(MachineInstr &position, Words words,
-                              const TargetRegisterClass &pairs) const {
-  Place pair = findPair(words);
-  if (!pair.Reg) {
-    bool scalar = isScalar(words);
-    auto sequence = build(position, TargetOpcode::REG_SEQUENCE,
-                          scalar ? getScalars(64) : getVectors(64));
-    for (auto [word, part] :
-         {std::pair(&words.low, sub0), {&words.high, sub1}}) {
-      Place place =
-          scalar ? trace(*word) : Place(word->getReg(), word->getSubReg());
-      sequence.addReg(place.Reg, {}, place.SubReg).addImm(part);
-    }
-    pair = {sequence.getReg(0)};
-  }
-  return build(position, TargetOpcode::COPY, pairs)
-      .addReg(pair.Reg, {}, pair.SubReg)
-      .getReg(0);
+Register SumFusion::copyPair(MachineInstr &position, Words words,
+                             const TargetRegisterClass &pairs) const {
+  Place pair = findWhole(words);
+  if (!pair.Reg)
+    pair = isScalar(words)
+               ? buildPair(position, trace(words.low), trace(words.high))
+               : buildPair(position, getPlace(words.low), getPlace(words.high));
+  return buildCopy(position, pair, pairs);
 }
 
 void SumFusion::replace(MachineInstr &low, MachineInstr &high,
@@ -102,7 +89,7 @@ static bool canSink(const MachineInstr &low, const MachineInstr &high) {
   return false;
 }
 
-bool SumFusion::fuseVector(MachineInstr &high) const {
+void SumFusion::fuseVector(MachineInstr &high) const {
   static const unsigned addLow = findOpcode("V_ADD_CO_U32_e64"),
                         shift = findOpcode("V_LSHLREV_B64_e64"),
                         shiftAndAdd = findOpcode("V_LSHL_ADD_U64_e64");
@@ -113,10 +100,10 @@ bool SumFusion::fuseVector(MachineInstr &high) const {
       high.getOperand(5).getImm() || !registers.hasOneNonDBGUse(carry) ||
       !registers.use_nodbg_empty(high.getOperand(1).getReg()) ||
       !canSink(*low, high))
-    return false;
+    return;
   for (unsigned source : {2, 3})
     if (!low->getOperand(source).isReg() || !high.getOperand(source).isReg())
-      return false;
+      return;
 
   // The high words may be in either order.
   auto getWords = [&](unsigned side, bool isCrossed) {
@@ -126,17 +113,14 @@ bool SumFusion::fuseVector(MachineInstr &high) const {
   auto countReady = [&](bool isCrossed) {
     return count_if(seq(2U), [&](unsigned side) {
       Words words = getWords(side, isCrossed);
-      return findPair(words).Reg || isScalar(words);
+      return findWhole(words).Reg || isScalar(words);
     });
   };
   bool isCrossed = countReady(true) > countReady(false);
   if (!countReady(isCrossed))
-    return false;
-  MachineOperand pairs[] = {
-      MachineOperand::CreateReg(
-          buildPair(high, getWords(0, isCrossed), getVectors(64)), false),
-      MachineOperand::CreateReg(
-          buildPair(high, getWords(1, isCrossed), getVectors(64)), false)};
+    return;
+  Register pairs[] = {copyPair(high, getWords(0, isCrossed), getVectors(64)),
+                      copyPair(high, getWords(1, isCrossed), getVectors(64))};
   constexpr int64_t maxShift = 4;
   int64_t amount = 0;
   for (unsigned side : {0, 1}) {
@@ -147,37 +131,35 @@ bool SumFusion::fuseVector(MachineInstr &high) const {
       continue;
     amount = *own;
     pairs[1] = pairs[1 - side];
-    pairs[0] = MachineOperand::CreateReg(scaled->getOperand(2).getReg(), false);
+    pairs[0] = scaled->getOperand(2).getReg();
     break;
   }
   replace(*low, high,
           build(high, shiftAndAdd, getVectors(64))
-              .add(pairs[0])
+              .addReg(pairs[0])
               .addImm(amount)
-              .add(pairs[1])
+              .addReg(pairs[1])
               .getReg(0));
-  return true;
 }
 
-bool SumFusion::fuseScalar(MachineInstr &high) const {
+void SumFusion::fuseScalar(MachineInstr &high) const {
   static const unsigned addLow = findOpcode("S_ADD_U32"),
                         add = findOpcode("S_ADD_U64");
   MachineInstr *low = high.getPrevNode();
   while (low && low->isDebugInstr())
     low = low->getPrevNode();
   if (!low || low->getOpcode() != addLow || !high.getOperand(3).isDead())
-    return false;
+    return;
   for (unsigned source : {1, 2})
     if (!low->getOperand(source).isReg() || !high.getOperand(source).isReg())
-      return false;
-  Register left = buildPair(high, {low->getOperand(1), high.getOperand(1)},
-                            getScalars(64)),
-           right = buildPair(high, {low->getOperand(2), high.getOperand(2)},
-                             getScalars(64));
+      return;
+  Register left = copyPair(high, {low->getOperand(1), high.getOperand(1)},
+                           getScalars(64)),
+           right = copyPair(high, {low->getOperand(2), high.getOperand(2)},
+                            getScalars(64));
   replace(
       *low, high,
       build(high, add, getScalars(64)).addReg(left).addReg(right).getReg(0));
-  return true;
 }
 
 void SumFusion::run(bool fusesVectors, bool fusesScalars) {

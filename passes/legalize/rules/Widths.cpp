@@ -28,7 +28,6 @@ GMIR_RULE(widenCompare) {
   return widenWith(op, isSigned(predicate) ? sext : zext);
 }
 
-/// At the top of the wide type, numbers overflow where they did before.
 GMIR_RULE(widenSaturating) {
   unsigned bits = op.action.size, padding = bits - op.bits();
   if (op.is(Opcode::USubSat))
@@ -44,6 +43,7 @@ GMIR_RULE(widenSaturating) {
     return trunc(isSigned ? smin(smax(sum, ~most), most) : umin(sum, most),
                  op.bits());
   }
+  // At the top of the wide type, numbers overflow where they did before.
   Term result = intOp(op.opcode, appendZeros(op[0], padding),
                       appendZeros(op[1], padding));
   return field(result, padding, op.bits());

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-LANES, SLOT, STEPS = 64, 512, 28
+LANES, SLOT, STEPS = 64, 1024, 28
 INPUT_BYTES = 1 << 16
 FLOATS = {"float": "<2 x float>", "half": "<2 x half>"}
 WIDTHS = {"i8": 8, "i16": 16, "i32": 32, "i64": 64}
@@ -64,9 +64,9 @@ class Kernel:
         self.values.setdefault(kind, []).append(value)
         self.lines.append(f"store {kind} {value}, ptr addrspace(1) {self.next_place()}, align 16")
 
-    def next_place(self):
-        self.stored += 16
-        return self.advance(self.slot, self.stored - 16)
+    def next_place(self, size=16):
+        self.stored += size
+        return self.advance(self.slot, self.stored - size)
 
     def signed(self, kind, value):
         return self.emit(f"fneg {kind} {value}") if self.random.random() < 0.3 else value
@@ -151,7 +151,7 @@ class Kernel:
 
     def copy(self):
         source = self.advance(self.own, self.random.randrange(64))
-        self.lines.append(f"call void @llvm.{self.pick('memcpy', 'memmove')}(ptr addrspace(1) {self.next_place()}, "
+        self.lines.append(f"call void @llvm.{self.pick('memcpy', 'memmove')}(ptr addrspace(1) {self.next_place(32)}, "
                           f"ptr addrspace(1) {source}, i32 {self.random.randrange(3, 32)}, i1 false)")
 
     def butterfly(self):
