@@ -9,17 +9,6 @@ namespace mlir::gmir {
 #define GEN_PASS_DEF_GMIRCOMBINE
 #include "passes/Passes.h.inc"
 
-static Status combineInItsPhase(FuncOp func, Legalizer &legalizer) {
-  const Target *target = legalizer.getTarget(func);
-  if (!target)
-    return Status::BadInput;
-  bool isLegal = llvm::all_of(func.getOps<GenericOp>(), [&](GenericOp op) {
-    return target->isLegal(Key::of(op));
-  });
-  return legalizer.combine(func, isLegal ? Phase::AfterLegalization
-                                         : Phase::BeforeLegalization);
-}
-
 namespace {
 struct GMIRCombinePass : impl::GMIRCombineBase<GMIRCombinePass> {
   using GMIRCombineBase::GMIRCombineBase;
@@ -31,13 +20,7 @@ struct GMIRCombinePass : impl::GMIRCombineBase<GMIRCombinePass> {
     if (failed(setup.read(module, rules, explain, explainFunctions,
                           explainLines, explainOpcodes)))
       return signalPassFailure();
-    Legalizer legalizer(setup.options);
-    WalkResult result = module.walk<WalkOrder::PreOrder>([&](FuncOp func) {
-      return combineInItsPhase(func, legalizer) == Status::Success
-                 ? WalkResult::skip()
-                 : WalkResult::interrupt();
-    });
-    if (result.wasInterrupted())
+    if (Legalizer(setup.options).combine(module) != Status::Success)
       signalPassFailure();
     setup.report();
   }

@@ -71,13 +71,19 @@ Status Legalizer::run(FuncOp func) {
                 : Status::BadInput;
 }
 
-Status Legalizer::combine(FuncOp func, Phase phase) {
+Status Legalizer::combine(FuncOp func, std::optional<Phase> phase) {
   Target *target = getTarget(func);
-  return target ? gmir::combine(func, *target, phase, options.observers)
-                : Status::BadInput;
+  if (!target)
+    return Status::BadInput;
+  auto isLegal = [&](GenericOp op) { return target->isLegal(Key::of(op)); };
+  if (!phase)
+    phase = llvm::all_of(func.getOps<GenericOp>(), isLegal)
+                ? Phase::AfterLegalization
+                : Phase::BeforeLegalization;
+  return gmir::combine(func, *target, *phase, options.observers);
 }
 
-Status Legalizer::combine(ModuleOp module, Phase phase) {
+Status Legalizer::combine(ModuleOp module, std::optional<Phase> phase) {
   Status status = Status::Success;
   module.walk<WalkOrder::PreOrder>([&](FuncOp func) {
     status = combine(func, phase);

@@ -35,9 +35,9 @@ public:
   /// on the number of threads. Observers keep it to one thread.
   Status runInParallel(ModuleOp module);
 
-  /// Runs the combiner.
-  Status combine(FuncOp func, Phase phase);
-  Status combine(ModuleOp module, Phase phase);
+  /// Runs the combiner. Without a phase, a function that is legal stays so.
+  Status combine(FuncOp func, std::optional<Phase> phase = {});
+  Status combine(ModuleOp module, std::optional<Phase> phase = {});
 
   uint64_t getNumRewrites() const { return numRewrites; }
 

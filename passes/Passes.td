@@ -2,6 +2,13 @@
 
 include "passes/Options.td"
 
+defvar TargetOptions = [
+  Option<"triple", "triple", "std::string", "", "The target triple">,
+  Option<"cpu", "cpu", "std::string", "", "The processor, such as gfx1100">,
+  Option<"features", "features", "std::string", "",
+         "Features to add or remove, such as -real-true16">
+];
+
 def GMIRLegalize : Pass<"gmir-legalize", "::mlir::ModuleOp"> {
   let summary = "Rewrite each gmir.func until its target can select every op";
   let description = [{
@@ -15,11 +22,7 @@ def GMIRLegalize : Pass<"gmir-legalize", "::mlir::ModuleOp"> {
     The explanation goes to standard error, also after a failure. If the pass
     is itself nested, it is a remark, which MLIR keeps in order.
   }];
-  let options = [
-    Option<"triple", "triple", "std::string", "", "The target triple">,
-    Option<"cpu", "cpu", "std::string", "", "The processor, such as gfx1100">,
-    Option<"features", "features", "std::string", "",
-           "Features to add or remove, such as -real-true16">,
+  let options = TargetOptions # [
     Option<"order", "order", "::mlir::gmir::Order",
            "::mlir::gmir::Order::TopDown",
            "Which illegal op is replaced next: top-down (the default), "
@@ -44,13 +47,7 @@ def GMIRCombine : Pass<"gmir-combine", "::mlir::ModuleOp"> {
     legal stays so. The pass is worth running both before and after
     `gmir-legalize`, as the pipelines and the driver do unless told `-O0`.
   }];
-  let options = [
-    Option<"triple", "triple", "std::string", "", "The target triple">,
-    Option<"cpu", "cpu", "std::string", "", "The processor, such as gfx1100">,
-    Option<"features", "features", "std::string", "",
-           "Features to add or remove, such as -real-true16">,
-    RulesOption
-  ] # ExplainOptions;
+  let options = TargetOptions # [RulesOption] # ExplainOptions;
   let dependentDialects = ["::mlir::gmir::GMIRDialect"];
 }
 

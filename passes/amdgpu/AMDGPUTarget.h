@@ -57,6 +57,14 @@ private:
   Type pair;
 };
 
+/// Empty unless `op` is a `gmir.instr` or a `gmir.intrinsic`.
+inline StringRef getInstrName(Operation *op) {
+  if (auto instr = dyn_cast<InstrOp>(op))
+    return instr.getInstr().getName();
+  auto call = dyn_cast<IntrinsicOp>(op);
+  return call ? call.getInstr().getName() : StringRef();
+}
+
 } // namespace mlir::gmir::amdgpu
 
 #endif // GISEL_PASSES_AMDGPU_AMDGPUTARGET_H

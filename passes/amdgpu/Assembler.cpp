@@ -241,10 +241,8 @@ bool Assembler::needsMask(const Field &field, const WordPlan &plan) {
   uint32_t possible = field.source.getType() == bit ? 1 : ~0U;
   if (field.source.getType() == word &&
       isa_and_present<AndOp, LShrOp, ZExtLoadOp>(field.source.getDefiningOp()))
-    possible = BitKnowledge(expander.getTarget())
-                   .of(field.source)
-                   .getMaxValue()
-                   .getZExtValue();
+    possible =
+        BitKnowledge(/*depth=*/1).of(field.source).getMaxValue().getZExtValue();
   possible =
       field.shift < 0 ? possible >> -field.shift : possible << field.shift;
   return possible & plan.defined & ~field.mask & ~plan.ones;

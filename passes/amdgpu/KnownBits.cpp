@@ -9,8 +9,7 @@ using amdgpu::AMDGPUTarget;
 
 unsigned AMDGPUTarget::countLeadingZeros(GenericOp op,
                                          const BitKnowledge &operands) const {
-  auto call = dyn_cast<IntrinsicOp>(*op);
-  StringRef name = call ? call.getInstr().getName() : StringRef();
+  StringRef name = getInstrName(op);
   // It adds a count of the lanes below its own, in one half of a wave of 64.
   if (name.starts_with("llvm.amdgcn.mbcnt.") && op->getNumOperands() == 2) {
     unsigned most = name.ends_with("lo") && !features.wave32 ? 32 : 31;
@@ -18,7 +17,7 @@ unsigned AMDGPUTarget::countLeadingZeros(GenericOp op,
     // The two halves together count at most all other lanes.
     if (auto low = addend.getDefiningOp<IntrinsicOp>();
         low && name.ends_with("hi") && low->getNumOperands() == 2 &&
-        low.getInstr().getName() == "llvm.amdgcn.mbcnt.lo" &&
+        getInstrName(low) == "llvm.amdgcn.mbcnt.lo" &&
         getConstantBits(low->getOperand(1)) == 0)
       return wordBits - (features.wave32 ? 5 : 6);
     return operands.of(addend)

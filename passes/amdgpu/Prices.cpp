@@ -12,16 +12,9 @@ using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
 using amdgpu::AMDGPUTarget;
 
-static StringRef getName(Operation *op) {
-  if (auto instr = dyn_cast<InstrOp>(op))
-    return instr.getInstr().getName();
-  auto call = dyn_cast<IntrinsicOp>(op);
-  return call ? call.getInstr().getName() : StringRef();
-}
-
 /// The name of an intrinsic or a pseudo-instruction, without its prefix.
 static StringRef getShortName(Operation *op) {
-  StringRef name = getName(op);
+  StringRef name = amdgpu::getInstrName(op);
   if (!name.empty() && !name.consume_front("llvm.amdgcn."))
     name.consume_front("G_AMDGPU_");
   return name;
@@ -194,7 +187,7 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
     case SExtInReg:
       return slow + 5 + (opcode == AShr);
     case Instr:
-      if (!getName(op).starts_with("G_AMDGPU_MAD_"))
+      if (!amdgpu::getInstrName(op).starts_with("G_AMDGPU_MAD_"))
         return 0;
       return !isUniform                                ? slow + 1
              : getConstantBits(op->getOperand(2)) == 0 ? 2 * slow + 1
@@ -231,7 +224,8 @@ unsigned AMDGPUTarget::getPrice(GenericOp op, bool isUniform) const {
                                                         : 0);
   case Intrinsic:
     // Most shifts and masks that it replaces fuse with an `or`.
-    return price + (getName(op) == "llvm.amdgcn.perm" ? one + 1 : 0);
+    return price +
+           (amdgpu::getInstrName(op) == "llvm.amdgcn.perm" ? one + 1 : 0);
   case Select:
     // Only the first source of the short encoding, `ifFalse`, takes a constant.
     return price + (result.isInteger(1)

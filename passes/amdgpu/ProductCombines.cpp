@@ -62,22 +62,17 @@ Term ProductMatch::multiplyAdd(Term left, Term right, const Arg &addend) const {
   return concat({getLow(sum), getHigh(sum) + top});
 }
 
-static Term multiplyAdd(const Match &match, Term left, Term right,
-                        const Arg &addend) {
-  return ProductMatch{match}.multiplyAdd(left, right, addend);
-}
-
 GMIR_COMBINE(
     multiplyPairs, ofBits(pairBits, op(Mul, x, y)),
     (!isa_and_present<AddOp, PtrAddOp, LShrOp, AShrOp>(getOnlyReader())) &&
         !isOnlyLowWordRead()) {
-  return multiplyAdd(*this, x, y, 0);
+  return ProductMatch{*this}.multiplyAdd(x, y, 0);
 }
 GMIR_COMBINE(addProduct,
              ofBits(pairBits,
                     oneOf({Add, PtrAdd}, {z, ofBits(pairBits, op(Mul, x, y))})),
              !isOnlyLowWordRead()) {
-  return multiplyAdd(*this, x, y, z);
+  return ProductMatch{*this}.multiplyAdd(x, y, z);
 }
 /// A base in scalar registers and an offset of one word need no sum at all.
 GMIR_COMBINE(addScaledWord,

@@ -79,10 +79,8 @@ GMIR_COMBINE(loadOneLane, op(ExtractVectorElt, op(Load, x), y),
   unsigned bytes = bits / 8;
   Term offset = shl(umin(intOp(Freeze, y), getNumLanes(vector) - 1),
                     llvm::Log2_32(bytes));
-  Term address =
-      expander.create(PtrAdd, x.getType(), {x, zext(offset, x.bits())});
   return expander.create(
-      Load, root.getType(), address,
+      Load, root.getType(), advance(x, zext(offset, x.bits())),
       MemoryAttr::get(expander.getContext(), whole.getFlags(), root.getType(),
                       std::min<uint64_t>(whole.getAlign(), bytes),
                       Ordering::not_atomic, Ordering::not_atomic, /*origin=*/-1,
@@ -132,17 +130,13 @@ GMIR_COMBINE(splitFarOffset, ofBits(pairBits, ptrAdd(x, a)),
                      llvm::AMDGPUAS::GLOBAL_ADDRESS &&
                  getFeatures(target).wideFlat) {
   APInt near = a.trunc(getFeatures(target).offsetBits).sext(bits);
-  auto advance = [&](Term base, const APInt &offset) {
-    return rebuild(
-        PtrAdd, {base, expander.constant(expander.getIntType(bits), offset)});
-  };
   return near == a ? Replacement() : advance(advance(x, a - near), near);
 }
 /// Only a sum of pointers can become the base and the offset of an access.
 GMIR_COMBINE(advancePointer, ofBits(pairBits, op(IntToPtr, x + y)),
              x.bits() == bits && !isConstant(x) &&
                  (isConstant(y) || isUniform(x) || !isUniform(y))) {
-  return rebuild(PtrAdd, {rebuild(IntToPtr, {x}), y});
+  return advance(rebuild(IntToPtr, {x}), y);
 }
 
 GMIR_COMBINE(chooseSigns, ofBits(wordBits, sext(ofBits(1, p))),

@@ -33,7 +33,7 @@ Flags Match::getSharedFlags() const {
 
 bool Match::isOnlyResult() const {
   return llvm::all_of(getOp(0)->getResults(), [&](Value result) {
-    return result == root || llvm::all_of(result.getUsers(), isDebugInstr);
+    return result == root || isUnused(result);
   });
 }
 

@@ -12,8 +12,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir/IR/RegionGraphTraits.h"
-#include "mlir/Rewrite/FrozenRewritePatternSet.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "passes/combine/Combines.h"
 #include "passes/combine/Replacer.h"
@@ -21,7 +19,6 @@
 #include "passes/legalize/RuleFile.h"
 #include "passes/legalize/Steps.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -41,10 +38,10 @@ public:
   }
 
   Status run(FuncOp func, ArrayRef<Operation *> ops);
-  /// Returns whether the op has changed.
-  bool visit(GenericOp op, OpBuilder::Listener &worklist);
 
 private:
+  /// Returns whether the op has changed.
+  bool visit(GenericOp op, OpBuilder::Listener &worklist);
   bool combine(OpResult root);
   /// Takes the replacement that `replacer` has made, if it may.
   bool offer(OpResult root, StringRef name, Value replacement,
@@ -74,27 +71,7 @@ private:
   /// They are freed at the end, because facts and maps go by address.
   SmallVector<Operation *, 0> retired;
 };
-
-class CheckedCombinePattern : public RewritePattern {
-public:
-  CheckedCombinePattern(MLIRContext *context, Combiner &combiner)
-      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context),
-        combiner(combiner) {}
-
-  LogicalResult matchAndRewrite(Operation *op,
-                                PatternRewriter &rewriter) const override {
-    return success(
-        combiner.visit(cast<GenericOp>(op), *rewriter.getListener()));
-  }
-
-private:
-  Combiner &combiner;
-};
 } // namespace
-
-static bool isUnused(Value value) {
-  return llvm::all_of(value.getUsers(), isDebugInstr);
-}
 
 static bool isRemovable(Operation *op) {
   auto generic = dyn_cast<GenericOp>(op);
@@ -343,14 +320,10 @@ bool Combiner::visit(GenericOp op, OpBuilder::Listener &worklist) {
 }
 
 Status Combiner::run(FuncOp func, ArrayRef<Operation *> ops) {
-  RewritePatternSet patterns(func.getContext());
-  patterns.add<CheckedCombinePattern>(func.getContext(), *this);
-  // The measure bounds the run, so the driver needs no limit of its own.
-  (void)applyOpPatternsGreedily(ops, std::move(patterns),
-                                GreedyRewriteConfig()
-                                    .setScope(&func.getBody())
-                                    .enableFolding(false)
-                                    .enableConstantCSE(false));
+  rewriteGreedily(func, ops, GreedyRewriteStrictness::AnyOp,
+                  [this](GenericOp op, PatternRewriter &rewriter) {
+                    return success(visit(op, *rewriter.getListener()));
+                  });
   return status;
 }
 
@@ -382,16 +355,8 @@ Status gmir::combine(FuncOp func, const Target &target, Phase phase,
       llvm::to_vector(llvm::ReversePostOrderTraversal<Block *>(&func.front()));
   eraseDeadCode(blocks);
 
-  auto isRejected = [&](Observer::Step step) {
-    return llvm::any_of(observers, [&](Observer *observer) {
-      return failed(observer->notifyStep(step, func, target));
-    });
-  };
-  llvm::scope_exit end([&] {
-    for (Observer *observer : observers)
-      observer->notifyEnd();
-  });
-  if (isRejected(Observer::Uncombined))
+  ObservedRun run = {func, target, observers};
+  if (run.isRejected(Observer::Uncombined))
     return Status::FaultyRule;
 
   // The driver takes the last op first.
@@ -402,7 +367,7 @@ Status gmir::combine(FuncOp func, const Target &target, Phase phase,
         ops.push_back(&op);
   Status status =
       Combiner(func, blocks, target, phase, observers).run(func, ops);
-  return status == Status::Success && isRejected(Observer::Combined)
+  return status == Status::Success && run.isRejected(Observer::Combined)
              ? Status::FaultyRule
              : status;
 }

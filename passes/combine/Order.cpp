@@ -9,7 +9,7 @@
 
 #include "dialects/gmir/BitTracer.h"
 #include "passes/combine/Replacer.h"
-#include "passes/legalize/Legalize.h"
+#include "passes/legalize/Steps.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -86,7 +86,7 @@ Stretch::Stretch(ArrayRef<Operation *> ops) : ops(ops) {
       ++node.numMissing;
     }
     for (Value result : op->getResults()) {
-      if (llvm::all_of(result.getUsers(), isDebugInstr))
+      if (isUnused(result))
         continue;
       indices[result] = values.size();
       node.words +=

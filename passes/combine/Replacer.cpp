@@ -42,12 +42,7 @@ static const void *identify(Value value) {
 }
 
 uint64_t Replacer::Computation::hash() const {
-  uint64_t mixed = mixHash(mixHash(opcode, results[0].getAsOpaquePointer()),
-                           payload.getAsOpaquePointer());
-  for (Value operand : operands)
-    mixed = mixHash(mixed, identify(operand));
-  // The top bit stays clear of the map's reserved keys.
-  return llvm::rotl(mixed, 32) >> 1;
+  return hashOp(opcode, results[0], operands, payload, identify);
 }
 
 bool Replacer::isInLoopOf(Block *outer, Block *block) const {

@@ -110,7 +110,7 @@ KnownBits BitKnowledge::ofResult(GenericOp op, unsigned size) const {
     return fitting(llvm::bit_width(getSizeInBits(op->getOperand(0).getType())));
   case Instr:
   case Intrinsic:
-    return fitting(size - target.countLeadingZeros(op, *this));
+    return target ? fitting(size - target->countLeadingZeros(op, *this)) : size;
   default:
     return {size};
   }
@@ -136,16 +136,15 @@ KnownBits BitKnowledge::of(Value value) const {
   return operands.ofResult(op, size);
 }
 
-uint64_t gmir::getUpperBound(Value value, unsigned depth) {
-  if (std::optional<APInt> known = getConstantBits(value))
-    return known->getLimitedValue();
+uint64_t BitKnowledge::getUpperBound(Value value) const {
   uint64_t most = llvm::maxUIntN(std::min(getLaneBits(value.getType()), 64U));
   Operation *op = value.getDefiningOp();
   if (depth == 0 || !isa_and_present<AndOp, AnyExtOp, BuildVectorOp, TruncOp,
                                      UMinOp, URemOp, ZExtOp>(op))
-    return most;
+    return isScalar(value.getType()) ? of(value).getMaxValue().getLimitedValue()
+                                     : most;
   auto bounds = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
-    return getUpperBound(operand, depth - 1);
+    return BitKnowledge(depth - 1).getUpperBound(operand);
   });
   // A greatest bound may stand for more than 64 bits.
   if (isa<URemOp>(op) && bounds[1] && bounds[1] != UINT64_MAX)

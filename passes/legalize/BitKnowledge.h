@@ -15,29 +15,28 @@ class Target;
 class BitKnowledge {
 public:
   BitKnowledge(const Target &target, BitTracer &tracer, unsigned depth = 5)
-      : target(target), tracer(&tracer), depth(depth) {}
+      : target(&target), tracer(&tracer), depth(depth) {}
   /// Sees a value's own op, and asks `recall` about the scalars that it reads.
   using Recall = function_ref<const llvm::KnownBits &(Value)>;
   BitKnowledge(const Target &target, BitTracer &tracer, Recall recall)
-      : target(target), tracer(&tracer), recall(recall) {}
-  /// Sees only a value's own op and its constant operands.
-  explicit BitKnowledge(const Target &target) : target(target) {}
+      : target(&target), tracer(&tracer), recall(recall) {}
+  /// Sees through no artifact and no opaque op.
+  explicit BitKnowledge(unsigned depth = 5) : depth(depth) {}
 
   llvm::KnownBits of(Value value) const;
+  /// The greatest number in any lane, which need not be all ones. Undefined
+  /// bits count as zeros.
+  uint64_t getUpperBound(Value value) const;
 
 private:
   llvm::KnownBits ofArtifact(Value value) const;
   llvm::KnownBits ofResult(GenericOp op, unsigned size) const;
 
-  const Target &target;
+  const Target *target = nullptr;
   BitTracer *tracer = nullptr;
   Recall recall = {};
   unsigned depth = 1;
 };
-
-/// The greatest number in any lane of `value`, which need not be all ones.
-/// Undefined bits count as zeros.
-uint64_t getUpperBound(Value value, unsigned depth = 5);
 
 } // namespace mlir::gmir
 

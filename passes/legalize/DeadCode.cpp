@@ -6,10 +6,6 @@
 using namespace mlir;
 using namespace mlir::gmir;
 
-static bool isUnused(Value value) {
-  return llvm::all_of(value.getUsers(), isDebugInstr);
-}
-
 static bool isDead(Operation &op) {
   return op.getNumResults() && llvm::all_of(op.getResults(), isUnused) &&
          (isArtifact(dyn_cast<GenericOp>(op)) || isa<TerminatorResultOp>(op) ||

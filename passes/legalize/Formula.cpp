@@ -216,6 +216,16 @@ std::pair<Term, Term> gmir::withOverflow(Opcode opcode, Term x, Term y,
 
 Term gmir::signMask(Term x) { return ashr(x, x.bits() - 1); }
 
+Term gmir::advance(Term base, Term offset, Flags flags) {
+  return base.getExpander().create(Opcode::PtrAdd, base.getType(),
+                                   {base, offset}, {}, flags);
+}
+
+Term gmir::advance(Term base, const APInt &offset, Flags flags) {
+  Type type = withLaneBits(base.getType(), offset.getBitWidth());
+  return advance(base, base.getExpander().constant(type, offset), flags);
+}
+
 //===----------------------------------------------------------------------===//
 // Floats
 //===----------------------------------------------------------------------===//

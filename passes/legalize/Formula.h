@@ -123,6 +123,10 @@ Term signMask(Term x);
 /// `x`, negated where `mask` is all ones.
 inline Term negateIf(Term mask, Term x) { return (x ^ mask) - mask; }
 
+/// The address `offset` bytes behind `base`.
+Term advance(Term base, Term offset, Flags flags = Flags::none);
+Term advance(Term base, const APInt &offset, Flags flags = Flags::none);
+
 //===----------------------------------------------------------------------===//
 // Floats
 //===----------------------------------------------------------------------===//

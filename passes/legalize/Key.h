@@ -51,6 +51,18 @@ inline uint64_t mixHash(uint64_t hash, const void *pointer) {
   return mixHash(hash, reinterpret_cast<uintptr_t>(pointer));
 }
 
+/// Of an op whose operands are told apart by `identify`. The top bit stays
+/// clear of a map's reserved keys.
+template <typename Identify>
+uint64_t hashOp(Opcode opcode, Type result, ValueRange operands,
+                Attribute payload, Identify identify) {
+  uint64_t hash = mixHash(mixHash(opcode, result.getAsOpaquePointer()),
+                          payload.getAsOpaquePointer());
+  for (Value operand : operands)
+    hash = mixHash(hash, std::invoke(identify, operand));
+  return llvm::rotl(hash, 32) >> 1;
+}
+
 /// Prints a key as in `add(i24)`.
 raw_ostream &operator<<(raw_ostream &os, const Key &key);
 

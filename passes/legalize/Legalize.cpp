@@ -9,7 +9,6 @@
 #include "passes/legalize/Observer.h"
 #include "passes/legalize/Steps.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
@@ -68,20 +67,12 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
     layOutBoundaries(func, target);
     return Status::Success;
   }
-  llvm::scope_exit end([&] {
-    for (Observer *observer : options.observers)
-      observer->notifyEnd();
-  });
-  auto isRejected = [&](Observer::Step step) {
-    return llvm::any_of(options.observers, [&](Observer *observer) {
-      return failed(observer->notifyStep(step, func, target));
-    });
-  };
-  if (isRejected(Observer::Input))
+  ObservedRun run = {func, target, options.observers};
+  if (run.isRejected(Observer::Input))
     return Status::FaultyRule;
 
   layOutBoundaries(func, target);
-  if (isRejected(Observer::Boundaries))
+  if (run.isRejected(Observer::Boundaries))
     return Status::FaultyRule;
 
   // Legal ops never enter the worklist.
@@ -98,7 +89,7 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
                              numRewrites ? *numRewrites : uncounted, options);
   if (status != Status::Success)
     return status;
-  if (isRejected(Observer::Rules))
+  if (run.isRejected(Observer::Rules))
     return Status::FaultyRule;
 
   auto blocks =
@@ -116,7 +107,7 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
     eliminateCommonSubExpressions(rewriter, dominance, func);
   }
   return (!wasLegal && failed(checkLegal(func, target))) ||
-                 isRejected(Observer::WriteOut)
+                 run.isRejected(Observer::WriteOut)
              ? Status::FaultyRule
              : Status::Success;
 }

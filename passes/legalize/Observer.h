@@ -72,6 +72,23 @@ public:
   }
 };
 
+/// Shows the steps of one function to some observers, and then its end.
+struct ObservedRun {
+  ~ObservedRun() {
+    for (Observer *observer : observers)
+      observer->notifyEnd();
+  }
+  bool isRejected(Observer::Step step) const {
+    return llvm::any_of(observers, [&](Observer *observer) {
+      return failed(observer->notifyStep(step, func, target));
+    });
+  }
+
+  FuncOp func;
+  const Target &target;
+  ArrayRef<Observer *> observers;
+};
+
 } // namespace mlir::gmir
 
 #endif // GISEL_PASSES_LEGALIZE_OBSERVER_H

@@ -6,8 +6,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "mlir/Rewrite/FrozenRewritePatternSet.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "passes/legalize/BitMap.h"
 #include "passes/legalize/Observer.h"
 #include "passes/legalize/Rank.h"
@@ -50,21 +48,32 @@ private:
   std::minstd_rand random;
 };
 
-class CheckedRulePattern : public RewritePattern {
-public:
-  CheckedRulePattern(MLIRContext *context, RuleApplier &applier)
+struct CallingPattern : RewritePattern {
+  CallingPattern(MLIRContext *context, OpRewrite rewrite)
       : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context),
-        applier(applier) {}
+        rewrite(rewrite) {}
 
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
-    return applier.apply(cast<GenericOp>(op), rewriter);
+    return rewrite(cast<GenericOp>(op), rewriter);
   }
 
-private:
-  RuleApplier &applier;
+  OpRewrite rewrite;
 };
 } // namespace
+
+void gmir::rewriteGreedily(FuncOp func, ArrayRef<Operation *> ops,
+                           GreedyRewriteStrictness strictness,
+                           OpRewrite rewrite) {
+  RewritePatternSet patterns(func.getContext());
+  patterns.add<CallingPattern>(func.getContext(), rewrite);
+  (void)applyOpPatternsGreedily(ops, std::move(patterns),
+                                GreedyRewriteConfig()
+                                    .setScope(&func.getBody())
+                                    .setStrictness(strictness)
+                                    .enableFolding(false)
+                                    .enableConstantCSE(false));
+}
 
 void RuleApplier::arrange(MutableArrayRef<Operation *> ops) {
   if (options.order == Order::TopDown)
@@ -175,16 +184,10 @@ Status gmir::applyRules(FuncOp func, MutableArrayRef<Operation *> illegal,
 
   RuleApplier applier(target, options);
   applier.arrange(illegal);
-  RewritePatternSet patterns(func.getContext());
-  patterns.add<CheckedRulePattern>(func.getContext(), applier);
-  // The rank bounds the run, so the driver needs no limit of its own.
-  (void)applyOpPatternsGreedily(
-      illegal, std::move(patterns),
-      GreedyRewriteConfig()
-          .setScope(&func.getBody())
-          .setStrictness(GreedyRewriteStrictness::ExistingAndNewOps)
-          .enableFolding(false)
-          .enableConstantCSE(false));
+  rewriteGreedily(func, illegal, GreedyRewriteStrictness::ExistingAndNewOps,
+                  [&](GenericOp op, PatternRewriter &rewriter) {
+                    return applier.apply(op, rewriter);
+                  });
   numRewrites += applier.numRewrites;
   return applier.status;
 }

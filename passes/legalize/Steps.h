@@ -3,6 +3,7 @@
 #ifndef GISEL_PASSES_LEGALIZE_STEPS_H
 #define GISEL_PASSES_LEGALIZE_STEPS_H
 
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "passes/legalize/Legalize.h"
 
 namespace mlir::gmir {
@@ -26,6 +27,12 @@ Status applyRules(FuncOp func, MutableArrayRef<Operation *> illegal,
                   const Target &target, uint64_t &numRewrites,
                   const LegalizeOptions &options = {});
 
+/// Lets MLIR's greedy driver call `rewrite` on `ops`, from the last one on, and
+/// on the ops that it reports. Only a measure of the caller's bounds the run.
+using OpRewrite = function_ref<LogicalResult(GenericOp, PatternRewriter &)>;
+void rewriteGreedily(FuncOp func, ArrayRef<Operation *> ops,
+                     GreedyRewriteStrictness strictness, OpRewrite rewrite);
+
 /// Replaces one op by `rule`, under the same checks.
 LogicalResult applyRule(GenericOp op, const Rule &rule, const Target &target);
 
@@ -37,6 +44,11 @@ void simplify(ArrayRef<Block *> blocks, const Target &target,
 /// Step 4: replaces the artifacts that are illegal or redundant.
 Status writeOut(FuncOp func, ArrayRef<Block *> blocks, const Target &target,
                 BitTracer &tracer, ArrayRef<Observer *> observers);
+
+/// Whether only debug instructions read `value`.
+inline bool isUnused(Value value) {
+  return llvm::all_of(value.getUsers(), isDebugInstr);
+}
 
 /// Step 5: erases unused ops and block arguments.
 void eraseDeadCode(ArrayRef<Block *> blocks);

@@ -35,12 +35,7 @@ public:
 private:
   static uint64_t hash(Opcode opcode, Type type, ValueRange operands,
                        Attribute payload) {
-    uint64_t mixed = mixHash(mixHash(opcode, type.getAsOpaquePointer()),
-                             payload.getAsOpaquePointer());
-    for (Value operand : operands)
-      mixed = mixHash(mixed, operand.getAsOpaquePointer());
-    // The top bit stays clear of the map's reserved keys.
-    return llvm::rotl(mixed, 32) >> 1;
+    return hashOp(opcode, type, operands, payload, &Value::getAsOpaquePointer);
   }
 
   DominanceInfo dominance;

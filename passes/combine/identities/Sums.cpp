@@ -72,20 +72,6 @@ static Flags getRegroupedFlags(Flags shared) {
   return has(shared, Flags::nuw) ? shared : Flags::none;
 }
 
-static Term advance(Term base, Term offset, Flags flags = Flags::none) {
-  return base.getExpander().create(PtrAdd, base.getType(), {base, offset}, {},
-                                   flags);
-}
-
-static Term advance(Term base, const APInt &offset, Flags flags = Flags::none) {
-  Expander &expander = base.getExpander();
-  return advance(
-      base,
-      expander.constant(withLaneBits(base.getType(), offset.getBitWidth()),
-                        offset),
-      flags);
-}
-
 GMIR_COMBINE(offsetByBase, ptrAdd(a, x), x.bits() == bits && isLegalized()) {
   return advance(bitcast(x, root.getType()), a);
 }

@@ -12,8 +12,7 @@ Term offsetBy(Term address, uint64_t bytes) {
   Term offset = expander.constant(expander.getIntType(address.bits()),
                                   static_cast<int64_t>(bytes));
   // The whole access lies in one object.
-  return expander.create(Opcode::PtrAdd, address.getType(), {address, offset},
-                         {}, Flags::nuw | Flags::nusw | Flags::inbounds);
+  return advance(address, offset, Flags::nuw | Flags::nusw | Flags::inbounds);
 }
 
 namespace {

@@ -64,7 +64,7 @@ std::optional<int64_t> Offset::getReach() const {
   for (const Step &step : steps) {
     // An index is signed, and only its low word counts.
     unsigned bits = std::min(getLaneBits(step.index.getType()), wordBits);
-    uint64_t bound = getUpperBound(step.index);
+    uint64_t bound = BitKnowledge().getUpperBound(step.index);
     if (!llvm::isUIntN(bits - 1, bound) || !llvm::isUInt<24>(step.scale))
       return std::nullopt;
     reach += static_cast<int64_t>(bound) * step.scale;

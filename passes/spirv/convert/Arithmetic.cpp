@@ -18,7 +18,7 @@ static SmallVector<int32_t> getPath(GenericOp op) {
 /// Where LLVM gives poison, which a program may discard or freeze, SPIR-V has
 /// undefined behaviour or a value that nothing can freeze.
 Value FunctionConverter::keepBelow(Value value, unsigned limit) {
-  if (getUpperBound(value) < limit)
+  if (BitKnowledge().getUpperBound(value) < limit)
     return get(value);
   Type type = emitter.convertType(value.getType());
   return emitter.emit(selectInstruction(features,
