@@ -208,15 +208,16 @@ static Error checkVariants(const Options &options, const Toolchain &tools,
 
 Expected<bool> compare::runOnReports(const Options &options) {
   std::vector<Report> reports;
-  for (StringRef path : options.reports)
+  for (StringRef path : options.inputs)
     if (Error error = readReport(path).moveInto(reports.emplace_back()))
       return error;
   if (reports.size() == 2)
     return printRegressions(reports.front(), reports.back(), options,
                             llvm::outs());
-  if (!options.outputFolder.empty()) {
+  // A stored report has no code, so its page must not replace one that has.
+  if (options.outputFolder.getNumOccurrences()) {
     if (llvm::sys::fs::equivalent(options.outputFolder + "/report.json",
-                                  options.reports.front()))
+                                  options.inputs.front()))
       return llvm::createStringError(
           "-o would overwrite the report and its page; name another folder");
     if (Error error = checkOutputFolder(options.outputFolder))

@@ -116,7 +116,7 @@ static Error addFile(std::vector<InputGroup> &groups, StringRef file,
 }
 
 Expected<std::vector<InputGroup>> compare::findInputs(const Options &options) {
-  llvm::Regex only(options.only.empty() ? "^" : options.only);
+  llvm::Regex only(options.only.empty() ? "^" : options.only.getValue());
   if (std::string reason; !only.isValid(reason))
     return llvm::createStringError("--only: " + reason);
 

@@ -4,8 +4,10 @@
 #define GISEL_TOOLS_GISEL_COMPARE_OPTIONS_H
 
 #include "tools/gisel-compare/Results.h"
+#include "llvm/Support/CommandLine.h"
 
 namespace gisel::compare {
+namespace cl = llvm::cl;
 
 enum class RunLineChoice : uint8_t { First, Newest, None };
 
@@ -16,40 +18,89 @@ struct Variant {
 };
 
 struct Options {
+  cl::OptionCategory category{"Comparison options"};
+  cl::cat listed{category};
+  cl::list<std::string> inputs{
+      cl::Positional, cl::OneOrMore,
+      cl::desc("<files or folders> | <report.json> | <old.json> <new.json>"),
+      listed};
+  cl::opt<std::string> outputFolder{
+      "o", cl::desc("Write the reports here (default: gisel-report)"),
+      cl::value_desc("folder"), cl::init("gisel-report"), listed};
+  cl::opt<std::string> only{"only", cl::desc("Take the files with such a name"),
+                            cl::value_desc("regex"), listed};
+  cl::opt<unsigned> every{"every", cl::desc("Take every Nth of those"),
+                          cl::value_desc("N"), cl::init(1), listed};
+  cl::opt<std::string> triple{"mtriple", cl::desc("Override the target triple"),
+                              listed};
+  cl::opt<std::string> cpu{
+      "mcpu",
+      cl::desc("The AMDGPU processor (default: the file's, else gfx1100)"),
+      listed};
+  cl::opt<RunLineChoice> runLine{
+      "run-line", cl::desc("Which RUN line of a lit test gives its target"),
+      cl::values(clEnumValN(RunLineChoice::First, "first", "The default"),
+                 clEnumValN(RunLineChoice::Newest, "newest",
+                            "That with the newest processor"),
+                 clEnumValN(RunLineChoice::None, "none", "None")),
+      listed};
+  cl::opt<char> optLevel{"O", cl::desc("-O0, -O1, -O2 (default) or -O3"),
+                         cl::Prefix, cl::init('2'), listed};
+  cl::list<std::string> flags{"flag", cl::desc("Give this to every compiler"),
+                              cl::value_desc("flag"), listed};
+  cl::list<std::string> extraLLCs{"llc", cl::desc("Add another llc as a peer"),
+                                  cl::value_desc("path"), listed};
+  cl::list<std::string> variantTexts{
+      "variant", cl::desc("Add gisel-opt with these flags as a side"),
+      cl::value_desc("name=flags"), listed};
+  cl::list<std::string> measureKeys{
+      "measures", cl::CommaSeparated,
+      cl::desc("What counts between two reports (default: "
+               "final_instructions,vgprs,spills,occupancy)"),
+      cl::value_desc("keys"), listed};
+  cl::opt<double> tolerancePercent{
+      "tolerance", cl::desc("By how much a measure may get worse (default: 0)"),
+      cl::value_desc("percent"), listed};
+  cl::opt<std::string> runnerFolder{
+      "runners", cl::desc("Where gisel-run-vulkan and gisel-run-opencl are"),
+      cl::value_desc("folder"), listed};
+  cl::opt<unsigned> jobs{"j",
+                         cl::desc("Work on N files at once (default: 1)"),
+                         cl::value_desc("N"),
+                         cl::Prefix,
+                         cl::init(1),
+                         listed};
+  cl::opt<unsigned> repeats{
+      "repeats", cl::desc("Take each time N times (default: 3; 0 for none)"),
+      cl::value_desc("N"), cl::init(3), listed};
+  cl::opt<unsigned> timeoutSeconds{
+      "timeout", cl::desc("The limit for a process (default: 60)"),
+      cl::value_desc("seconds"), cl::init(60), listed};
+  cl::opt<unsigned> memoryMiB{
+      "memory", cl::desc("The limit for a process (default: 4000)"),
+      cl::value_desc("MiB"), cl::init(4000), listed};
+  cl::opt<unsigned> codeLines{
+      "code-lines",
+      cl::desc("Show N lines of each function in the page (default: 300)"),
+      cl::value_desc("N"), cl::init(300), listed};
+  cl::opt<bool> timesFunctions{
+      "time-functions",
+      cl::desc("Time each function of a file on its own (default: true)"),
+      cl::init(true), listed};
+  cl::opt<bool> timesBatches{
+      "batch", cl::desc("Also time each folder's files linked into one module"),
+      listed};
+
+  // `parseOptions` derives the rest.
   Strings commandLine;
-  Strings inputs;
-  /// In place of the inputs: one to print again, or two to compare.
-  Strings reports;
-  std::string only;
-  unsigned every = 1;
-  /// Empty if no file is to be written.
-  std::string outputFolder;
-
-  std::string triple;
-  std::string cpu;
-  RunLineChoice runLine = RunLineChoice::First;
-  /// What every compiler is given, besides the triple and the processor.
-  Strings flags;
-  Strings extraLLCs;
+  /// Whether the inputs are reports: one to print again, or two to compare.
+  bool readsReports = false;
   std::vector<Variant> variants;
-  std::string runnerFolder;
-
-  unsigned jobs = 1;
-  unsigned repeats = 0;
-  unsigned timeoutSeconds = 0;
-  unsigned memoryMiB = 0;
-  unsigned codeLines = 0;
-  bool timesFunctions = true;
-  bool timesBatches = false;
-
-  /// What counts between two reports, and by what share it may get worse.
+  /// What counts between two reports.
   std::vector<Measure> judgedMeasures;
-  double tolerance = 0;
-  /// Whether the user chose those, so that each must be there.
-  bool namesMeasures = false;
 };
 
-Expected<Options> parseOptions(int argc, char **argv);
+Error parseOptions(int argc, char **argv, Options &options);
 
 } // namespace gisel::compare
 

@@ -72,16 +72,17 @@ static bool isWorse(const MeasureInfo &info, const Figures &figures,
 
 void Judge::compareFigures(const Figures &before, const Figures &now,
                            bool areCosts, const Strings &row) {
+  double tolerance = options.tolerancePercent / 100;
   for (Measure measure : options.judgedMeasures) {
     const MeasureInfo &info = getInfo(measure);
     if (info.isCost() != areCosts)
       continue;
     if (std::min(before[measure].size(), now[measure].size()) > info.isTime())
       judged.insert(measure);
-    if (isWorse(info, now, before, options.tolerance))
+    if (isWorse(info, now, before, tolerance))
       add(row, info.title, formatNumber(before.getMedian(measure), 2),
           formatNumber(now.getMedian(measure), 2));
-    numBetter += isWorse(info, before, now, options.tolerance);
+    numBetter += isWorse(info, before, now, tolerance);
   }
 }
 
@@ -168,7 +169,7 @@ Expected<bool> compare::printRegressions(const Report &before,
     return llvm::createStringError(
         "the two reports share no file for one target");
   for (Measure measure : options.judgedMeasures)
-    if (options.namesMeasures && !judge.judged.count(measure))
+    if (!options.measureKeys.empty() && !judge.judged.count(measure))
       return llvm::createStringError(
           "the reports do not both have " + getInfo(measure).key +
           (getInfo(measure).isTime() ? ", with two repeats or more" : ""));

@@ -152,6 +152,7 @@ std::vector<Side> compare::getSides(const Toolchain &tools,
       side.command.push_back("-mcpu=" + target.cpu);
     if (!target.features.empty())
       side.command.push_back("-mattr=" + target.features);
+    side.command.push_back(std::string("-O") + options.optLevel.getValue());
     llvm::append_range(side.command, options.flags);
   }
   // gisel-opt takes the last of a flag that is given twice.

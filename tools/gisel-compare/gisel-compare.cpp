@@ -6,16 +6,18 @@
 
 using namespace gisel::compare;
 
-static Error run(const Options &options, bool &isWorse) {
-  return options.reports.empty() ? runComparison(options)
-                                 : runOnReports(options).moveInto(isWorse);
+static Error run(int argc, char **argv, bool &isWorse) {
+  Options options;
+  if (Error error = parseOptions(argc, argv, options))
+    return error;
+  return options.readsReports ? runOnReports(options).moveInto(isWorse)
+                              : runComparison(options);
 }
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
-  Expected<Options> options = parseOptions(argc, argv);
   bool isWorse = false;
-  Error error = options ? run(*options, isWorse) : options.takeError();
+  Error error = run(argc, argv, isWorse);
   if (!error)
     return isWorse ? 2 : 0;
   llvm::WithColor::error(llvm::errs(), "gisel-compare")
