@@ -36,7 +36,7 @@ Trial Bench::startTrial(const Compilation &object) {
 }
 
 Trial Bench::compile(const Side &side, StringRef input) {
-  return startTrial(run(side, input, side.objectFlag));
+  return startTrial(run(side, input, side.emit("obj")));
 }
 
 Stage Bench::locateFailure(const Side &side, StringRef input,
@@ -64,7 +64,7 @@ Ending Bench::validate(StringRef binary, bool hasEntryPoint) {
     return {};
   Strings command = {tools.spirvVal, launcher.store("module.spv", binary)};
   // Vulkan's own rules allow no libraries.
-  if (target.api == API::Vulkan && hasEntryPoint)
+  if (target.isVulkan() && hasEntryPoint)
     llvm::append_values(command, "--target-env",
                         StringRef(target.triple).contains("vulkan1.2")
                             ? "vulkan1.2"
@@ -77,10 +77,11 @@ Ending Bench::validate(StringRef binary, bool hasEntryPoint) {
 
 /// Adds the measures of the legal form to `listing`.
 void Bench::readLegalForm(const Side &side, StringRef input, Listing &listing) {
-  if (side.legalFlag.empty())
+  const Checkpoint &last = side.checkpoints.back();
+  if (last.stage != Stage::Legalizer)
     return;
   std::string countsPath = launcher.getFreshPath("rewrites.json");
-  Strings flags = {side.legalFlag};
+  Strings flags = {last.flag};
   if (side.isOurs)
     flags.push_back("--rewrite-counts=" + countsPath);
   Compilation legal = run(side, input, flags);
@@ -105,9 +106,9 @@ Check Bench::check(StringRef input, StringRef program) {
   std::string expectedPath = withExtension(input, "expected");
   if (!llvm::sys::fs::exists(expectedPath) || !llvm::sys::fs::exists(inPath))
     return {Verdict::Unchecked, "no .in and .expected files"};
-  const std::string &runner = target.api == API::AMDGPU   ? tools.giselRun
-                              : target.api == API::Vulkan ? tools.vulkanRunner
-                                                          : tools.openCLRunner;
+  const std::string &runner = !target.isSPIRV()   ? tools.giselRun
+                              : target.isVulkan() ? tools.vulkanRunner
+                                                  : tools.openCLRunner;
   if (runner.empty())
     return {Verdict::Unchecked, "no program to run it was found"};
 
@@ -139,7 +140,7 @@ Check Bench::check(StringRef input, StringRef program) {
 }
 
 Trial Bench::examine(const Side &side, StringRef input) {
-  Compilation object = run(side, input, side.objectFlag);
+  Compilation object = run(side, input, side.emit("obj"));
   Trial trial = startTrial(object);
   if (!trial.ending.compiled()) {
     if (trial.ending.stage == Stage::Unknown)
@@ -147,7 +148,7 @@ Trial Bench::examine(const Side &side, StringRef input) {
     return trial;
   }
 
-  std::string assembly = run(side, input, side.assemblyFlag).output;
+  std::string assembly = run(side, input, side.emit("asm")).output;
   if (target.isSPIRV()) {
     Ending validated =
         validate(object.output, StringRef(assembly).contains("OpEntryPoint "));
@@ -170,12 +171,12 @@ void Bench::time(ArrayRef<Side> sides, StringRef input, unsigned repeats,
       if (!trial.ending.compiled())
         continue;
       // The timers cost time themselves, so the total is taken without them.
-      Compilation plain = run(side, input, side.objectFlag);
+      Compilation plain = run(side, input, side.emit("obj"));
       if (!plain.ending.compiled())
         continue;
       trial.costs.add(Measure::TotalTime, plain.cpuMilliseconds);
       trial.costs.add(Measure::WallTime, plain.wallMilliseconds);
-      Compilation timed = run(side, input, {side.objectFlag, "-time-passes"});
+      Compilation timed = run(side, input, {side.emit("obj"), "-time-passes"});
       if (std::optional<double> time = parseTimers(timed.log, side.timers))
         trial.costs.add(Measure::LegalizerTime, *time);
     }

@@ -119,7 +119,6 @@ public:
     group.target = makePrintable(
         StringRef(target.triple + " " + target.cpu + " " + target.features)
             .rtrim());
-    group.isSPIRV = target.isSPIRV();
     for (const Side &side : sides)
       group.sides.push_back(
           {side.name, quoteCommand(side.command), side.isOurs});

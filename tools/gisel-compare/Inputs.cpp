@@ -56,7 +56,7 @@ static Expected<Target> findTarget(StringRef file, Target target,
   if (!options.triple.empty())
     target.triple = llvm::Triple::normalize(options.triple);
   if (!options.cpu.empty())
-    target = {API::AMDGPU, target.triple, options.cpu, /*features=*/""};
+    target = {target.triple, options.cpu, /*features=*/""};
   llvm::LLVMContext context;
   auto module = loadModule(file, target.triple, context);
   if (!module)
@@ -64,8 +64,7 @@ static Expected<Target> findTarget(StringRef file, Target target,
   llvm::Triple triple = target.triple.empty() ? (*module)->getTargetTriple()
                                               : llvm::Triple(target.triple);
   if (triple.isSPIRV())
-    return Target{triple.isSPIRVLogical() ? API::Vulkan : API::OpenCL,
-                  triple.str(), "", ""};
+    return Target{triple.str(), "", ""};
   if (!triple.isAMDGCN())
     return llvm::createStringError("'" + file + "': the triple '" +
                                    triple.str() +
@@ -75,8 +74,8 @@ static Expected<Target> findTarget(StringRef file, Target target,
   for (const llvm::Function &function : **module)
     if (cpu.empty())
       cpu = function.getFnAttribute("target-cpu").getValueAsString();
-  return Target{API::AMDGPU, triple.str(),
-                (cpu.empty() ? defaultCPU : cpu).str(), target.features};
+  return Target{triple.str(), (cpu.empty() ? defaultCPU : cpu).str(),
+                target.features};
 }
 
 static void addToGroup(std::vector<InputGroup> &groups, StringRef file,

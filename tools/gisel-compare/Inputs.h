@@ -4,19 +4,18 @@
 #define GISEL_TOOLS_GISEL_COMPARE_INPUTS_H
 
 #include "tools/gisel-compare/Options.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace gisel::compare {
 
-enum class API : uint8_t { AMDGPU, Vulkan, OpenCL };
-
 struct Target {
-  API api = API::AMDGPU;
   std::string triple;
   /// Empty for SPIR-V.
   std::string cpu;
   std::string features;
 
-  bool isSPIRV() const { return api != API::AMDGPU; }
+  bool isSPIRV() const { return llvm::Triple(triple).isSPIRV(); }
+  bool isVulkan() const { return llvm::Triple(triple).isSPIRVLogical(); }
 };
 
 /// The files of one folder that are for one target.

@@ -141,7 +141,6 @@ static Group readGroup(const Node &node) {
   Group group;
   group.folder = node["folder"].getText();
   group.target = node["target"].getText();
-  group.isSPIRV = StringRef(group.target).starts_with("spir");
   for (const Node &side : node["sides"].getElements())
     group.sides.push_back({side["name"].getText(), side["command"].getText(),
                            group.sides.empty() ||

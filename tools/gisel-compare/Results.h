@@ -203,10 +203,11 @@ struct SideRecord {
 struct Group {
   std::string folder;
   std::string target;
-  bool isSPIRV = false;
   std::vector<SideRecord> sides;
   std::vector<FileRecord> files;
   std::vector<Batch> batches;
+
+  bool isSPIRV() const { return StringRef(target).starts_with("spir"); }
 };
 
 struct ToolRecord {

@@ -151,7 +151,7 @@ std::vector<Ratio> compare::getRatios(const Group &group,
   std::vector<Ratio> ratios;
   for (const MeasureInfo &info : getMeasures()) {
     // These are gmir ops on one side, and MIR instructions on the other.
-    if (group.isSPIRV && !group.sides[peer].isOurs &&
+    if (group.isSPIRV() && !group.sides[peer].isOurs &&
         info.measure == Measure::LegalInstructions)
       continue;
     if (Ratio ratio = getRatio(info, pairs); ratio.pairs)

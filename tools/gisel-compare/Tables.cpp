@@ -61,7 +61,7 @@ static Table tabulateOutcomes(const Group &group) {
       row.push_back(utostr(counts.verdicts[verdict]));
     table.rows.push_back(row);
   }
-  table.title += group.isSPIRV
+  table.title += group.isSPIRV()
                      ? " (right: the file's binary, run on a driver)"
                      : " (right: the file's object, run by gisel-run)";
   return table;

@@ -37,13 +37,16 @@ struct Side {
   bool isOurs = false;
   /// The program, and the flags of all its runs.
   Strings command;
-  std::string objectFlag;
-  std::string assemblyFlag;
-  /// Stops after the legalizer. Empty if there is no form to print there.
-  std::string legalFlag;
+  /// In the order of the passes. One in `Stage::Legalizer` comes last, and
+  /// prints the legal form.
   std::vector<Checkpoint> checkpoints;
   /// The lines of -time-passes that make up its legalizer.
   std::vector<StringRef> timers;
+
+  /// The flag that asks for a file of the type "obj" or "asm".
+  std::string emit(const char *type) const {
+    return std::string(isOurs ? "--emit=" : "-filetype=") + type;
+  }
 };
 
 /// Ours, and then its peers: the variants, and LLVM's.
