@@ -24,18 +24,21 @@ std::map<std::string, Subjects> compare::getFamilies(const Group &group) {
   return families;
 }
 
-Tally compare::tally(const Subjects &subjects, size_t side) {
-  Tally counts;
-  for (const Subject *subject : subjects) {
-    const Result &result = subject->results[side];
-    if (!result.ending.compiled()) {
-      ++counts.failures[{result.ending.stage, result.ending.outcome}];
-      continue;
-    }
-    ++counts.compiled;
-    ++counts.verdicts[result.check.verdict];
+void Tally::add(const Group &group, size_t side) {
+  auto getCount = [&](const Subject &subject) -> Count & {
+    const Ending &ending = subject.results[side].ending;
+    return ending.compiled() ? compiled
+                             : failures[{ending.stage, ending.outcome}];
+  };
+  for (const FileRecord &file : group.files) {
+    ++all.files;
+    ++getCount(file).files;
+    all.functions += file.functions.size();
+    for (const FunctionRecord &function : file.functions)
+      ++getCount(function).functions;
+    if (const Result &result = file.results[side]; result.ending.compiled())
+      ++verdicts[result.check.verdict];
   }
-  return counts;
 }
 
 bool compare::bothCompile(const Subject &subject, size_t peer) {
@@ -43,10 +46,13 @@ bool compare::bothCompile(const Subject &subject, size_t peer) {
          subject.results[peer].ending.compiled();
 }
 
-size_t compare::countBothCompiled(const Subjects &subjects, size_t peer) {
-  return llvm::count_if(subjects, [&](const Subject *subject) {
-    return bothCompile(*subject, peer);
-  });
+std::vector<Pair> compare::getPairs(const Subjects &subjects, size_t peer) {
+  std::vector<Pair> pairs;
+  for (const Subject *subject : subjects)
+    if (bothCompile(*subject, peer))
+      pairs.push_back(
+          {subject, &subject->results.front(), &subject->results[peer]});
+  return pairs;
 }
 
 std::optional<double> compare::divide(std::optional<double> ours,
@@ -141,13 +147,8 @@ Ratio compare::getRatio(const MeasureInfo &info, ArrayRef<Pair> pairs) {
   return ratio;
 }
 
-std::vector<Ratio> compare::getRatios(const Group &group,
-                                      const Subjects &subjects, size_t peer) {
-  std::vector<Pair> pairs;
-  for (const Subject *subject : subjects)
-    if (bothCompile(*subject, peer))
-      pairs.push_back(
-          {subject, &subject->results.front(), &subject->results[peer]});
+std::vector<Ratio> compare::getRatios(const Group &group, ArrayRef<Pair> pairs,
+                                      size_t peer) {
   std::vector<Ratio> ratios;
   for (const MeasureInfo &info : getMeasures()) {
     // These are gmir ops on one side, and MIR instructions on the other.

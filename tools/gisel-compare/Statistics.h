@@ -21,14 +21,18 @@ std::map<std::string, Subjects> getFamilies(const Group &group);
 
 /// How one side fared.
 struct Tally {
-  size_t compiled = 0;
-  std::map<std::pair<Stage, Outcome>, size_t> failures;
+  struct Count {
+    size_t files = 0, functions = 0;
+  };
+  Count all, compiled;
+  std::map<std::pair<Stage, Outcome>, Count> failures;
+  /// Those of the files that compile.
   std::map<Verdict, size_t> verdicts;
+
+  void add(const Group &group, size_t side);
 };
-Tally tally(const Subjects &subjects, size_t side);
 
 bool bothCompile(const Subject &subject, size_t peer);
-size_t countBothCompiled(const Subjects &subjects, size_t peer);
 
 /// What two sides made of one file or function that both compile.
 struct Pair {
@@ -38,6 +42,8 @@ struct Pair {
   const Group *group = nullptr;
   const FileRecord *file = nullptr;
 };
+/// The first side and `peer`, on those of `subjects` that both compile.
+std::vector<Pair> getPairs(const Subjects &subjects, size_t peer);
 
 /// One of our sides against another side, over all groups that have both.
 struct Match {
@@ -65,7 +71,7 @@ struct Ratio {
 Ratio getRatio(const MeasureInfo &info, ArrayRef<Pair> pairs);
 
 /// One ratio for each measure that has any pairs.
-std::vector<Ratio> getRatios(const Group &group, const Subjects &subjects,
+std::vector<Ratio> getRatios(const Group &group, ArrayRef<Pair> pairs,
                              size_t peer);
 
 std::optional<double> divide(std::optional<double> ours,

@@ -1,6 +1,5 @@
 //===- Summary.cpp - The tables over all folders and targets --------------===//
 
-#include "tools/gisel-compare/Statistics.h"
 #include "tools/gisel-compare/Tables.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -11,35 +10,17 @@ using namespace gisel::compare;
 using llvm::utostr;
 
 static Table tabulateOutcomes(const Report &report) {
-  struct Counts {
-    size_t files = 0, compiledFiles = 0, functions = 0, compiledFunctions = 0,
-           right = 0, wrong = 0;
-  };
-  llvm::MapVector<StringRef, Counts> sides;
-  for (const Group &group : report.groups) {
-    auto [files, functions] = getPopulations(group);
-    for (auto [index, side] : llvm::enumerate(group.sides)) {
-      Counts &counts = sides[side.name];
-      Tally own = tally(files.subjects, index);
-      counts.files += files.subjects.size();
-      counts.compiledFiles += own.compiled;
-      counts.right += own.verdicts[Verdict::Right];
-      counts.wrong += own.verdicts[Verdict::Wrong];
-      counts.functions += functions.subjects.size();
-      counts.compiledFunctions += tally(functions.subjects, index).compiled;
-    }
-  }
+  llvm::MapVector<StringRef, Tally> sides;
+  for (const Group &group : report.groups)
+    for (auto [index, side] : llvm::enumerate(group.sides))
+      sides[side.name].add(group, index);
   Table table{"What each side compiles, and the files that were run",
               1,
               {"side", "files", "functions", "right", "wrong"},
-              {},
               "outcomes"};
-  for (const auto &[name, counts] : sides)
+  for (const auto &[name, tally] : sides)
     table.rows.push_back(
-        {name.str(),
-         utostr(counts.compiledFiles) + " of " + utostr(counts.files),
-         utostr(counts.compiledFunctions) + " of " + utostr(counts.functions),
-         utostr(counts.right), utostr(counts.wrong)});
+        formatOutcomes(name, tally, {Verdict::Right, Verdict::Wrong}));
   return table;
 }
 
@@ -74,7 +55,6 @@ static Table tabulateCode(ArrayRef<Match> matches) {
               "spills, the ratio of the sums",
               1,
               {"ratio", "functions"},
-              {},
               "code"};
   addRatios(matches, &Match::functions,
             {Measure::FinalInstructions, Measure::VGPRs, Measure::SGPRs,
@@ -88,7 +68,6 @@ static Table tabulateTimes(ArrayRef<Match> matches) {
               "with 95% confidence intervals",
               1,
               {"ratio", "files"},
-              {},
               "times"};
   addRatios(matches, &Match::files,
             {Measure::LegalizerTime, Measure::TotalTime}, table);
@@ -104,7 +83,6 @@ static Table tabulateGroups(const Report &report, ArrayRef<Match> matches) {
       "Final instructions by folder and target: geometric means over functions",
       3,
       {"folder", "target", "ratio", "functions", "mean"},
-      {},
       "folders"};
   if (report.groups.size() < 2)
     return table;
@@ -131,7 +109,6 @@ static Table tabulateDistribution(ArrayRef<Match> matches) {
   Table table{"Functions by their ratio of final instructions",
               1,
               {"ratio"},
-              {},
               "distribution"};
   for (double limit : limits)
     table.header.push_back("<" + formatNumber(limit, 2));
@@ -157,7 +134,6 @@ static Table tabulateWorst(const Report &report, ArrayRef<Match> matches) {
   Table table{"The functions with the worst ratios of final instructions",
               3,
               {"ratio", "file", "function", "first", "second", "value"},
-              {},
               "worst"};
   auto getValue = [](const Pair &pair) {
     return divide(getLength(pair.ours), getLength(pair.theirs));

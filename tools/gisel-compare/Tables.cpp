@@ -1,7 +1,6 @@
 //===- Tables.cpp - The summary, apart from any format --------------------===//
 
 #include "tools/gisel-compare/Tables.h"
-#include "tools/gisel-compare/Statistics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/ScopedPrinter.h"
@@ -33,6 +32,17 @@ std::string compare::formatInterval(std::optional<Interval> interval) {
                   : "";
 }
 
+Strings compare::formatOutcomes(StringRef side, Tally tally,
+                                ArrayRef<Verdict> verdicts) {
+  Strings row = {
+      side.str(),
+      utostr(tally.compiled.files) + " of " + utostr(tally.all.files),
+      utostr(tally.compiled.functions) + " of " + utostr(tally.all.functions)};
+  for (Verdict verdict : verdicts)
+    row.push_back(utostr(tally.verdicts[verdict]));
+  return row;
+}
+
 std::optional<double> Table::getBar(size_t column, StringRef cell) const {
   size_t count = 0;
   if (!longestBar || column < numTextColumns || !llvm::to_integer(cell, count))
@@ -45,21 +55,17 @@ std::string compare::getTitle(const Group &group) {
 }
 
 static Table tabulateOutcomes(const Group &group) {
-  auto [files, functions] = getPopulations(group);
   Table table{"Outcomes",
               1,
               {"side", "files compiled", "functions compiled", "right", "wrong",
                "did not run", "unchecked"}};
   for (auto [index, side] : llvm::enumerate(group.sides)) {
-    Strings row = {side.name};
-    for (const Subjects *subjects : {&files.subjects, &functions.subjects})
-      row.push_back(utostr(tally(*subjects, index).compiled) + " of " +
-                    utostr(subjects->size()));
-    Tally counts = tally(files.subjects, index);
-    for (Verdict verdict : {Verdict::Right, Verdict::Wrong, Verdict::DidNotRun,
-                            Verdict::Unchecked})
-      row.push_back(utostr(counts.verdicts[verdict]));
-    table.rows.push_back(row);
+    Tally tally;
+    tally.add(group, index);
+    table.rows.push_back(
+        formatOutcomes(side.name, tally,
+                       {Verdict::Right, Verdict::Wrong, Verdict::DidNotRun,
+                        Verdict::Unchecked}));
   }
   table.title += group.isSPIRV()
                      ? " (right: the file's binary, run on a driver)"
@@ -68,19 +74,15 @@ static Table tabulateOutcomes(const Group &group) {
 }
 
 static Table tabulateFailures(const Group &group) {
-  auto [files, functions] = getPopulations(group);
   Table table{
       "Failures", 3, {"side", "stage", "outcome", "files", "functions"}};
   for (auto [index, side] : llvm::enumerate(group.sides)) {
-    std::map<std::pair<Stage, Outcome>, std::pair<size_t, size_t>> counts;
-    for (auto [kind, count] : tally(files.subjects, index).failures)
-      counts[kind].first = count;
-    for (auto [kind, count] : tally(functions.subjects, index).failures)
-      counts[kind].second = count;
-    for (auto [kind, count] : counts)
+    Tally tally;
+    tally.add(group, index);
+    for (auto [kind, count] : tally.failures)
       table.rows.push_back({side.name, getName(kind.first).str(),
-                            getName(kind.second).str(), utostr(count.first),
-                            utostr(count.second)});
+                            getName(kind.second).str(), utostr(count.files),
+                            utostr(count.functions)});
   }
   return table;
 }
@@ -88,16 +90,16 @@ static Table tabulateFailures(const Group &group) {
 static Table tabulateRatios(const Group &group, const Population &population,
                             size_t peer) {
   const auto &[unit, subjects] = population;
+  std::vector<Pair> pairs = getPairs(subjects, peer);
   const std::string &peerName = group.sides[peer].name;
-  Table table{"Ours over " + peerName + ", on the " +
-                  utostr(countBothCompiled(subjects, peer)) + " of " +
-                  utostr(subjects.size()) + " " + unit.str() +
+  Table table{"Ours over " + peerName + ", on the " + utostr(pairs.size()) +
+                  " of " + utostr(subjects.size()) + " " + unit.str() +
                   " that both compile",
               2,
               {"measure", "pooling", "pairs", "geomean", "pooled", "ours",
                peerName, "ours worse", "95% interval"}};
   static constexpr const char *poolings[] = {"sum", "max", "min"};
-  for (const Ratio &ratio : getRatios(group, subjects, peer)) {
+  for (const Ratio &ratio : getRatios(group, pairs, peer)) {
     std::string mean = formatRatio(ratio.geometricMean);
     if (ratio.geometricMean && ratio.positivePairs != ratio.pairs)
       mean += " of " + utostr(ratio.positivePairs);
@@ -122,11 +124,11 @@ static Table tabulateFamilies(const Group &group) {
     Strings &row =
         table.rows.emplace_back(Strings{family, utostr(files.size())});
     for (size_t peer = 1; peer < group.sides.size(); ++peer) {
-      std::string &cell = row.emplace_back("-");
-      for (const Ratio &ratio : getRatios(group, files, peer))
-        if (ratio.info->measure == Measure::FinalInstructions)
-          cell = formatRatio(ratio.geometricMean) + " (" +
-                 utostr(ratio.positivePairs) + ")";
+      Ratio ratio =
+          getRatio(getInfo(Measure::FinalInstructions), getPairs(files, peer));
+      row.push_back(ratio.pairs ? formatRatio(ratio.geometricMean) + " (" +
+                                      utostr(ratio.positivePairs) + ")"
+                                : "-");
     }
   }
   return table;

@@ -3,7 +3,7 @@
 #ifndef GISEL_TOOLS_GISEL_COMPARE_TABLES_H
 #define GISEL_TOOLS_GISEL_COMPARE_TABLES_H
 
-#include "tools/gisel-compare/Results.h"
+#include "tools/gisel-compare/Statistics.h"
 
 namespace gisel::compare {
 
@@ -12,9 +12,9 @@ struct Table {
   /// The first columns hold words, and the rest numbers.
   size_t numTextColumns;
   Strings header;
-  std::vector<Strings> rows = {};
   /// The name by which a paper refers to it. Only those have one that it needs.
   StringRef label = {};
+  std::vector<Strings> rows = {};
   /// If not zero, the numbers are counts, and are drawn as bars. This is the
   /// largest.
   size_t longestBar = 0;
@@ -39,6 +39,8 @@ std::string formatNumber(std::optional<double> value, unsigned decimals);
 std::string formatRatio(std::optional<double> ratio);
 /// As `[low, high]`. Empty for none.
 std::string formatInterval(std::optional<Interval> interval);
+/// A row: how many files and functions compile, and the files of each verdict.
+Strings formatOutcomes(StringRef side, Tally tally, ArrayRef<Verdict> verdicts);
 
 } // namespace gisel::compare
 

@@ -1,6 +1,5 @@
 //===- WriteJSON.cpp - The stored form of a report ------------------------===//
 
-#include "tools/gisel-compare/Statistics.h"
 #include "tools/gisel-compare/Tables.h"
 #include "tools/gisel-compare/Writers.h"
 #include "llvm/Support/JSON.h"
@@ -132,10 +131,11 @@ private:
 
   void writeRatios(const Group &group, StringRef key, const Subjects &subjects,
                    size_t peer) {
+    std::vector<Pair> pairs = getPairs(subjects, peer);
     json.attributeObject(key, [&] {
       json.attribute("count", subjects.size());
-      json.attribute("both_compile", countBothCompiled(subjects, peer));
-      for (const Ratio &ratio : getRatios(group, subjects, peer))
+      json.attribute("both_compile", pairs.size());
+      for (const Ratio &ratio : getRatios(group, pairs, peer))
         json.attributeObject(ratio.info->key, [&] {
           json.attribute("pairs", ratio.pairs);
           writeNumber("geomean", ratio.geometricMean);
