@@ -2,10 +2,8 @@
 
 #include "tools/gisel-compare/Compare.h"
 #include "tools/gisel-compare/Cases.h"
-#include "tools/gisel-compare/ReadJSON.h"
-#include "tools/gisel-compare/Regressions.h"
+#include "tools/gisel-compare/Formats.h"
 #include "tools/gisel-compare/Statistics.h"
-#include "tools/gisel-compare/Writers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"

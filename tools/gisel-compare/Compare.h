@@ -15,6 +15,11 @@ Error runComparison(const Options &options);
 /// worse.
 Expected<bool> runOnReports(const Options &options);
 
+/// Prints what our sides do worse in `now` than in `before`, and gives whether
+/// there is any such thing. Reports that share no file are an error.
+Expected<bool> printRegressions(const Report &before, const Report &now,
+                                const Options &options, raw_ostream &os);
+
 } // namespace gisel::compare
 
 #endif // GISEL_TOOLS_GISEL_COMPARE_COMPARE_H

@@ -2,7 +2,6 @@
 
 #include "tools/gisel-compare/Inputs.h"
 #include "tools/gisel-compare/Modules.h"
-#include "tools/gisel-compare/RunLines.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"

@@ -18,6 +18,10 @@ struct Target {
   bool isVulkan() const { return llvm::Triple(triple).isSPIRVLogical(); }
 };
 
+/// What the chosen call of llc in the RUN lines of `text` says of its target.
+/// Calls for a target that we lack do not count.
+Target findRunLineTarget(StringRef text, RunLineChoice choice);
+
 /// The files of one folder that are for one target.
 struct InputGroup {
   std::string folder;

@@ -1,6 +1,6 @@
 //===- ReadJSON.cpp - Reads a stored report -------------------------------===//
 
-#include "tools/gisel-compare/ReadJSON.h"
+#include "tools/gisel-compare/Formats.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 

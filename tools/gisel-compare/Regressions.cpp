@@ -1,8 +1,8 @@
 //===- Regressions.cpp - What got worse between two reports ---------------===//
 
-#include "tools/gisel-compare/Regressions.h"
+#include "tools/gisel-compare/Compare.h"
+#include "tools/gisel-compare/Formats.h"
 #include "tools/gisel-compare/Tables.h"
-#include "tools/gisel-compare/Writers.h"
 #include "llvm/ADT/StringMap.h"
 #include <cmath>
 

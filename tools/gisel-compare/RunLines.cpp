@@ -1,8 +1,7 @@
 //===- RunLines.cpp - The targets that a lit test names -------------------===//
 
-#include "tools/gisel-compare/RunLines.h"
+#include "tools/gisel-compare/Inputs.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
 #include "llvm/TargetParser/TargetParser.h"
 

@@ -1,7 +1,7 @@
 //===- WriteCSV.cpp - A row for each result -------------------------------===//
 
+#include "tools/gisel-compare/Formats.h"
 #include "tools/gisel-compare/Tables.h"
-#include "tools/gisel-compare/Writers.h"
 
 using namespace gisel;
 using namespace gisel::compare;

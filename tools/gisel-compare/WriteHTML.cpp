@@ -1,7 +1,7 @@
 //===- WriteHTML.cpp - The self-contained page ----------------------------===//
 
+#include "tools/gisel-compare/Formats.h"
 #include "tools/gisel-compare/Tables.h"
-#include "tools/gisel-compare/Writers.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace gisel;

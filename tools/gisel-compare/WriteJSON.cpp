@@ -1,7 +1,7 @@
 //===- WriteJSON.cpp - The stored form of a report ------------------------===//
 
+#include "tools/gisel-compare/Formats.h"
 #include "tools/gisel-compare/Tables.h"
-#include "tools/gisel-compare/Writers.h"
 #include "llvm/Support/JSON.h"
 
 using namespace gisel;

@@ -1,7 +1,7 @@
 //===- WriteLaTeX.cpp - The tables for a paper ----------------------------===//
 
+#include "tools/gisel-compare/Formats.h"
 #include "tools/gisel-compare/Tables.h"
-#include "tools/gisel-compare/Writers.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace gisel;

@@ -1,7 +1,7 @@
 //===- WriteText.cpp - The tables for a terminal --------------------------===//
 
+#include "tools/gisel-compare/Formats.h"
 #include "tools/gisel-compare/Tables.h"
-#include "tools/gisel-compare/Writers.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/ScopedPrinter.h"
 #include <cmath>

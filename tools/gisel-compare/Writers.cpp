@@ -1,7 +1,7 @@
 //===- Writers.cpp - The files of a report --------------------------------===//
 
-#include "tools/gisel-compare/Writers.h"
 #include "mlir-gisel/support/Output.h"
+#include "tools/gisel-compare/Formats.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

@@ -1,7 +1,7 @@
-//===- Writers.h - The formats of a report ----------------------*- C++ -*-===//
+//===- Formats.h - The formats of a report ----------------------*- C++ -*-===//
 
-#ifndef GISEL_TOOLS_GISEL_COMPARE_WRITERS_H
-#define GISEL_TOOLS_GISEL_COMPARE_WRITERS_H
+#ifndef GISEL_TOOLS_GISEL_COMPARE_FORMATS_H
+#define GISEL_TOOLS_GISEL_COMPARE_FORMATS_H
 
 #include "tools/gisel-compare/Results.h"
 
@@ -19,6 +19,10 @@ void writeHTML(const Report &report, raw_ostream &os);
 /// The same JSON on one line, and with each function's code.
 void writeJSONForPage(const Report &report, raw_ostream &os);
 
+/// Reads what `writeJSON` of this or an earlier release wrote. An error names
+/// the file and the place in it.
+Expected<Report> readReport(StringRef path);
+
 /// Fails if `writeReports` is bound to, and changes nothing.
 Error checkOutputFolder(StringRef folder);
 
@@ -27,4 +31,4 @@ Error writeReports(const Report &report, StringRef folder);
 
 } // namespace gisel::compare
 
-#endif // GISEL_TOOLS_GISEL_COMPARE_WRITERS_H
+#endif // GISEL_TOOLS_GISEL_COMPARE_FORMATS_H
