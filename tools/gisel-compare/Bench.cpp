@@ -35,10 +35,6 @@ Trial Bench::startTrial(const Compilation &object) {
   return trial;
 }
 
-Trial Bench::compile(const Side &side, StringRef input) {
-  return startTrial(run(side, input, side.emit("obj")));
-}
-
 Stage Bench::locateFailure(const Side &side, StringRef input,
                            const Ending &ending) {
   for (const Checkpoint &checkpoint : side.checkpoints) {
@@ -163,8 +159,7 @@ Trial Bench::examine(const Side &side, StringRef input) {
   return trial;
 }
 
-void Bench::time(ArrayRef<Side> sides, StringRef input, unsigned repeats,
-                 llvm::MutableArrayRef<Trial> trials) {
+void Bench::time(StringRef input, unsigned repeats, Trials &trials) {
   // The sides take turns, so that a change in the machine's load hits them all.
   for (unsigned repeat = 0; repeat < repeats; ++repeat) {
     for (auto [side, trial] : llvm::zip_equal(sides, trials)) {
@@ -181,4 +176,20 @@ void Bench::time(ArrayRef<Side> sides, StringRef input, unsigned repeats,
         trial.costs.add(Measure::LegalizerTime, *time);
     }
   }
+}
+
+Trials Bench::compile(StringRef input, unsigned repeats) {
+  Trials trials;
+  for (const Side &side : sides)
+    trials.push_back(startTrial(run(side, input, side.emit("obj"))));
+  time(input, repeats, trials);
+  return trials;
+}
+
+Trials Bench::examine(StringRef input, unsigned repeats) {
+  Trials trials;
+  for (const Side &side : sides)
+    trials.push_back(examine(side, input));
+  time(input, repeats, trials);
+  return trials;
 }

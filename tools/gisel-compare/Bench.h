@@ -17,22 +17,24 @@ struct Trial {
   Listing listing;
 };
 
-/// Runs compilers for one target, one process at a time.
-class Bench {
-public:
-  Bench(Launcher &launcher, const Toolchain &tools, const Target &target,
-        unsigned timeoutSeconds)
-      : launcher(launcher), tools(tools), target(target),
-        timeoutSeconds(timeoutSeconds) {}
+/// One for each side.
+using Trials = std::vector<Trial>;
 
-  /// Compiles to an object file, and looks no further.
-  Trial compile(const Side &side, StringRef input);
+/// Runs the sides for one target, one process at a time.
+struct Bench {
+  Launcher &launcher;
+  const Options &options;
+  const Toolchain &tools;
+  const Target &target;
+  ArrayRef<Side> sides;
+  unsigned timeoutSeconds = options.timeoutSeconds;
+
+  /// Compiles to an object file, takes each time `repeats` times, and looks no
+  /// further.
+  Trials compile(StringRef input, unsigned repeats);
   /// Also finds the stage that fails, reads the code, and checks the result if
   /// there is a file of expected bytes beside `input`.
-  Trial examine(const Side &side, StringRef input);
-  /// Adds times to the trials that compiled. There is one for each side.
-  void time(ArrayRef<Side> sides, StringRef input, unsigned repeats,
-            llvm::MutableArrayRef<Trial> trials);
+  Trials examine(StringRef input, unsigned repeats);
 
 private:
   struct Compilation : Execution {
@@ -46,11 +48,9 @@ private:
   Ending validate(StringRef binary, bool hasEntryPoint);
   void readLegalForm(const Side &side, StringRef input, Listing &listing);
   Check check(StringRef input, StringRef program);
-
-  Launcher &launcher;
-  const Toolchain &tools;
-  const Target &target;
-  unsigned timeoutSeconds;
+  Trial examine(const Side &side, StringRef input);
+  /// Adds times to the trials that compiled.
+  void time(StringRef input, unsigned repeats, Trials &trials);
 };
 
 /// The kernel that a check runs.

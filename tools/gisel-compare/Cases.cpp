@@ -1,26 +1,11 @@
 //===- Cases.cpp - The results of a file and its functions ----------------===//
 
 #include "tools/gisel-compare/Cases.h"
-#include "tools/gisel-compare/Bench.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Path.h"
 
 using namespace gisel;
 using namespace gisel::compare;
-
-/// One for each side.
-using Trials = std::vector<Trial>;
-
-static Trials examineAll(const CaseRunner &runner, StringRef input,
-                         unsigned repeats) {
-  Bench bench(runner.launcher, runner.tools, runner.target,
-              runner.options.timeoutSeconds);
-  Trials trials;
-  for (const Side &side : runner.sides)
-    trials.push_back(bench.examine(side, input));
-  bench.time(runner.sides, input, repeats, trials);
-  return trials;
-}
 
 static Result summarize(const Trial &trial) {
   Result result{trial.ending, trial.check, trial.costs, {}};
@@ -57,10 +42,10 @@ static std::string getPrintableName(const llvm::Function &function) {
 }
 
 /// `whole` has the trials of the function's file.
-static FunctionRecord compareFunction(const CaseRunner &runner,
+static FunctionRecord compareFunction(Bench &bench,
                                       const llvm::Function &function,
                                       const Trials &whole, bool hasSiblings) {
-  const Options &options = runner.options;
+  const Options &options = bench.options;
   StringRef name = function.getName();
   FunctionRecord record;
   record.name = getPrintableName(function);
@@ -76,9 +61,8 @@ static FunctionRecord compareFunction(const CaseRunner &runner,
   Trials alone;
   if (record.isIsolated || timesAlone) {
     isolated = isolate(function);
-    alone = examineAll(runner,
-                       runner.launcher.store("function.ll", isolated.module),
-                       timesAlone ? options.repeats : 0);
+    alone = bench.examine(bench.launcher.store("function.ll", isolated.module),
+                          timesAlone ? options.repeats : 0);
   }
 
   for (auto [side, inFile] : llvm::enumerate(whole)) {
@@ -105,9 +89,9 @@ static FunctionRecord compareFunction(const CaseRunner &runner,
   return record;
 }
 
-Expected<FileRecord> CaseRunner::compareFile(StringRef path) {
+Expected<FileRecord> compare::compareFile(Bench bench, StringRef path) {
   llvm::LLVMContext context;
-  auto module = loadModule(path, target.triple, context);
+  auto module = loadModule(path, bench.target.triple, context);
   if (!module)
     return module.takeError();
 
@@ -116,7 +100,7 @@ Expected<FileRecord> CaseRunner::compareFile(StringRef path) {
   file.name = makePrintable(llvm::sys::path::filename(path));
   file.family = caseName.family;
   file.size = (*module)->getInstructionCount();
-  Trials whole = examineAll(*this, path, options.repeats);
+  Trials whole = bench.examine(path, bench.options.repeats);
   for (const Trial &trial : whole)
     file.results.push_back(summarize(trial));
 
@@ -124,10 +108,10 @@ Expected<FileRecord> CaseRunner::compareFile(StringRef path) {
       **module, [](llvm::Function &each) { return !each.isDeclaration(); });
   bool hasSiblings = llvm::hasNItemsOrMore(functions, 2);
   for (const llvm::Function &function : functions) {
-    if (!launcher.getFault().empty())
+    if (!bench.launcher.getFault().empty())
       break;
     FunctionRecord &record = file.functions.emplace_back(
-        compareFunction(*this, function, whole, hasSiblings));
+        compareFunction(bench, function, whole, hasSiblings));
     // The rest of a grid case only loads the operands and stores the result.
     record.operations = caseName.operation ? std::set{*caseName.operation}
                                            : collectOperations(function);
@@ -135,24 +119,23 @@ Expected<FileRecord> CaseRunner::compareFile(StringRef path) {
   return file;
 }
 
-Batch CaseRunner::compareBatch(ArrayRef<BatchMember> members, size_t peer) {
+Batch compare::compareBatch(Bench bench, ArrayRef<BatchMember> members,
+                            size_t peer) {
   Batch batch{peer, members.size(), {}, {}};
-  Expected<std::string> module = linkFiles(members, target.triple);
+  Expected<std::string> module = linkFiles(members, bench.target.triple);
   if (!module) {
     batch.ours.ending = batch.theirs.ending = {
         Outcome::Error, Stage::Unknown,
         makePrintable(llvm::toString(module.takeError()))};
     return batch;
   }
-  std::string input = launcher.store("batch.ll", *module);
+  std::string input = bench.launcher.store("batch.ll", *module);
   // It is as long as the files together, so it has their time limits together.
-  Bench bench(launcher, tools, target,
-              llvm::SaturatingMultiply<unsigned>(options.timeoutSeconds,
-                                                 members.size()));
-  Side pair[] = {sides.front(), sides[peer]};
-  Trial trials[] = {bench.compile(pair[0], input),
-                    bench.compile(pair[1], input)};
-  bench.time(pair, input, options.repeats, trials);
+  bench.timeoutSeconds =
+      llvm::SaturatingMultiply<unsigned>(bench.timeoutSeconds, members.size());
+  Side pair[] = {bench.sides.front(), bench.sides[peer]};
+  bench.sides = pair;
+  Trials trials = bench.compile(input, bench.options.repeats);
   batch.ours = summarize(trials[0]);
   batch.theirs = summarize(trials[1]);
   return batch;

@@ -3,23 +3,15 @@
 #ifndef GISEL_TOOLS_GISEL_COMPARE_CASES_H
 #define GISEL_TOOLS_GISEL_COMPARE_CASES_H
 
+#include "tools/gisel-compare/Bench.h"
 #include "tools/gisel-compare/Modules.h"
-#include "tools/gisel-compare/Toolchain.h"
 
 namespace gisel::compare {
 
-/// Compares the sides on the files of one group.
-struct CaseRunner {
-  Launcher &launcher;
-  const Options &options;
-  const Toolchain &tools;
-  const Target &target;
-  ArrayRef<Side> sides;
+Expected<FileRecord> compareFile(Bench bench, StringRef path);
 
-  Expected<FileRecord> compareFile(StringRef path);
-  /// Times ours and the side `peer` on all of `members` in one process.
-  Batch compareBatch(ArrayRef<BatchMember> members, size_t peer);
-};
+/// Times ours and the side `peer` on all of `members` in one process.
+Batch compareBatch(Bench bench, ArrayRef<BatchMember> members, size_t peer);
 
 } // namespace gisel::compare
 

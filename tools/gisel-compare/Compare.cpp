@@ -126,8 +126,7 @@ public:
   void addFileTasks(std::vector<Task> &tasks) {
     for (size_t index = 0; index < inputs.paths.size(); ++index)
       tasks.emplace_back([this, index](Launcher &launcher) {
-        return getRunner(launcher)
-            .compareFile(inputs.paths[index])
+        return compareFile(getBench(launcher), inputs.paths[index])
             .moveInto(group.files[index]);
       });
   }
@@ -144,14 +143,14 @@ public:
       size_t index = group.batches.size();
       group.batches.emplace_back();
       tasks.emplace_back([this, index, members, peer](Launcher &launcher) {
-        group.batches[index] = getRunner(launcher).compareBatch(members, peer);
+        group.batches[index] = compareBatch(getBench(launcher), members, peer);
         return Error::success();
       });
     }
   }
 
 private:
-  CaseRunner getRunner(Launcher &launcher) const {
+  Bench getBench(Launcher &launcher) const {
     return {launcher, options, tools, inputs.target, sides};
   }
 
