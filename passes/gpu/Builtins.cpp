@@ -1,11 +1,11 @@
 //===- Builtins.cpp - gpu and math ops as SPIR-V's built-ins --------------===//
 
-#include "passes/gpu/Builtins.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "passes/gpu/Lowering.h"
 
 using namespace mlir;
 using namespace mlir::gmir;

@@ -19,10 +19,8 @@
 #include "mlir/Dialect/Vector/Transforms/Passes.h"
 #include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
-#include "passes/gpu/Groups.h"
+#include "passes/gpu/Lowering.h"
 #include "passes/gpu/Passes.h"
-#include "passes/gpu/Platform.h"
-#include "passes/gpu/SmallFloats.h"
 
 namespace mlir::gmir {
 

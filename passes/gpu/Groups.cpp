@@ -1,6 +1,5 @@
 //===- Groups.cpp - The gpu ops of several invocations --------------------===//
 
-#include "passes/gpu/Groups.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/GPU/Utils/GPUUtils.h"
@@ -10,6 +9,7 @@
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
+#include "passes/gpu/Lowering.h"
 #include "llvm/Support/ScopedPrinter.h"
 #include "llvm/Support/xxhash.h"
 
@@ -35,11 +35,6 @@ Value gmir::callInstruction(OpBuilder &builder, Location loc, StringRef name,
     LLVM::LLVMFuncOp::create(builder, loc, symbol, type).setConvergent(true);
   }
   return LLVM::CallOp::create(builder, loc, type, symbol, operands).getResult();
-}
-
-/// `lane`, in the shape of `type`.
-static Type withElements(Type type, Type lane) {
-  return isa<VectorType>(type) ? cast<VectorType>(type).clone(lane) : lane;
 }
 
 namespace {

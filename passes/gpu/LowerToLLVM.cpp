@@ -18,8 +18,7 @@
 #include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
-#include "passes/gpu/Builtins.h"
-#include "passes/gpu/Groups.h"
+#include "passes/gpu/Lowering.h"
 #include "passes/gpu/Passes.h"
 
 namespace mlir::gmir {

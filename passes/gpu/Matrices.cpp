@@ -4,7 +4,7 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
 #include "mlir/IR/Matchers.h"
-#include "passes/gpu/Groups.h"
+#include "passes/gpu/Lowering.h"
 
 using namespace mlir;
 using namespace mlir::gmir;

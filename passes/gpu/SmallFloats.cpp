@@ -1,23 +1,19 @@
 //===- SmallFloats.cpp - Floats that LLVM has no arithmetic for -----------===//
 
-#include "passes/gpu/SmallFloats.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "passes/gpu/Lowering.h"
 
 using namespace mlir;
+using gmir::withElements;
 using Predicate = arith::CmpIPredicate;
 
 static bool isSmall(Type type) {
   auto lane = dyn_cast<FloatType>(getElementTypeOrSelf(type));
   return lane && lane.getWidth() <= 8 &&
          APFloat::semanticsHasSignedRepr(lane.getFloatSemantics());
-}
-
-static Type withLanes(Type type, Type lane) {
-  auto vector = dyn_cast<VectorType>(type);
-  return vector ? vector.clone(lane) : lane;
 }
 
 namespace {
@@ -59,8 +55,8 @@ public:
             Type wideType)
       : builder(loc, rewriter), smallType(smallType), wideType(wideType),
         small(smallType), wide(wideType),
-        smallBits(withLanes(smallType, builder.getIntegerType(small.width))),
-        wideBits(withLanes(wideType, builder.getIntegerType(wide.width))) {}
+        smallBits(withElements(smallType, builder.getIntegerType(small.width))),
+        wideBits(withElements(wideType, builder.getIntegerType(wide.width))) {}
 
   Value extend(Value value);
   Value truncate(Value value);
@@ -177,7 +173,7 @@ static LogicalResult expandExtension(arith::ExtFOp op,
   if (!isSmall(from))
     return failure();
   Value wide = Converter(rewriter, op.getLoc(), from,
-                         withLanes(from, rewriter.getF32Type()))
+                         withElements(from, rewriter.getF32Type()))
                    .extend(op.getIn());
   rewriter.replaceOp(op, castFloat(rewriter, op.getLoc(), wide, op.getType()));
   return success();
@@ -192,7 +188,7 @@ static LogicalResult expandTruncation(arith::TruncFOp op,
           arith::RoundingMode::to_nearest_even)
     return failure();
   if (width < 32)
-    wide = withLanes(wide, rewriter.getF32Type());
+    wide = withElements(wide, rewriter.getF32Type());
   rewriter.replaceOp(
       op, Converter(rewriter, op.getLoc(), op.getType(), wide)
               .truncate(castFloat(rewriter, op.getLoc(), op.getIn(), wide)));
@@ -203,7 +199,7 @@ static LogicalResult expandTruncation(arith::TruncFOp op,
 static LogicalResult expandFMA(math::FmaOp op, PatternRewriter &rewriter) {
   if (!isSmall(op.getType()))
     return failure();
-  Type wide = withLanes(op.getType(), rewriter.getF64Type());
+  Type wide = withElements(op.getType(), rewriter.getF64Type());
   SmallVector<Value> operands;
   for (Value operand : op->getOperands())
     operands.push_back(castFloat(rewriter, op.getLoc(), operand, wide));
@@ -232,7 +228,7 @@ struct ComputeInF32 : RewritePattern {
       bool isBFloats =
           isa<VectorType>(type) && getElementTypeOrSelf(type).isBF16();
       return isSmall(type) || (isBFloats && needsLibrary)
-                 ? withLanes(type, rewriter.getF32Type())
+                 ? withElements(type, rewriter.getF32Type())
                  : type;
     };
     auto stays = [&](Type type) { return promote(type) == type; };
