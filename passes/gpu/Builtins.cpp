@@ -6,26 +6,59 @@
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "passes/gpu/Lowering.h"
+#include "llvm/Support/ScopedPrinter.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
+
+static LLVM::LLVMFunctionType getSignature(OpBuilder &builder, Type result,
+                                           ValueRange operands) {
+  return LLVM::LLVMFunctionType::get(
+      result ? result : builder.getType<LLVM::LLVMVoidType>(),
+      llvm::to_vector(operands.getTypes()));
+}
+
+/// Declares `symbol` if it is new. `result` is null if there is none.
+static Value callExternal(OpBuilder &builder, Location loc, const Twine &symbol,
+                          Type result, ValueRange operands) {
+  LLVM::LLVMFunctionType type = getSignature(builder, result, operands);
+  std::string name = symbol.str();
+  auto module =
+      builder.getBlock()->getParent()->getParentOfType<gpu::GPUModuleOp>();
+  if (!module.lookupSymbol(name)) {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointToStart(module.getBody());
+    LLVM::LLVMFuncOp::create(builder, loc, name, type).setConvergent(true);
+  }
+  return LLVM::CallOp::create(builder, loc, type, name, operands).getResult();
+}
+
+Value gmir::callInstruction(OpBuilder &builder, Location loc, StringRef name,
+                            Type result, ValueRange operands) {
+  uint64_t hash = llvm::xxh3_64bits(
+      llvm::to_string(getSignature(builder, result, operands)));
+  return callExternal(builder, loc,
+                      "__spirv_" + name + "." + Twine::utohexstr(hash), result,
+                      operands);
+}
 
 namespace {
 class BuiltinCaller {
 public:
   BuiltinCaller(gpu::GPUModuleOp module, const Platform &platform)
-      : module(module), platform(platform), symbols(module),
+      : module(module), platform(platform),
         builder(module.getLoc(), module.getContext()) {}
 
   LogicalResult replace(Operation *op);
 
 private:
-  LLVM::CallOp call(StringRef symbol, Type result, ValueRange operands);
   /// `parameters` is their Itanium mangling.
-  LLVM::CallOp callOpenCL(StringRef name, StringRef parameters, Type result,
-                          Value operand) {
-    return call(("_Z" + Twine(name.size()) + name + parameters).str(), result,
-                operand);
+  Value callOpenCL(StringRef name, StringRef parameters, Type result,
+                   Value operand) {
+    return callExternal(builder, builder.getLoc(),
+                        "_Z" + Twine(name.size()) + name + parameters, result,
+                        operand);
   }
   Value read(StringRef intrinsic, gpu::Dimension dimension);
   FailureOr<Value> getWorkgroupSize(gpu::BlockDimOp op);
@@ -34,24 +67,9 @@ private:
 
   gpu::GPUModuleOp module;
   const Platform &platform;
-  SymbolTable symbols;
   ImplicitLocOpBuilder builder;
 };
 } // namespace
-
-LLVM::CallOp BuiltinCaller::call(StringRef symbol, Type result,
-                                 ValueRange operands) {
-  auto type =
-      LLVM::LLVMFunctionType::get(result, llvm::to_vector(operands.getTypes()));
-  if (!symbols.lookup(symbol)) {
-    OpBuilder::InsertionGuard guard(builder);
-    builder.setInsertionPointToStart(module.getBody());
-    auto func = LLVM::LLVMFuncOp::create(builder, symbol, type);
-    func.setConvergent(true);
-    symbols.insert(func);
-  }
-  return LLVM::CallOp::create(builder, type, symbol, operands);
-}
 
 Value BuiltinCaller::read(StringRef intrinsic, gpu::Dimension dimension) {
   Value number = LLVM::ConstantOp::create(builder, builder.getI32Type(),
@@ -83,13 +101,14 @@ FailureOr<Value> BuiltinCaller::getWorkgroupSize(gpu::BlockDimOp op) {
 void BuiltinCaller::synchronize() {
   if (platform.isOpenCL()) {
     constexpr int localAndGlobalFence = 3;
-    callOpenCL("barrier", "j", builder.getType<LLVM::LLVMVoidType>(),
+    callOpenCL("barrier", "j", /*result=*/{},
                LLVM::ConstantOp::create(builder, builder.getI32Type(),
                                         localAndGlobalFence));
     return;
   }
-  call("llvm.spv.buffer.barrier.with.group.sync",
-       builder.getType<LLVM::LLVMVoidType>(), {});
+  callExternal(builder, builder.getLoc(),
+               "llvm.spv.buffer.barrier.with.group.sync", /*result=*/{},
+               /*operands=*/{});
 }
 
 Value BuiltinCaller::callMath(StringRef name, Value operand) {
@@ -107,8 +126,7 @@ Value BuiltinCaller::callMath(StringRef name, Value operand) {
     return result;
   }
   if (type.isF32() || type.isF64())
-    return callOpenCL(name, type.isF32() ? "f" : "d", type, operand)
-        .getResult();
+    return callOpenCL(name, type.isF32() ? "f" : "d", type, operand);
   Value wide = arith::ExtFOp::create(builder, builder.getF32Type(), operand);
   return arith::TruncFOp::create(builder, type, callMath(name, wide));
 }

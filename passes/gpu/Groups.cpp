@@ -3,39 +3,17 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/GPU/Utils/GPUUtils.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "passes/gpu/Lowering.h"
-#include "llvm/Support/ScopedPrinter.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 using Kind = gpu::AllReduceOperation;
 using Predicate = arith::CmpIPredicate;
-
-Value gmir::callInstruction(OpBuilder &builder, Location loc, StringRef name,
-                            Type result, ValueRange operands) {
-  auto type = LLVM::LLVMFunctionType::get(
-      result ? result : builder.getType<LLVM::LLVMVoidType>(),
-      llvm::to_vector(operands.getTypes()));
-  std::string symbol =
-      ("__spirv_" + name + "." +
-       Twine::utohexstr(llvm::xxh3_64bits(llvm::to_string(type))))
-          .str();
-  auto module =
-      builder.getBlock()->getParent()->getParentOfType<gpu::GPUModuleOp>();
-  if (!module.lookupSymbol(symbol)) {
-    OpBuilder::InsertionGuard guard(builder);
-    builder.setInsertionPointToStart(module.getBody());
-    LLVM::LLVMFuncOp::create(builder, loc, symbol, type).setConvergent(true);
-  }
-  return LLVM::CallOp::create(builder, loc, type, symbol, operands).getResult();
-}
 
 namespace {
 class GroupBuilder : public ImplicitLocOpBuilder {

@@ -217,11 +217,7 @@ void ArgumentLowering::declarePushConstants(SymbolTable &symbols) {
 
 static bool isStatic(Type type) {
   auto memory = dyn_cast<MemRefType>(type);
-  if (!memory)
-    return true;
-  auto [strides, offset] = memory.getStridesAndOffset();
-  return memory.hasStaticShape() && ShapedType::isStatic(offset) &&
-         ShapedType::isStaticShape(strides);
+  return !memory || LLVMTypeConverter::canConvertToBarePtr(memory);
 }
 
 static bool canPass(Type type, const Platform &platform,
