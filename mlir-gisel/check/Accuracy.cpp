@@ -38,18 +38,23 @@ static bool roundsInAnyOrder(GenericOp op) {
   return isa<VecReduceFAddOp, VecReduceFMulOp>(op);
 }
 
+Bits gmir::fillLanes(Type type, function_ref<APInt(Type)> pick) {
+  Bits bits(APInt::getZero(getSizeInBits(type)));
+  for (unsigned at = 0; at < bits.size();
+       at += getSizeInBits(getLaneType(type)))
+    bits.insert(at, pick(getLaneType(type)));
+  return bits;
+}
+
 BitsList gmir::pickOperands(GenericOp op, std::mt19937_64 &random) {
   BitsList operands;
-  for (Type type : op->getOperandTypes()) {
-    Bits &bits = operands.emplace_back(APInt::getZero(getSizeInBits(type)));
-    Type lane = getLaneType(type);
-    for (unsigned at = 0; at < bits.size(); at += getSizeInBits(lane))
-      bits.insert(at,
-                  roundsInAnyOrder(op)
-                      ? encodeFloat(APFloat(static_cast<double>(random() % 3)),
-                                    lane, FloatModes::none)
-                      : pickLane(lane, isFloatOperand(op, type), random));
-  }
+  for (Type type : op->getOperandTypes())
+    operands.push_back(fillLanes(type, [&](Type lane) {
+      if (!roundsInAnyOrder(op))
+        return pickLane(lane, isFloatOperand(op, type), random);
+      return encodeFloat(APFloat(static_cast<double>(random() % 3)), lane,
+                         FloatModes::none);
+    }));
   return operands;
 }
 

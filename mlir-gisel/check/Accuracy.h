@@ -7,6 +7,9 @@
 
 namespace mlir::gmir {
 
+/// A value of `type`, with a call of `pick` for each lane, from the first on.
+Bits fillLanes(Type type, function_ref<APInt(Type lane)> pick);
+
 /// A lane that is often an edge case, or small, or a moderate float.
 APInt pickLane(Type type, bool isFloat, std::mt19937_64 &random);
 /// Such lanes for each operand of `op`.

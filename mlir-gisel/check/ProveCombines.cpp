@@ -52,23 +52,18 @@ void CombineProver::test(const Claim &claim, bool roundsOtherwise,
                          bool isFromFile) {
   bool hasFloats = llvm::any_of(claim.original, isFloatArithmetic);
   SmallVector<BitsList> inputs(isFromFile ? 4096 : 16);
-  for (BitsList &operands : inputs) {
-    for (Value input : claim.inputs) {
-      Type lane = getLaneType(input.getType());
-      bool isFloat = hasFloats && isFloatLike(lane);
-      Bits &bits =
-          operands.emplace_back(APInt::getZero(getSizeInBits(input.getType())));
-      for (unsigned at = 0; at < bits.size(); at += getSizeInBits(lane))
-        bits.insert(
-            at, !isFloat || !roundsOtherwise ? pickLane(lane, isFloat, random)
-                : isa<UIToFPOp>(*input.user_begin())
-                    ? APInt(getSizeInBits(lane), 4)
-                    : encodeFloat(
-                          APFloat((1 << random() % 3 * 2) *
-                                  (isFromFile && random() % 2 ? -1.0 : 1.0)),
-                          lane, FloatModes::none));
-    }
-  }
+  for (BitsList &operands : inputs)
+    for (Value input : claim.inputs)
+      operands.push_back(fillLanes(input.getType(), [&](Type lane) {
+        bool isFloat = hasFloats && isFloatLike(lane);
+        if (!isFloat || !roundsOtherwise)
+          return pickLane(lane, isFloat, random);
+        if (isa<UIToFPOp>(*input.user_begin()))
+          return APInt(getSizeInBits(lane), 4);
+        return encodeFloat(APFloat((1 << random() % 3 * 2) *
+                                   (isFromFile && random() % 2 ? -1.0 : 1.0)),
+                           lane, FloatModes::none);
+      }));
   if (isFromFile && claim.inputs.size() > 1 &&
       claim.inputs[0].getType() == claim.inputs[1].getType())
     for (size_t i = 0; i < inputs.size(); i += 16)
