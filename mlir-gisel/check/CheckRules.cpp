@@ -6,10 +6,11 @@
 #include "passes/legalize/RuleFile.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DataLayout.h"
-#include "llvm/Support/ScopedPrinter.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
+using llvm::formatv;
 
 namespace {
 struct Counts {
@@ -46,7 +47,7 @@ private:
   bool checkCreated(GenericOp op);
   /// What stops write-out from handling `type`; empty if nothing does.
   std::string findObstacle(Type type);
-  void checkClosure(Type type, const Twine &role);
+  void checkClosure(Type type, StringRef role);
 
   const Target &target;
   Counts &counts;
@@ -92,8 +93,7 @@ std::string RuleChecker::findObstacle(Type type) {
       return "write-out gives no such value";
     for (GenericOp op : expander.getCreated())
       if (!target.isLegal(Key::of(op)))
-        return "write-out needs " + llvm::to_string(Key::of(op)) +
-               ", which is illegal";
+        return formatv("write-out needs {0}, which is illegal", Key::of(op));
     return "";
   };
 
@@ -111,14 +111,14 @@ std::string RuleChecker::findObstacle(Type type) {
   return assemble(type, joined);
 }
 
-void RuleChecker::checkClosure(Type type, const Twine &role) {
+void RuleChecker::checkClosure(Type type, StringRef role) {
   if (!closed.insert(type).second)
     return;
   ++counts.types;
   if (std::string obstacle = findObstacle(type); !obstacle.empty())
     fail(Status::FaultyRule,
-         "closure: " + llvm::to_string(type) + ", " + role +
-             ", cannot be built and taken apart: " + obstacle);
+         formatv("closure: {0}, {1}, cannot be built and taken apart: {2}",
+                 type, role, obstacle));
 }
 
 void RuleChecker::checkLayout(Type type) {
@@ -128,17 +128,17 @@ void RuleChecker::checkLayout(Type type) {
     uint64_t covered = 0;
     for (const Part &part : layout) {
       if (!target.isHoldable(part.type))
-        return fail(Status::FaultyRule,
-                    "closure: " + llvm::to_string(part.type) + ", a part of " +
-                        llvm::to_string(type) + ", cannot pass through a phi");
+        return fail(
+            Status::FaultyRule,
+            formatv("closure: {0}, a part of {1}, cannot pass through a phi",
+                    part.type, type));
       checkClosure(part.type, "a part of a layout");
       if (part.offset == covered && part.length <= getSizeInBits(part.type))
         covered += part.length;
     }
     if (covered != getSizeInBits(type))
-      return fail(Status::FaultyRule, "closure: the parts of " +
-                                          llvm::to_string(type) +
-                                          " do not cover it");
+      return fail(Status::FaultyRule,
+                  formatv("closure: the parts of {0} do not cover it", type));
   }
 }
 
@@ -147,7 +147,7 @@ bool RuleChecker::checkCreated(GenericOp op) {
   if (succeeded(op->getName().verifyInvariants(op)))
     return true;
   fail(Status::FaultyRule,
-       "a rule creates an invalid " + llvm::to_string(Key::of(op)));
+       formatv("a rule creates an invalid {0}", Key::of(op)));
   return false;
 }
 
@@ -181,10 +181,9 @@ auto RuleChecker::expand(GenericOp op, const Key &key, const Action &action)
     if (target.getAction(own).needsRule()) {
       ++counts.descents;
       if (Rank rank = Rank::of(own, target.getWordBits()); !(rank < limit)) {
-        fail(Status::FaultyRule, "descent: " + llvm::to_string(own) +
-                                     " has the rank " + llvm::to_string(rank) +
-                                     ", which is not below " +
-                                     llvm::to_string(limit));
+        fail(Status::FaultyRule,
+             formatv("descent: {0} has the rank {1}, which is not below {2}",
+                     own, rank, limit));
         continue;
       }
     }
@@ -197,9 +196,9 @@ auto RuleChecker::expand(GenericOp op, const Key &key, const Action &action)
                     (op->getNumResults() == 0 && !key.memoryType);
     fate.excuse = inherits ? next.excuse : target.getExcuse(key);
     if (fate.excuse.empty())
-      fail(Status::MissingRule, "progress: a rule needs " +
-                                    llvm::to_string(own) +
-                                    ", which is refused: " + next.excuse);
+      fail(Status::MissingRule,
+           formatv("progress: a rule needs {0}, which is refused: {1}", own,
+                   next.excuse));
   }
   chain.pop_back();
   return fate;
@@ -219,9 +218,9 @@ auto RuleChecker::check(GenericOp op, const Key &key, bool isSample) -> Fate {
     fate.excuse = target.getExcuse(key);
     if (fate.excuse.empty() && isNew)
       fail(Status::MissingRule,
-           "progress: no rule legalizes " + llvm::to_string(key));
+           formatv("progress: no rule legalizes {0}", key));
   } else if (action.kind == Action::Legal && isNew) {
-    std::string role = "a type of the legal " + llvm::to_string(key);
+    std::string role = formatv("a type of the legal {0}", key);
     for (TypeRange types :
          {TypeRange(op->getResults()), TypeRange(op->getOperands())})
       for (Type type : types)

@@ -93,13 +93,14 @@ private:
   std::vector<Difference> differences;
 };
 
-/// Tries a claim on seeded operands.
 struct TestResult {
   unsigned numCompared = 0;
   /// Why it could not be tried, and the operands that refute it.
   std::string obstacle;
   std::string counterexample;
 };
+
+/// Tries a claim on these operands, or on seeded ones.
 TestResult test(const Claim &claim, ArrayRef<BitsList> inputs, uint64_t seed);
 TestResult test(const Claim &claim, unsigned numInputs, uint64_t seed);
 

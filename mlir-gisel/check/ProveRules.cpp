@@ -7,7 +7,6 @@
 #include "passes/legalize/RuleFile.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DataLayout.h"
-#include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
