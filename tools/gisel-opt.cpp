@@ -335,9 +335,6 @@ static Status checkTarget(const CheckFlags &checks, const CompileFlags &flags,
 /// As mlir-opt, which would however remove the output file on a failure.
 static Status runPasses(DialectRegistry &registry, StringRef inputPath,
                         StringRef outputPath) {
-  if (getKindByExtension(inputPath).value_or(InputKind::MLIR) !=
-      InputKind::MLIR)
-    return refuse("LLVM IR and MIR need --emit=gmir|legal|mir|asm|obj");
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   if (config.shouldShowDialects() || config.shouldListPasses())
     return failed(MlirOptMain(llvm::outs(), nullptr, registry, config))
@@ -406,8 +403,7 @@ static Status run(int argc, char **argv) {
       parseCLIOptions(argc, argv,
                       "Compiles LLVM IR, MIR or gmir for AMDGPU or SPIR-V.\n"
                       "Without --emit, it is mlir-opt with the gmir passes; "
-                      "--list-passes names "
-                      "them.\n");
+                      "--list-passes names them.\n");
 
   if (llvm::codegen::getMCPU() == "help")
     return listProcessors();
@@ -437,11 +433,12 @@ static Status run(int argc, char **argv) {
     return refuseAny(ofPasses, "has no effect on a compile", {"emit-bytecode"})
                ? Status::BadInput
                : compileFile(*flags, ofCompiler, inputPath, outputPath);
+  if (getKindByExtension(inputPath).value_or(InputKind::MLIR) !=
+      InputKind::MLIR)
+    return refuse("LLVM IR and MIR need --emit=gmir|legal|mir|asm|obj");
   if (flags->kind == InputKind::MLIR)
     llvm::erase(ofCompiler, &flags->kind);
-  if (getKindByExtension(inputPath).value_or(InputKind::MLIR) ==
-          InputKind::MLIR &&
-      refuseAny(ofCompiler, "needs --emit; a pass has options of its own"))
+  if (refuseAny(ofCompiler, "needs --emit; a pass has options of its own"))
     return Status::BadInput;
   return runPasses(registry, inputPath, outputPath);
 }
