@@ -4,7 +4,6 @@
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
 namespace guards = mlir::gmir::guards;
@@ -47,65 +46,47 @@ static MachineOperand *getClampedOperand(MachineInstr &instr,
              : nullptr;
 }
 
-bool guards::quietClampedValues(MachineFunction &function) {
-  MachineRegisterInfo &registers = function.getRegInfo();
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      MachineOperand *clamped = getClampedOperand(instr, registers);
-      if (!clamped || isKnownNeverSNaN(clamped->getReg(), registers))
-        continue;
-      MachineIRBuilder builder(*clamped->getParent());
-      Register value = clamped->getReg();
-      clamped->setReg(
-          builder.buildFCanonicalize(registers.getType(value), value)
-              .getReg(0));
-      changed = true;
-    }
-  }
-  return changed;
+bool guards::quietClampedValues(MachineInstr &instr) {
+  const MachineRegisterInfo &registers = instr.getMF()->getRegInfo();
+  MachineOperand *clamped = getClampedOperand(instr, registers);
+  if (!clamped || isKnownNeverSNaN(clamped->getReg(), registers))
+    return false;
+  MachineIRBuilder builder(*clamped->getParent());
+  Register value = clamped->getReg();
+  clamped->setReg(
+      builder.buildFCanonicalize(registers.getType(value), value).getReg(0));
+  return true;
 }
 
 /// The combiner that forms medians takes any copy of a bound that it finds,
 /// wherever that is. So each bound gets a constant that nothing else reads.
-bool guards::isolateBounds(MachineFunction &function) {
-  MachineRegisterInfo &registers = function.getRegInfo();
+bool guards::isolateBounds(MachineInstr &instr) {
+  using namespace TargetOpcode;
+  if (!isIEEEMinMax(instr) &&
+      !is_contained({G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_FMINNUM, G_FMAXNUM},
+                    instr.getOpcode()))
+    return false;
+  const MachineRegisterInfo &registers = instr.getMF()->getRegInfo();
+  MachineIRBuilder builder(instr);
   bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      using namespace TargetOpcode;
-      if (!isIEEEMinMax(instr) &&
-          !is_contained({G_SMIN, G_SMAX, G_UMIN, G_UMAX, G_FMINNUM, G_FMAXNUM},
-                        instr.getOpcode()))
-        continue;
-      for (MachineOperand &bound : instr.explicit_uses()) {
-        MachineIRBuilder builder(instr);
-        Register reg = bound.getReg();
-        LLT type = registers.getType(reg);
-        if (auto number = getFConstantVRegValWithLookThrough(reg, registers))
-          bound.setReg(builder.buildFConstant(type, number->Value).getReg(0));
-        else if (auto bits = getIConstantVRegValWithLookThrough(reg, registers))
-          bound.setReg(builder.buildConstant(type, bits->Value).getReg(0));
-        changed |= bound.getReg() != reg;
-      }
-    }
+  for (MachineOperand &bound : instr.explicit_uses()) {
+    Register reg = bound.getReg();
+    LLT type = registers.getType(reg);
+    if (auto number = getFConstantVRegValWithLookThrough(reg, registers))
+      bound.setReg(builder.buildFConstant(type, number->Value).getReg(0));
+    else if (auto bits = getIConstantVRegValWithLookThrough(reg, registers))
+      bound.setReg(builder.buildConstant(type, bits->Value).getReg(0));
+    changed |= bound.getReg() != reg;
   }
   return changed;
 }
 
-bool guards::lowerArithmeticFences(MachineFunction &function) {
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      auto *call = dyn_cast<GIntrinsic>(&instr);
-      if (!call || !call->is(Intrinsic::arithmetic_fence))
-        continue;
-      // Only a combiner looks through a freeze, and those have run.
-      instr.removeOperand(1);
-      instr.setDesc(
-          function.getSubtarget().getInstrInfo()->get(TargetOpcode::G_FREEZE));
-      changed = true;
-    }
-  }
-  return changed;
+bool guards::lowerArithmeticFences(MachineInstr &instr) {
+  auto *call = dyn_cast<GIntrinsic>(&instr);
+  if (!call || !call->is(Intrinsic::arithmetic_fence))
+    return false;
+  // Only a combiner looks through a freeze, and those have run.
+  instr.removeOperand(1);
+  setOpcode(instr, TargetOpcode::G_FREEZE);
+  return true;
 }

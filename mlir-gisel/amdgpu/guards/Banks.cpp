@@ -99,16 +99,12 @@ bool guards::bypassHalfRegisters(MachineFunction &function) {
   if (!function.getSubtarget().checkFeatures("+true16,+real-true16"))
     return false;
   HalfRegisterBypass bypass(function);
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : make_early_inc_range(block)) {
-      if (bypass.replace(instr)) {
-        instr.eraseFromParent();
-        changed = true;
-      }
-    }
-  }
-  return changed;
+  return repairEach(function, [&](MachineInstr &instr) {
+    if (!bypass.replace(instr))
+      return false;
+    instr.eraseFromParent();
+    return true;
+  });
 }
 
 /// A pattern that wants a half in a whole register then gets a copy, where it
@@ -120,37 +116,26 @@ bool guards::constrainTruncatedHalves(MachineFunction &function) {
   MachineRegisterInfo &registers = function.getRegInfo();
   const RegisterBank &vector = getBank(function, "VGPR");
   const TargetRegisterClass &halves = findVectorClass(subtarget, 16);
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      Register half =
-          isa<GTrunc>(instr) ? instr.getOperand(0).getReg() : Register();
-      if (registers.getType(half) != LLT::scalar(16) ||
-          registers.getRegBankOrNull(half) != &vector)
-        continue;
-      registers.setRegClass(half, &halves);
-      changed = true;
-    }
-  }
-  return changed;
+  return repairEach(function, [&](MachineInstr &instr) {
+    Register half =
+        isa<GTrunc>(instr) ? instr.getOperand(0).getReg() : Register();
+    if (registers.getType(half) != LLT::scalar(16) ||
+        registers.getRegBankOrNull(half) != &vector)
+      return false;
+    registers.setRegClass(half, &halves);
+    return true;
+  });
 }
 
 /// Register bank selection overwrites the bank of a lane that it inserts with
 /// selects, if that lane already has a register class.
-bool guards::copyInsertedLanes(MachineFunction &function) {
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      if (!isa<GInsertVectorElement>(instr))
-        continue;
-      MachineOperand &lane = instr.getOperand(2);
-      LLT type = function.getRegInfo().getType(lane.getReg());
-      lane.setReg(
-          MachineIRBuilder(instr).buildCopy(type, lane.getReg()).getReg(0));
-      changed = true;
-    }
-  }
-  return changed;
+bool guards::copyInsertedLanes(MachineInstr &instr) {
+  if (!isa<GInsertVectorElement>(instr))
+    return false;
+  MachineOperand &lane = instr.getOperand(2);
+  LLT type = instr.getMF()->getRegInfo().getType(lane.getReg());
+  lane.setReg(MachineIRBuilder(instr).buildCopy(type, lane.getReg()).getReg(0));
+  return true;
 }
 
 /// Once it has a register class, a scalar bool looks like the mask of a wave of
@@ -162,17 +147,13 @@ bool guards::forwardScalarBools(MachineFunction &function) {
     return registers.getType(operand.getReg()) == s1 &&
            registers.getRegBankOrNull(operand.getReg()) == &scalar;
   };
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : make_early_inc_range(block)) {
-      if ((!instr.isCopy() && !isa<GFreeze>(instr)) ||
-          !all_of(instr.operands(), isScalarBool))
-        continue;
-      auto [result, source] = instr.getFirst2Regs();
-      instr.eraseFromParent();
-      registers.replaceRegWith(result, source);
-      changed = true;
-    }
-  }
-  return changed;
+  return repairEach(function, [&](MachineInstr &instr) {
+    if ((!instr.isCopy() && !isa<GFreeze>(instr)) ||
+        !all_of(instr.operands(), isScalarBool))
+      return false;
+    auto [result, source] = instr.getFirst2Regs();
+    instr.eraseFromParent();
+    registers.replaceRegWith(result, source);
+    return true;
+  });
 }

@@ -169,17 +169,9 @@ bool guards::pinFreeValues(Function &function,
   return !free.empty();
 }
 
-bool guards::unpinFreeValues(Function &function) {
-  Constant *callee = getPinningCallee(function.getContext());
-  bool changed = false;
-  for (Instruction &instruction :
-       make_early_inc_range(instructions(function))) {
-    auto *pin = dyn_cast<CallInst>(&instruction);
-    if (!pin || pin->getCalledOperand() != callee)
-      continue;
-    pin->replaceAllUsesWith(pin->getArgOperand(0));
-    pin->eraseFromParent();
-    changed = true;
-  }
-  return changed;
+bool guards::unpinFreeValues(Instruction &instr) {
+  auto *pin = dyn_cast<CallInst>(&instr);
+  return pin &&
+         pin->getCalledOperand() == getPinningCallee(pin->getContext()) &&
+         replaceWith(*pin, pin->getArgOperand(0));
 }

@@ -2,7 +2,6 @@
 
 #include "mlir-gisel/amdgpu/guards/Repairs.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
@@ -90,16 +89,10 @@ static llvm::Value *soften(Instruction &op) {
   }
 }
 
-bool guards::softenLongFloats(Function &function) {
-  bool changed = false;
-  for (Instruction &op : make_early_inc_range(instructions(function))) {
-    if (llvm::Value *bits = soften(op)) {
-      op.replaceAllUsesWith(IRBuilder<>(&op).CreateBitCast(bits, op.getType()));
-      op.eraseFromParent();
-      changed = true;
-    }
-  }
-  return changed;
+bool guards::softenLongFloats(Instruction &instr) {
+  llvm::Value *bits = soften(instr);
+  return bits && replaceWith(instr, IRBuilder<>(&instr).CreateBitCast(
+                                        bits, instr.getType()));
 }
 
 /// An address space that AMDGPU does not define is global memory.
@@ -114,23 +107,19 @@ static bool makeGlobal(Use &address) {
   return true;
 }
 
-bool guards::accessAsGlobal(Function &function) {
-  bool changed = false;
-  for (Instruction &access : instructions(function)) {
-    if (isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(access))
-      changed |= makeGlobal(access.getOperandUse(isa<StoreInst>(access)));
-    auto *move = dyn_cast<MemIntrinsic>(&access);
-    if (!move || !count_if(move->args(), makeGlobal))
-      continue;
-    SmallVector<llvm::Type *> overloads = {move->getRawDest()->getType()};
-    if (auto *copy = dyn_cast<MemTransferInst>(move))
-      overloads.push_back(copy->getRawSource()->getType());
-    overloads.push_back(move->getLength()->getType());
-    move->setCalledFunction(Intrinsic::getOrInsertDeclaration(
-        function.getParent(), move->getIntrinsicID(), overloads));
-    changed = true;
-  }
-  return changed;
+bool guards::accessAsGlobal(Instruction &instr) {
+  if (isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instr))
+    return makeGlobal(instr.getOperandUse(isa<StoreInst>(instr)));
+  auto *move = dyn_cast<MemIntrinsic>(&instr);
+  if (!move || !count_if(move->args(), makeGlobal))
+    return false;
+  SmallVector<llvm::Type *> overloads = {move->getRawDest()->getType()};
+  if (auto *copy = dyn_cast<MemTransferInst>(move))
+    overloads.push_back(copy->getRawSource()->getType());
+  overloads.push_back(move->getLength()->getType());
+  move->setCalledFunction(Intrinsic::getOrInsertDeclaration(
+      move->getModule(), move->getIntrinsicID(), overloads));
+  return true;
 }
 
 /// GlobalISel's lowering of arguments knows a kernel by one convention only.

@@ -17,7 +17,6 @@
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace llvm;
@@ -258,7 +257,7 @@ void DivergenceLowering::mergeWays(const DivergentRegion &region, GPhi &phi) {
 
 /// With the ways merged, a phi of bools only picks a whole mask.
 void DivergenceLowering::selectBoolPhi(MachineInstr &phi) {
-  phi.setDesc(builder.getTII().get(TargetOpcode::PHI));
+  setOpcode(phi, TargetOpcode::PHI);
   for (unsigned index = 1; index < phi.getNumOperands(); index += 2) {
     moveToEnd(*phi.getOperand(index + 1).getMBB());
     phi.getOperand(index).setReg(buildMask(phi.getOperand(index).getReg()));
@@ -304,21 +303,4 @@ bool mlir::gmir::guards::lowerDivergence(MachineFunction &function) {
     return false;
   DivergenceLowering(function).run();
   return true;
-}
-
-constexpr StringLiteral linkageMarker = "gmir-linkage";
-
-bool mlir::gmir::guards::hideFromMachinePasses(Function &function) {
-  // They skip a function that is available externally.
-  function.addFnAttr(linkageMarker, std::to_string(function.getLinkage()));
-  function.setLinkage(GlobalValue::AvailableExternallyLinkage);
-  return false;
-}
-
-bool mlir::gmir::guards::showToMachinePasses(Function &function) {
-  function.setLinkage(static_cast<GlobalValue::LinkageTypes>(
-      function.getFnAttributeAsParsedInteger(linkageMarker,
-                                             function.getLinkage())));
-  function.removeFnAttr(linkageMarker);
-  return false;
 }

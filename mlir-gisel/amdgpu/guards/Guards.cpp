@@ -79,6 +79,9 @@ private:
   bool call(bool (*repair)(Function &), Function &function) {
     return repair(function);
   }
+  bool call(bool (*repair)(Instruction &), Function &function) {
+    return repairEach(function, repair);
+  }
   bool call(decltype(adaptIntrinsics) repair, Function &function) {
     auto *config = this->template getAnalysisIfAvailable<TargetPassConfig>();
     return repair(
@@ -106,8 +109,11 @@ struct ConstraintPass : GuardPass<FunctionPass, All> {
     GuardPass::getAnalysisUsage(usage);
   }
   bool runOnFunction(Function &function) override {
-    return meetScalarConstraints(
-        function, getAnalysis<UniformityInfoWrapperPass>().getUniformityInfo());
+    const UniformityInfo &uniformity =
+        getAnalysis<UniformityInfoWrapperPass>().getUniformityInfo();
+    return repairEach(function, [&](Instruction &instr) {
+      return meetScalarConstraints(instr, uniformity);
+    });
   }
 };
 
@@ -124,6 +130,9 @@ struct OnMIR : GuardPass<MachineFunctionPass, Kept> {
 private:
   bool call(bool (*repair)(MachineFunction &), MachineFunction &function) {
     return repair(function);
+  }
+  bool call(bool (*repair)(MachineInstr &), MachineFunction &function) {
+    return repairEach(function, repair);
   }
   bool call(decltype(liftDebugInstrs) repair, MachineFunction &function) {
     return repair(function,
@@ -157,6 +166,13 @@ struct Placement {
   Pass *(*create)();
   /// The pass behind it, if that is the one that it serves.
   StringLiteral before = "";
+};
+
+/// One of LLVM's passes whose work we do.
+struct ReplacedPass {
+  StringLiteral guard;
+  StringLiteral after;
+  StringLiteral name;
 };
 } // namespace
 
@@ -250,19 +266,27 @@ constexpr Placement placements[] = {
 };
 // clang-format on
 
-namespace {
-/// One of LLVM's passes whose work we do.
-struct ReplacedPass {
-  StringLiteral guard;
-  StringLiteral after;
-  StringLiteral name;
-};
-} // namespace
-
 constexpr ReplacedPass replacedPasses[] = {
     {"skipCombiners", "irtranslator", preCombiner},
     {"skipCombiners", "legalizer", postCombiner},
     {"lowerDivergence", postCombiner, divergence}};
+
+constexpr StringLiteral linkageMarker = "gmir-linkage";
+
+static bool hideFromMachinePasses(Function &function) {
+  // They skip a function that is available externally.
+  function.addFnAttr(linkageMarker, std::to_string(function.getLinkage()));
+  function.setLinkage(GlobalValue::AvailableExternallyLinkage);
+  return false;
+}
+
+static bool showToMachinePasses(Function &function) {
+  function.setLinkage(static_cast<GlobalValue::LinkageTypes>(
+      function.getFnAttributeAsParsedInteger(linkageMarker,
+                                             function.getLinkage())));
+  function.removeFnAttr(linkageMarker);
+  return false;
+}
 
 /// A plugin cannot remove a pass, but can hide each function from it.
 constexpr Placement hide = {"", "", create<OnIR<hideFromMachinePasses, All>>},

@@ -3,11 +3,9 @@
 #include "mlir-gisel/amdgpu/guards/Repairs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -112,8 +110,11 @@ respell(StringRef text, function_ref<std::string(unsigned, StringRef)> spell) {
 
 /// The assembly jumps to labels of its own instead, where it notes the number
 /// of the way in one more output. An ordinary branch then takes that way.
-static void lowerJumps(CallBrInst &call) {
-  InlineAsm *assembly = getAssembly(call);
+bool guards::lowerAssemblyJumps(Instruction &instr) {
+  InlineAsm *assembly = getAssembly(instr);
+  if (!assembly || !isa<CallBrInst>(instr))
+    return false;
+  auto &call = cast<CallBrInst>(instr);
   SmallVector<StringRef> constraints = getConstraints(call);
   unsigned way =
       count_if(constraints, [](StringRef own) { return own.starts_with("="); });
@@ -152,18 +153,7 @@ static void lowerJumps(CallBrInst &call) {
   SwitchInst *branch = builder.CreateSwitch(taken, ways.front());
   for (unsigned index : seq(1U, numWays))
     branch->addCase(builder.getInt32(index), ways[index]);
-}
-
-bool guards::lowerAssemblyJumps(Function &function) {
-  bool changed = false;
-  for (BasicBlock &block : function) {
-    auto *call = dyn_cast<CallBrInst>(block.getTerminator());
-    if (call && call->isInlineAsm()) {
-      lowerJumps(*call);
-      changed = true;
-    }
-  }
-  return changed;
+  return true;
 }
 
 //===----------------------------------------------------------------------===//
@@ -194,8 +184,12 @@ static void refuse(Use &operand) {
 
 /// A value that all lanes share may still be in a vector register. One that
 /// they do not share stays in one, as with SelectionDAG, if it has the choice.
-static bool meetConstraints(CallBase &call, const UniformityInfo &uniformity) {
-  InlineAsm *assembly = getAssembly(call);
+bool guards::meetScalarConstraints(Instruction &instr,
+                                   const UniformityInfo &uniformity) {
+  InlineAsm *assembly = getAssembly(instr);
+  if (!assembly)
+    return false;
+  auto &call = cast<CallBase>(instr);
   SmallVector<StringRef> constraints = getConstraints(call);
   IRBuilder<> builder(&call);
   bool changed = false;
@@ -260,18 +254,20 @@ static Constant *getImmediate(StringRef constraint, llvm::Value *operand) {
                                                      : bits.zextOrTrunc(64));
 }
 
-static bool retypeOperands(CallBase &call) {
+bool guards::retypeAssemblyOperands(Instruction &instr) {
+  InlineAsm *assembly = getAssembly(instr);
+  if (!assembly)
+    return false;
+  auto &call = cast<CallBase>(instr);
   const llvm::DataLayout &layout = call.getDataLayout();
   IRBuilder<> builder(&call);
-  InlineAsm *assembly = getAssembly(call);
   SmallVector<StringRef> constraints = getConstraints(call);
   Values inputs(call.args());
   for (auto [input, index] : zip_equal(inputs, findOperandConstraints(call))) {
     if (Constant *number = getImmediate(constraints[index], input))
       std::tie(input, constraints[index]) = std::pair(number, "i");
     else
-      input = guards::castBits(builder, input,
-                               getCarrier(input->getType(), layout));
+      input = castBits(builder, input, getCarrier(input->getType(), layout));
   }
   SmallVector<llvm::Type *> types = getOutputTypes(call),
                             carriers = map_to_vector(types, [&](auto *type) {
@@ -284,47 +280,23 @@ static bool retypeOperands(CallBase &call) {
   Values outputs = callAssembly(builder, call, assembly->getAsmString(), list,
                                 carriers, inputs);
   for (auto [output, type] : zip_equal(outputs, types))
-    output = guards::castBits(builder, output, type);
+    output = castBits(builder, output, type);
   replace(builder, call, outputs);
   return true;
 }
 
-bool guards::retypeAssemblyOperands(Function &function) {
-  bool changed = false;
-  for (Instruction &instruction : make_early_inc_range(instructions(function)))
-    if (getAssembly(instruction))
-      changed |= retypeOperands(cast<CallBase>(instruction));
-  return changed;
-}
-
-bool guards::meetScalarConstraints(Function &function,
-                                   const UniformityInfo &uniformity) {
-  bool changed = false;
-  for (Instruction &instruction : instructions(function))
-    if (getAssembly(instruction))
-      changed |= meetConstraints(cast<CallBase>(instruction), uniformity);
-  return changed;
-}
-
-bool guards::dropScalarReads(MachineFunction &function) {
-  MachineRegisterInfo &registers = function.getRegInfo();
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      auto *call = dyn_cast<GIntrinsic>(&instr);
-      if (!call || !call->is(Intrinsic::amdgcn_readfirstlane))
-        continue;
-      const MachineInstr *copy = registers.getVRegDef(call->getReg(2));
-      Register source =
-          copy->isFullCopy() ? copy->getOperand(1).getReg() : call->getReg(2);
-      if (!source.isVirtual() || isInVectorRegisters(function, source))
-        continue;
-      instr.removeOperand(2);
-      instr.getOperand(1).ChangeToRegister(source, /*isDef=*/false);
-      instr.setDesc(
-          function.getSubtarget().getInstrInfo()->get(TargetOpcode::COPY));
-      changed = true;
-    }
-  }
-  return changed;
+bool guards::dropScalarReads(MachineInstr &instr) {
+  auto *call = dyn_cast<GIntrinsic>(&instr);
+  if (!call || !call->is(Intrinsic::amdgcn_readfirstlane))
+    return false;
+  const MachineFunction &function = *instr.getMF();
+  const MachineInstr *copy = function.getRegInfo().getVRegDef(call->getReg(2));
+  Register source =
+      copy->isFullCopy() ? copy->getOperand(1).getReg() : call->getReg(2);
+  if (!source.isVirtual() || isInVectorRegisters(function, source))
+    return false;
+  instr.removeOperand(2);
+  instr.getOperand(1).ChangeToRegister(source, /*isDef=*/false);
+  setOpcode(instr, TargetOpcode::COPY);
+  return true;
 }

@@ -4,9 +4,7 @@
 #include "mlir-gisel/amdgpu/guards/Repairs.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
@@ -133,13 +131,12 @@ llvm::Value *Adapter::adapt() {
   case Intrinsic::amdgcn_flat_atomic_fmax_num:
   case Intrinsic::amdgcn_flat_atomic_fmin_num:
   case Intrinsic::amdgcn_global_atomic_fmax_num:
-  case Intrinsic::amdgcn_global_atomic_fmin_num: {
+  case Intrinsic::amdgcn_global_atomic_fmin_num:
     // The narrowest scope asks for nothing but the instruction.
     return CreateAtomicRMW(
         name.contains("fmax") ? AtomicRMWInst::FMax : AtomicRMWInst::FMin,
         call.getArgOperand(0), call.getArgOperand(1), MaybeAlign(),
         AtomicOrdering::Monotonic, SyncScope::SingleThread);
-  }
   case Intrinsic::amdgcn_s_setreg: {
     // The selector copies the field's number, which must be a signed half.
     auto *field = cast<ConstantInt>(call.getArgOperand(0));
@@ -154,19 +151,13 @@ llvm::Value *Adapter::adapt() {
 bool guards::adaptIntrinsics(Function &function,
                              const TargetSubtargetInfo &subtarget) {
   unsigned waveSize = subtarget.checkFeatures("+wavefrontsize32") ? 32 : 64;
-  bool changed = false;
-  for (Instruction &instruction :
-       make_early_inc_range(instructions(function))) {
-    auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  return repairEach(function, [&](Instruction &instr) {
+    auto *call = dyn_cast<IntrinsicInst>(&instr);
     if (!call || !Intrinsic::isTargetIntrinsic(call->getIntrinsicID()))
-      continue;
-    if (llvm::Value *replacement = Adapter(*call, waveSize).adapt()) {
-      call->replaceAllUsesWith(replacement);
-      call->eraseFromParent();
-      changed = true;
-    }
-  }
-  return changed;
+      return false;
+    llvm::Value *replacement = Adapter(*call, waveSize).adapt();
+    return replaceWith(instr, replacement);
+  });
 }
 
 /// Register bank selection leaves a uniform address in local memory in a scalar
@@ -175,44 +166,35 @@ bool guards::moveAsyncOperands(MachineFunction &function) {
   if (!function.getSubtarget().checkFeatures("+gfx1250-insts"))
     return false;
   MachineRegisterInfo &registers = function.getRegInfo();
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      auto *call = dyn_cast<GIntrinsic>(&instr);
-      if (!call || call->getNumExplicitDefs() ||
-          !Intrinsic::getBaseName(call->getIntrinsicID()).contains(".async."))
+  return repairEach(function, [&](MachineInstr &instr) {
+    auto *call = dyn_cast<GIntrinsic>(&instr);
+    if (!call || call->getNumExplicitDefs() ||
+        !Intrinsic::getBaseName(call->getIntrinsicID()).contains(".async."))
+      return false;
+    bool changed = false;
+    for (MachineOperand &use : instr.all_uses()) {
+      LLT type = registers.getType(use.getReg());
+      if (type != LLT::pointer(AMDGPUAS::LOCAL_ADDRESS, 32))
         continue;
-      for (MachineOperand &use : instr.all_uses()) {
-        LLT type = registers.getType(use.getReg());
-        if (type != LLT::pointer(AMDGPUAS::LOCAL_ADDRESS, 32))
-          continue;
-        Register copy =
-            registers.createVirtualRegister({&getBank(function, "VGPR"), type});
-        use.setReg(MachineIRBuilder(instr).buildCopy(copy, use).getReg(0));
-        changed = true;
-      }
+      Register copy =
+          registers.createVirtualRegister({&getBank(function, "VGPR"), type});
+      use.setReg(MachineIRBuilder(instr).buildCopy(copy, use).getReg(0));
+      changed = true;
     }
-  }
-  return changed;
+    return changed;
+  });
 }
 
 /// The selector takes a buffer's sum of bfloats for one of halves. The type of
 /// the memory operand tells them apart.
-bool guards::correctBufferSums(MachineFunction &function) {
-  const TargetSubtargetInfo &subtarget = function.getSubtarget();
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      if (!instr.hasOneMemOperand() ||
-          instr.memoperands().front()->getMemoryType() != bfloatPairInMemory)
-        continue;
-      auto [front, back] = getName(instr).split("_PK_ADD_F16_");
-      if (back.empty())
-        continue;
-      instr.setDesc(subtarget.getInstrInfo()->get(
-          findOpcode(subtarget, front + "_PK_ADD_BF16_" + back)));
-      changed = true;
-    }
-  }
-  return changed;
+bool guards::correctBufferSums(MachineInstr &instr) {
+  if (!instr.hasOneMemOperand() ||
+      instr.memoperands().front()->getMemoryType() != bfloatPairInMemory)
+    return false;
+  auto [front, back] = getName(instr).split("_PK_ADD_F16_");
+  if (back.empty())
+    return false;
+  setOpcode(instr, findOpcode(instr.getMF()->getSubtarget(),
+                              front + "_PK_ADD_BF16_" + back));
+  return true;
 }

@@ -4,10 +4,7 @@
 #include "llvm/CodeGen/GlobalISel/GISelValueTracking.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
-#include "llvm/CodeGen/TargetRegisterInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
 using namespace mlir::gmir;
@@ -60,18 +57,10 @@ static bool markStackOffset(MachineInstr &sum,
   return true;
 }
 
-bool guards::exposeFolds(MachineFunction &function) {
-  MachineRegisterInfo &registers = function.getRegInfo();
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      if (is_contained(
-              {TargetOpcode::G_SHL, TargetOpcode::G_LSHR, TargetOpcode::G_ASHR},
-              instr.getOpcode()))
-        changed |= dropShiftMask(instr, registers);
-      else if (isa<GPtrAdd>(instr))
-        changed |= markStackOffset(instr, registers);
-    }
-  }
-  return changed;
+bool guards::exposeFolds(MachineInstr &instr) {
+  using namespace TargetOpcode;
+  MachineRegisterInfo &registers = instr.getMF()->getRegInfo();
+  if (is_contained({G_SHL, G_LSHR, G_ASHR}, instr.getOpcode()))
+    return dropShiftMask(instr, registers);
+  return isa<GPtrAdd>(instr) && markStackOffset(instr, registers);
 }

@@ -3,7 +3,6 @@
 #include "mlir-gisel/amdgpu/guards/Repairs.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
 namespace guards = mlir::gmir::guards;
@@ -47,33 +46,27 @@ static std::optional<int32_t> getWord(const MachineOperand &operand,
   return source->getImm() >> offset;
 }
 
-bool guards::foldOrWithOnes(MachineFunction &function) {
-  MachineRegisterInfo &registers = function.getRegInfo();
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      if (!instr.isCommutable() ||
-          !is_contained({"V_OR_B32_e32", "V_OR_B32_e64", "S_OR_B32"},
-                        getName(instr)))
-        continue;
-      // The fault keeps the wrong operand, so both become the constant.
-      MachineOperand &x = instr.getOperand(1), &y = instr.getOperand(2);
-      bool isFirst = getWord(x, registers) == -1;
-      if (isFirst == (getWord(y, registers) == -1))
-        continue;
-      const MachineOperand &ones = isFirst ? x : y;
-      MachineOperand &other = isFirst ? y : x;
-      if (ones.isImm()) {
-        other.ChangeToImmediate(-1);
-      } else {
-        other.ChangeToRegister(ones.getReg(), /*isDef=*/false);
-        other.setSubReg(ones.getSubReg());
-        registers.clearKillFlags(ones.getReg());
-      }
-      changed = true;
-    }
+bool guards::foldOrWithOnes(MachineInstr &instr) {
+  if (!instr.isCommutable() ||
+      !is_contained({"V_OR_B32_e32", "V_OR_B32_e64", "S_OR_B32"},
+                    getName(instr)))
+    return false;
+  const MachineRegisterInfo &registers = instr.getMF()->getRegInfo();
+  // The fault keeps the wrong operand, so both become the constant.
+  MachineOperand &x = instr.getOperand(1), &y = instr.getOperand(2);
+  bool isFirst = getWord(x, registers) == -1;
+  if (isFirst == (getWord(y, registers) == -1))
+    return false;
+  const MachineOperand &ones = isFirst ? x : y;
+  MachineOperand &other = isFirst ? y : x;
+  if (ones.isImm()) {
+    other.ChangeToImmediate(-1);
+  } else {
+    other.ChangeToRegister(ones.getReg(), /*isDef=*/false);
+    other.setSubReg(ones.getSubReg());
+    registers.clearKillFlags(ones.getReg());
   }
-  return changed;
+  return true;
 }
 
 /// Whether `instr` may take a byte or a half out of a register.
@@ -98,27 +91,25 @@ bool guards::separateSelections(MachineFunction &function) {
   if (!subtarget.checkFeatures("+sdwa"))
     return false;
   MachineRegisterInfo &registers = function.getRegInfo();
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &outer : block) {
-      if (!selectsPart(outer, registers))
+  return repairEach(function, [&](MachineInstr &outer) {
+    if (!selectsPart(outer, registers))
+      return false;
+    bool changed = false;
+    for (MachineOperand &use : outer.explicit_uses()) {
+      const MachineInstr *inner = use.isReg() && use.getReg().isVirtual()
+                                      ? registers.getVRegDef(use.getReg())
+                                      : nullptr;
+      if (!inner || !selectsPart(*inner, registers))
         continue;
-      for (MachineOperand &use : outer.explicit_uses()) {
-        const MachineInstr *inner = use.isReg() && use.getReg().isVirtual()
-                                        ? registers.getVRegDef(use.getReg())
-                                        : nullptr;
-        if (!inner || !selectsPart(*inner, registers))
-          continue;
-        Register copy = registers.cloneVirtualRegister(use.getReg());
-        BuildMI(block, outer, outer.getDebugLoc(),
-                subtarget.getInstrInfo()->get(TargetOpcode::COPY), copy)
-            .addReg(use.getReg());
-        use.setReg(copy);
-        changed = true;
-      }
+      Register copy = registers.cloneVirtualRegister(use.getReg());
+      BuildMI(*outer.getParent(), outer, outer.getDebugLoc(),
+              subtarget.getInstrInfo()->get(TargetOpcode::COPY), copy)
+          .addReg(use.getReg());
+      use.setReg(copy);
+      changed = true;
     }
-  }
-  return changed;
+    return changed;
+  });
 }
 
 /// On gfx908, the folding of a phi into accumulators writes a scalar input that
@@ -154,39 +145,35 @@ bool guards::copyScalarPhiInputs(MachineFunction &function) {
 
 /// To fold a modifier, the selector looks through the copy into a vector
 /// register. For halves it does not count the scalars that it then reads.
-bool guards::limitScalarSources(MachineFunction &function) {
+bool guards::limitScalarSources(MachineInstr &instr) {
+  if (!isTargetSpecificOpcode(instr.getOpcode()))
+    return false;
+  MachineFunction &function = *instr.getMF();
   const TargetSubtargetInfo &subtarget = function.getSubtarget();
   const TargetInstrInfo &info = *subtarget.getInstrInfo();
-  MachineRegisterInfo &registers = function.getRegInfo();
-  auto readsTooMany = [&](const MachineInstr &instr) {
+  auto readsTooMany = [&] {
     StringRef problem;
     return !info.verifyInstruction(instr, problem) &&
            problem.contains("constant bus");
   };
   bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      for (unsigned i = 2; i < instr.getNumExplicitOperands(); ++i) {
-        MachineOperand &modifiers = instr.getOperand(i - 1),
-                       &source = instr.getOperand(i);
-        if (!isTargetSpecificOpcode(instr.getOpcode()) || !modifiers.isImm() ||
-            !modifiers.getImm() || !source.isReg() ||
-            !source.getReg().isVirtual() ||
-            isInVectorRegisters(function, source.getReg()) ||
-            !readsTooMany(instr))
-          continue;
-        unsigned bits = subtarget.getRegisterInfo()->getRegSizeInBits(
-            *info.getRegClass(instr.getDesc(), i));
-        Register copy = registers.createVirtualRegister(
-            &mlir::gmir::names::findVectorClass(subtarget, bits));
-        BuildMI(block, instr, instr.getDebugLoc(), info.get(TargetOpcode::COPY),
-                copy)
-            .add(source);
-        source.setReg(copy);
-        source.setSubReg(0);
-        changed = true;
-      }
-    }
+  for (unsigned i = 2; i < instr.getNumExplicitOperands(); ++i) {
+    MachineOperand &modifiers = instr.getOperand(i - 1),
+                   &source = instr.getOperand(i);
+    if (!modifiers.isImm() || !modifiers.getImm() || !source.isReg() ||
+        !source.getReg().isVirtual() ||
+        isInVectorRegisters(function, source.getReg()) || !readsTooMany())
+      continue;
+    unsigned bits = subtarget.getRegisterInfo()->getRegSizeInBits(
+        *info.getRegClass(instr.getDesc(), i));
+    Register copy = function.getRegInfo().createVirtualRegister(
+        &findVectorClass(subtarget, bits));
+    BuildMI(*instr.getParent(), instr, instr.getDebugLoc(),
+            info.get(TargetOpcode::COPY), copy)
+        .add(source);
+    source.setReg(copy);
+    source.setSubReg(0);
+    changed = true;
   }
   return changed;
 }

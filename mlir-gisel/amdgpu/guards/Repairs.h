@@ -1,7 +1,8 @@
 //===- Repairs.h - What the guards do ---------------------------*- C++ -*-===//
 //
 // Each repair returns whether it changed anything that an analysis sees.
-// Guards.cpp says where it runs.
+// Guards.cpp says where it runs. One that takes an instruction runs on each of
+// a function's in turn.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,7 +11,7 @@
 
 #include "mlir-gisel/amdgpu/names/Names.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
-#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 
 namespace llvm {
 class IRBuilderBase;
@@ -51,38 +52,36 @@ bool stopSkipping(llvm::Function &function);
 
 // For what only SelectionDAG takes.
 bool unifyKernels(llvm::Function &function);
-bool softenLongFloats(llvm::Function &function);
-bool accessAsGlobal(llvm::Function &function);
+bool softenLongFloats(llvm::Instruction &instr);
+bool accessAsGlobal(llvm::Instruction &instr);
 bool adaptIntrinsics(llvm::Function &function,
                      const llvm::TargetSubtargetInfo &subtarget);
 bool moveAsyncOperands(llvm::MachineFunction &function);
-bool correctBufferSums(llvm::MachineFunction &function);
+bool correctBufferSums(llvm::MachineInstr &instr);
 /// The type by which `correctBufferSums` knows a sum of bfloats.
 constexpr llvm::LLT bfloatPairInMemory = llvm::LLT::fixed_vector(4, 8);
-bool lowerAssemblyJumps(llvm::Function &function);
-bool retypeAssemblyOperands(llvm::Function &function);
-bool meetScalarConstraints(llvm::Function &function,
+bool lowerAssemblyJumps(llvm::Instruction &instr);
+bool retypeAssemblyOperands(llvm::Instruction &instr);
+bool meetScalarConstraints(llvm::Instruction &instr,
                            const llvm::UniformityInfo &uniformity);
-/// Removes each read of the first lane from a value that is scalar already.
-bool dropScalarReads(llvm::MachineFunction &function);
+/// Removes a read of the first lane from a value that is scalar already.
+bool dropScalarReads(llvm::MachineInstr &instr);
 
 // Around the structurizer.
 bool makeReducible(llvm::Function &function);
 bool pinFreeValues(llvm::Function &function,
                    const llvm::TargetTransformInfo &costs);
-bool unpinFreeValues(llvm::Function &function);
+bool unpinFreeValues(llvm::Instruction &instr);
 bool separateLoops(llvm::Function &function);
 bool checkControlFlow(llvm::Function &function);
 
 // Before register bank selection.
 bool forgetOrigin(llvm::MachineFunction &function);
-bool hideFromMachinePasses(llvm::Function &function);
-bool showToMachinePasses(llvm::Function &function);
 bool lowerDivergence(llvm::MachineFunction &function);
-bool lowerArithmeticFences(llvm::MachineFunction &function);
-bool quietClampedValues(llvm::MachineFunction &function);
-bool isolateBounds(llvm::MachineFunction &function);
-bool copyInsertedLanes(llvm::MachineFunction &function);
+bool lowerArithmeticFences(llvm::MachineInstr &instr);
+bool quietClampedValues(llvm::MachineInstr &instr);
+bool isolateBounds(llvm::MachineInstr &instr);
+bool copyInsertedLanes(llvm::MachineInstr &instr);
 
 // Around register bank selection.
 bool hideDebugRegisters(llvm::MachineFunction &function);
@@ -92,14 +91,14 @@ bool restoreDebugRegisters(llvm::MachineFunction &function);
 bool forwardScalarBools(llvm::MachineFunction &function);
 bool bypassHalfRegisters(llvm::MachineFunction &function);
 bool constrainTruncatedHalves(llvm::MachineFunction &function);
-bool exposeFolds(llvm::MachineFunction &function);
+bool exposeFolds(llvm::MachineInstr &instr);
 
 // After instruction selection.
 bool forgetErasedRegisters(llvm::MachineFunction &function);
-bool doublePairIndices(llvm::MachineFunction &function);
-bool limitScalarSources(llvm::MachineFunction &function);
+bool doublePairIndices(llvm::MachineInstr &instr);
+bool limitScalarSources(llvm::MachineInstr &instr);
 bool copyScalarPhiInputs(llvm::MachineFunction &function);
-bool foldOrWithOnes(llvm::MachineFunction &function);
+bool foldOrWithOnes(llvm::MachineInstr &instr);
 bool separateSelections(llvm::MachineFunction &function);
 bool reconvergeFirst(llvm::MachineFunction &function);
 bool sinkBehindReconvergence(llvm::MachineFunction &function);
@@ -116,6 +115,29 @@ bool shiftUnevenSpills(llvm::MachineFunction &function);
 bool liftDebugInstrs(llvm::MachineFunction &function, Stash &stash);
 bool liftDebugInstrsForScheduler(llvm::MachineFunction &function, Stash &stash);
 bool dropDebugInstrsBack(llvm::MachineFunction &function, Stash &stash);
+
+/// Runs `repair` on each instruction, which it may erase.
+template <typename Unit, typename Repair>
+bool repairEach(Unit &function, Repair repair) {
+  bool changed = false;
+  for (auto &block : function)
+    for (auto &instr : llvm::make_early_inc_range(block))
+      changed |= repair(instr);
+  return changed;
+}
+
+/// Puts `value` in the place of `instr`, unless it is null.
+inline bool replaceWith(llvm::Instruction &instr, llvm::Value *value) {
+  if (!value)
+    return false;
+  instr.replaceAllUsesWith(value);
+  instr.eraseFromParent();
+  return true;
+}
+
+inline void setOpcode(llvm::MachineInstr &instr, unsigned opcode) {
+  instr.setDesc(instr.getMF()->getSubtarget().getInstrInfo()->get(opcode));
+}
 
 /// The bits of `value` as a `type`, cut or extended with zeros.
 llvm::Value *castBits(llvm::IRBuilderBase &builder, llvm::Value *value,

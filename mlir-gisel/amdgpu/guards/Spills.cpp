@@ -2,7 +2,6 @@
 
 #include "mlir-gisel/amdgpu/guards/Repairs.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace llvm;
 namespace guards = mlir::gmir::guards;

@@ -3,9 +3,7 @@
 #include "mlir-gisel/amdgpu/guards/Repairs.h"
 #include "mlir-gisel/amdgpu/names/WaveFlow.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
@@ -32,33 +30,28 @@ bool mlir::gmir::guards::stopSkipping(Function &function) {
 }
 
 /// M0 counts words, but the selector gives it the index of a 64-bit lane.
-bool mlir::gmir::guards::doublePairIndices(MachineFunction &function) {
+bool mlir::gmir::guards::doublePairIndices(MachineInstr &instr) {
+  MachineFunction &function = *instr.getMF();
   const TargetSubtargetInfo &subtarget = function.getSubtarget();
   static const unsigned shift = findOpcode(subtarget, "S_LSHL_B32"),
                         read = findOpcode(subtarget, "S_MOVRELS_B64");
   static const Register m0 = findRegister(subtarget, "M0");
-  bool changed = false;
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : block) {
-      if (instr.getOpcode() != read &&
-          !(instr.isPseudo() &&
-            getName(instr).starts_with("S_INDIRECT_REG_WRITE_MOVREL_B64")))
-        continue;
-      MachineInstr *copy = instr.getPrevNode();
-      if (!copy || !copy->isCopy() || copy->getOperand(0).getReg() != m0)
-        reportFault(function.getFunction(), "the index of a lane is missing");
-      MachineOperand &index = copy->getOperand(1);
-      Register doubled = function.getRegInfo().createVirtualRegister(
-          &findClass(subtarget, "SReg_32"));
-      BuildMI(block, *copy, copy->getDebugLoc(),
-              subtarget.getInstrInfo()->get(shift), doubled)
-          .add(index)
-          .addImm(1)
-          .setOperandDead(3);
-      index.setReg(doubled);
-      index.setSubReg(0);
-      changed = true;
-    }
-  }
-  return changed;
+  if (instr.getOpcode() != read &&
+      !(instr.isPseudo() &&
+        getName(instr).starts_with("S_INDIRECT_REG_WRITE_MOVREL_B64")))
+    return false;
+  MachineInstr *copy = instr.getPrevNode();
+  if (!copy || !copy->isCopy() || copy->getOperand(0).getReg() != m0)
+    reportFault(function.getFunction(), "the index of a lane is missing");
+  MachineOperand &index = copy->getOperand(1);
+  Register doubled = function.getRegInfo().createVirtualRegister(
+      &findClass(subtarget, "SReg_32"));
+  BuildMI(*copy->getParent(), *copy, copy->getDebugLoc(),
+          subtarget.getInstrInfo()->get(shift), doubled)
+      .add(index)
+      .addImm(1)
+      .setOperandDead(3);
+  index.setReg(doubled);
+  index.setSubReg(0);
+  return true;
 }

@@ -9,7 +9,6 @@
 #include "mlir-gisel/amdgpu/names/WaveFlow.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
 namespace guards = mlir::gmir::guards;
@@ -37,7 +36,6 @@ static bool endsWaterfall(const MachineBasicBlock &block) {
 /// After a waterfall the lanes come back in a terminator, and the register
 /// allocator would put its copies in front of that.
 static bool reconvergeAfterWaterfalls(MachineFunction &function) {
-  const TargetSubtargetInfo &subtarget = function.getSubtarget();
   bool changed = false;
   for (MachineBasicBlock &block : function) {
     if (block.empty() || !endsWaterfall(block))
@@ -45,8 +43,8 @@ static bool reconvergeAfterWaterfalls(MachineFunction &function) {
     StringRef name = guards::getName(block.front());
     if (!name.consume_back("_term"))
       continue;
-    block.front().setDesc(
-        subtarget.getInstrInfo()->get(guards::findOpcode(subtarget, name)));
+    guards::setOpcode(block.front(),
+                      guards::findOpcode(function.getSubtarget(), name));
     changed = true;
   }
   return changed;
