@@ -144,7 +144,7 @@ Register Exporter::assignRegister(Value value) {
     if (bitEnumContainsAny(last.getFlags(), OperandFlags::live_in) &&
         last.getName())
       reg = registers.getLiveInVirtReg(
-          vocabulary.findRegister(last.getName()).value_or(0));
+          vocabulary.registers.find(last.getName()).value_or(0));
   }
   if (!reg)
     reg = takeRegister();
@@ -245,7 +245,7 @@ std::optional<MachineOperand> Exporter::exportRegister(OperandAttr operand,
     if (operand.getName())
       setClass(reg, operand.getName());
   } else if (StringAttr name = operand.getName()) {
-    reg = vocabulary.findRegister(name).value_or(0);
+    reg = vocabulary.registers.find(name).value_or(0);
     if (!reg)
       return std::nullopt;
   }
@@ -300,7 +300,7 @@ std::optional<MachineOperand> Exporter::exportOperand(OperandAttr operand,
 
 std::optional<unsigned> Exporter::findOpcode(Opcode opcode, InstrAttr instr) {
   if (opcode == Opcode::Instr)
-    return vocabulary.findInstr(instr.getName());
+    return vocabulary.instrs.find(instr.getName());
   if (opcode != Opcode::Intrinsic)
     return vocabulary.exportOpcode(opcode);
   if (!vocabulary.findIntrinsic(instr.getName()))

@@ -219,7 +219,7 @@ void Importer::importInstr(const MachineInstr &instr) {
   if (!opcode && llvm::isPreISelGenericOpcode(instr.getOpcode()))
     return fail(instr,
                 "no rule legalizes " +
-                    vocabulary.nameInstr(instr.getOpcode()).getValue(),
+                    vocabulary.instrs.getName(instr.getOpcode()).getValue(),
                 Status::MissingRule);
   if (!opcode || (instr.isCopy() && !isGenericCopy(instr, registers)))
     return importMachineOp(instr, Opcode::Instr);

@@ -46,7 +46,7 @@ OperandAttr Importer::importRegister(const MachineInstr &instr,
 
   StringAttr name;
   if (reg.isPhysical()) {
-    name = vocabulary.nameRegister(reg);
+    name = vocabulary.registers.getName(reg);
     set(OperandFlags::dead, operand.isDead());
     set(OperandFlags::killed, operand.isKill());
     set(OperandFlags::renamable, operand.isRenamable());
@@ -108,8 +108,9 @@ OperandAttr Importer::importOperand(const MachineInstr &instr,
     return get(OperandKind::symbol, operand.getOffset(),
                operand.getSymbolName());
   if (operand.isIntrinsicID())
-    return OperandAttr::get(context, OperandKind::intrinsic, OperandFlags::none,
-                            vocabulary.nameIntrinsic(operand.getIntrinsicID()));
+    return OperandAttr::get(
+        context, OperandKind::intrinsic, OperandFlags::none,
+        vocabulary.intrinsics.getName(operand.getIntrinsicID()));
   refs.operands.push_back(operand);
   refs.operands.back().clearParent();
   return get(OperandKind::ref, static_cast<int64_t>(refs.operands.size() - 1));
@@ -140,11 +141,11 @@ InstrAttr Importer::describe(const MachineInstr &instr, Opcode opcode,
                              Signature &signature) {
   StringAttr name;
   if (opcode == Opcode::Instr)
-    name = vocabulary.nameInstr(instr.getOpcode());
+    name = vocabulary.instrs.getName(instr.getOpcode());
   SmallVector<OperandAttr, 8> operands;
   for (const MachineOperand &operand : instr.operands()) {
     if (opcode == Opcode::Intrinsic && !name && operand.isIntrinsicID())
-      name = vocabulary.nameIntrinsic(operand.getIntrinsicID());
+      name = vocabulary.intrinsics.getName(operand.getIntrinsicID());
     else
       operands.push_back(importOperand(instr, operand, signature));
   }

@@ -11,7 +11,7 @@ using namespace mlir;
 using namespace mlir::gmir;
 using llvm::LLT;
 
-StringAttr Vocabulary::Names::getName(MLIRContext *context, unsigned number) {
+StringAttr NameTable::getName(unsigned number) {
   StringAttr &name = names[number];
   if (!name) {
     name = StringAttr::get(context, spell(number));
@@ -20,7 +20,7 @@ StringAttr Vocabulary::Names::getName(MLIRContext *context, unsigned number) {
   return name;
 }
 
-std::optional<unsigned> Vocabulary::Names::find(StringAttr name) {
+std::optional<unsigned> NameTable::find(StringAttr name) {
   if (auto known = numbers.find(name); known != numbers.end())
     return known->second;
   for (unsigned number = 0; number < count; ++number)
@@ -31,20 +31,21 @@ std::optional<unsigned> Vocabulary::Names::find(StringAttr name) {
 
 Vocabulary::Vocabulary(MLIRContext *context,
                        const llvm::TargetSubtargetInfo &subtarget)
-    : context(context), subtarget(subtarget), attributes(context),
-      instrs(subtarget.getInstrInfo()->getNumOpcodes(),
+    : instrs(context, subtarget.getInstrInfo()->getNumOpcodes(),
              [info = subtarget.getInstrInfo()](unsigned opcode) {
                return info->getName(opcode);
              }),
-      registers(subtarget.getRegisterInfo()->getNumRegs(),
+      registers(context, subtarget.getRegisterInfo()->getNumRegs(),
                 [info = subtarget.getRegisterInfo()](unsigned reg) {
                   return info->getName(reg);
                 }),
-      classes(subtarget.getRegisterInfo()->getNumRegClasses(),
+      intrinsics(context, llvm::Intrinsic::num_intrinsics,
+                 llvm::Intrinsic::getBaseName),
+      context(context), subtarget(subtarget), attributes(context),
+      classes(context, subtarget.getRegisterInfo()->getNumRegClasses(),
               [info = subtarget.getRegisterInfo()](unsigned id) {
                 return info->getRegClassName(info->getRegClass(id));
               }),
-      intrinsics(llvm::Intrinsic::num_intrinsics, llvm::Intrinsic::getBaseName),
       opcodesByNumber(llvm::TargetOpcode::PRE_ISEL_GENERIC_OPCODE_END + 1),
       numbersByOpcode(getOpcodeInfos().size()) {
   llvm::StringMap<unsigned> generic = {{"g_copy", llvm::TargetOpcode::COPY}};
@@ -101,21 +102,9 @@ LLT Vocabulary::exportType(Type type) {
   return isScalar(type) ? LLT::scalar(getSizeInBits(type)) : LLT();
 }
 
-StringAttr Vocabulary::nameInstr(unsigned opcode) {
-  return instrs.getName(context, opcode);
-}
-
-StringAttr Vocabulary::nameRegister(unsigned reg) {
-  return registers.getName(context, reg);
-}
-
 StringAttr
 Vocabulary::nameClass(const llvm::TargetRegisterClass *registerClass) {
-  return classes.getName(context, registerClass->getID());
-}
-
-StringAttr Vocabulary::nameIntrinsic(llvm::Intrinsic::ID id) {
-  return intrinsics.getName(context, id);
+  return classes.getName(registerClass->getID());
 }
 
 llvm::Intrinsic::ID Vocabulary::findIntrinsic(StringAttr name) {
@@ -127,14 +116,6 @@ llvm::Intrinsic::ID Vocabulary::findIntrinsic(StringAttr name) {
       entry->second = id;
   }
   return entry->second;
-}
-
-std::optional<unsigned> Vocabulary::findInstr(StringAttr name) {
-  return instrs.find(name);
-}
-
-std::optional<unsigned> Vocabulary::findRegister(StringAttr name) {
-  return registers.find(name);
 }
 
 const llvm::TargetRegisterClass *Vocabulary::findClass(StringAttr name) {

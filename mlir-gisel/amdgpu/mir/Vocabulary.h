@@ -18,6 +18,24 @@ class TargetSubtargetInfo;
 
 namespace mlir::gmir {
 
+/// Numbers and their names, which are made on demand: a back end has tens of
+/// thousands.
+class NameTable {
+public:
+  using Speller = std::function<StringRef(unsigned)>;
+  NameTable(MLIRContext *context, unsigned count, Speller spell)
+      : context(context), count(count), spell(std::move(spell)) {}
+  StringAttr getName(unsigned number);
+  std::optional<unsigned> find(StringAttr name);
+
+private:
+  MLIRContext *context;
+  unsigned count;
+  Speller spell;
+  DenseMap<unsigned, StringAttr> names;
+  DenseMap<StringAttr, unsigned> numbers;
+};
+
 /// The opcodes, registers and register classes of one back end, by name.
 class Vocabulary {
 public:
@@ -52,38 +70,18 @@ public:
   /// Holds once for each key.
   bool isFirstOfItsKind(const Key &key) { return keys.insert(key).second; }
 
-  StringAttr nameInstr(unsigned opcode);
-  StringAttr nameRegister(unsigned reg);
   StringAttr nameClass(const llvm::TargetRegisterClass *registerClass);
-  StringAttr nameIntrinsic(llvm::Intrinsic::ID id);
+  const llvm::TargetRegisterClass *findClass(StringAttr name);
   /// Zero if there is none.
   llvm::Intrinsic::ID findIntrinsic(StringAttr name);
-  std::optional<unsigned> findInstr(StringAttr name);
-  std::optional<unsigned> findRegister(StringAttr name);
-  const llvm::TargetRegisterClass *findClass(StringAttr name);
+
+  NameTable instrs, registers, intrinsics;
 
 private:
-  /// Numbers and their names, which are made on demand: a back end has tens of
-  /// thousands.
-  class Names {
-  public:
-    using Speller = std::function<StringRef(unsigned)>;
-    Names(unsigned count, Speller spell)
-        : count(count), spell(std::move(spell)) {}
-    StringAttr getName(MLIRContext *context, unsigned number);
-    std::optional<unsigned> find(StringAttr name);
-
-  private:
-    unsigned count;
-    Speller spell;
-    DenseMap<unsigned, StringAttr> names;
-    DenseMap<StringAttr, unsigned> numbers;
-  };
-
   MLIRContext *context;
   const llvm::TargetSubtargetInfo &subtarget;
   AttributeCache attributes;
-  Names instrs, registers, classes, intrinsics;
+  NameTable classes;
   DenseMap<StringAttr, llvm::Intrinsic::ID> intrinsicIDs;
   DenseMap<const llvm::TargetSubtargetInfo *, TargetAttr> targets;
   DenseMap<llvm::LLT, Type> types;

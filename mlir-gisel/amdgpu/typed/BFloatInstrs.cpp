@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "mlir-gisel/amdgpu/guards/Repairs.h"
+#include "mlir-gisel/amdgpu/names/Names.h"
 #include "mlir-gisel/amdgpu/typed/MachineTranslator.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/Support/GlobPattern.h"
@@ -106,7 +106,7 @@ MachineTranslator::selectOnBFloat(llvm::IntrinsicInst &call, Type type) {
   if (!selection)
     return std::nullopt;
   const llvm::TargetSubtargetInfo &subtarget = machine.getSubtarget();
-  std::optional<unsigned> opcode = vocabulary.findInstr(
+  std::optional<unsigned> opcode = vocabulary.instrs.find(
       builder.getStringAttr(getOpcodeName(*selection, name, subtarget)));
   if (!opcode || !subtarget.checkFeatures(("+" + selection->feature).str()))
     return refuse(name + " on bfloat, on this processor,", type);
@@ -122,7 +122,7 @@ MachineTranslator::selectOnBFloat(llvm::IntrinsicInst &call, Type type) {
     fits &= held.getSizeInBits() == bits ||
             (held.isScalar() && bits == 32 && held.getSizeInBits() < bits);
     Register reg = mir.getMRI()->createVirtualRegister(
-        &guards::findVectorClass(subtarget, bits));
+        &names::findVectorClass(subtarget, bits));
     return std::pair(reg, held.isScalar() ? LLT::scalar(bits) : held);
   };
 
