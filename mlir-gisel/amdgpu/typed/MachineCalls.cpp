@@ -6,8 +6,6 @@
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 
-#include <deque>
-
 using namespace mlir;
 using namespace mlir::gmir;
 using llvm::Register;

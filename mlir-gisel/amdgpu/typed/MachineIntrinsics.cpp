@@ -14,6 +14,7 @@ using namespace mlir;
 using namespace mlir::gmir;
 using llvm::LLT;
 using llvm::MachineMemOperand;
+using llvm::MachineOperand;
 namespace ID = llvm::Intrinsic;
 namespace TargetOpcode = llvm::TargetOpcode;
 
@@ -101,6 +102,23 @@ static bool mistakesBFloat(llvm::IntrinsicInst &call) {
          !name.contains("bf16");
 }
 
+MachineOperand MachineTranslator::getOperand(llvm::IntrinsicInst &call,
+                                             llvm::Use &argument) {
+  if (auto *wrapped = dyn_cast<llvm::MetadataAsValue>(argument)) {
+    llvm::Metadata *metadata = wrapped->getMetadata();
+    return MachineOperand::CreateMetadata(
+        isa<llvm::MDNode>(metadata)
+            ? cast<llvm::MDNode>(metadata)
+            : llvm::MDNode::get(call.getContext(), metadata));
+  }
+  if (!call.paramHasAttr(argument.getOperandNo(), llvm::Attribute::ImmArg))
+    return MachineOperand::CreateReg(getRegister(argument.get()),
+                                     /*isDef=*/false);
+  if (auto *number = dyn_cast<llvm::ConstantFP>(argument))
+    return MachineOperand::CreateFPImm(number);
+  return MachineOperand::CreateImm(getImmediate(call, argument.getOperandNo()));
+}
+
 Value MachineTranslator::translateTargetIntrinsic(llvm::IntrinsicInst &call,
                                                   Type type) {
   ID::ID intrinsic = call.getIntrinsicID();
@@ -113,28 +131,12 @@ Value MachineTranslator::translateTargetIntrinsic(llvm::IntrinsicInst &call,
   if (mistakesBFloat(call) && !addsBFloats)
     return refuse(ID::getBaseName(intrinsic) + " on bfloat", type);
 
-  SmallVector<llvm::MachineOperand> operands;
+  SmallVector<MachineOperand> operands;
   for (llvm::Use &argument : call.args()) {
-    using llvm::MachineOperand;
-    if (auto *wrapped = dyn_cast<llvm::MetadataAsValue>(argument)) {
-      llvm::Metadata *metadata = wrapped->getMetadata();
-      operands.push_back(MachineOperand::CreateMetadata(
-          isa<llvm::MDNode>(metadata)
-              ? cast<llvm::MDNode>(metadata)
-              : llvm::MDNode::get(call.getContext(), metadata)));
-    } else if (argument->getType()->isTokenTy() ||
-               argument->getType()->isAggregateType()) {
+    if (argument->getType()->isTokenTy() ||
+        argument->getType()->isAggregateType())
       return refuse(call.getCalledFunction()->getName(), type);
-    } else if (!call.paramHasAttr(argument.getOperandNo(),
-                                  llvm::Attribute::ImmArg)) {
-      operands.push_back(MachineOperand::CreateReg(getRegister(argument.get()),
-                                                   /*isDef=*/false));
-    } else if (auto *number = dyn_cast<llvm::ConstantFP>(argument)) {
-      operands.push_back(MachineOperand::CreateFPImm(number));
-    } else {
-      operands.push_back(MachineOperand::CreateImm(
-          getImmediate(call, argument.getOperandNo())));
-    }
+    operands.push_back(getOperand(call, argument));
   }
   Registers results = createLeaves(type);
   llvm::MachineInstrBuilder instr =
@@ -178,20 +180,22 @@ Value MachineTranslator::restoreOp(llvm::IntrinsicInst &call, Type type) {
 /// The generic opcode with the operands and the result of an intrinsic that
 /// touches the machine's state.
 static std::optional<unsigned> getStateOpcode(ID::ID intrinsic) {
-  static const llvm::SmallDenseMap<ID::ID, unsigned, 16> opcodes = {
+  static const DenseMap<ID::ID, std::optional<unsigned>> opcodes = {
       {ID::debugtrap, TargetOpcode::G_DEBUGTRAP},
       {ID::get_fpenv, TargetOpcode::G_GET_FPENV},
       {ID::get_fpmode, TargetOpcode::G_GET_FPMODE},
       {ID::get_rounding, TargetOpcode::G_GET_ROUNDING},
+      {ID::read_register, TargetOpcode::G_READ_REGISTER},
+      {ID::read_volatile_register, TargetOpcode::G_READ_REGISTER},
       {ID::readcyclecounter, TargetOpcode::G_READCYCLECOUNTER},
       {ID::readsteadycounter, TargetOpcode::G_READSTEADYCOUNTER},
       {ID::set_fpenv, TargetOpcode::G_SET_FPENV},
       {ID::set_fpmode, TargetOpcode::G_SET_FPMODE},
       {ID::set_rounding, TargetOpcode::G_SET_ROUNDING},
       {ID::stackrestore, TargetOpcode::G_STACKRESTORE},
-      {ID::stacksave, TargetOpcode::G_STACKSAVE}};
-  auto found = opcodes.find(intrinsic);
-  return found == opcodes.end() ? std::nullopt : std::optional(found->second);
+      {ID::stacksave, TargetOpcode::G_STACKSAVE},
+      {ID::write_register, TargetOpcode::G_WRITE_REGISTER}};
+  return opcodes.lookup(intrinsic);
 }
 
 Value MachineTranslator::translateOpaque(llvm::IntrinsicInst &call, Type type) {
@@ -202,10 +206,6 @@ Value MachineTranslator::translateOpaque(llvm::IntrinsicInst &call, Type type) {
     return {};
   }
   ID::ID intrinsic = call.getIntrinsicID();
-  auto getRegisterName = [&] {
-    return cast<llvm::MDNode>(
-        cast<llvm::MetadataAsValue>(call.getArgOperand(0))->getMetadata());
-  };
   switch (intrinsic) {
   case ID::amdgcn_call_whole_wave:
   case ID::amdgcn_cs_chain:
@@ -214,32 +214,18 @@ Value MachineTranslator::translateOpaque(llvm::IntrinsicInst &call, Type type) {
   case ID::ubsantrap:
     mir.buildTrap();
     return {};
-  case ID::write_register: {
-    llvm::Register value = getRegister(call.getArgOperand(1));
-    mir.buildInstr(TargetOpcode::G_WRITE_REGISTER)
-        .addMetadata(getRegisterName())
-        .addUse(value);
-    return {};
-  }
-  case ID::read_register:
-  case ID::read_volatile_register: {
-    Registers result = createLeaves(type);
-    mir.buildInstr(TargetOpcode::G_READ_REGISTER)
-        .addDef(result.front())
-        .addMetadata(getRegisterName());
-    return join(type, result);
-  }
   case ID::returnaddress:
     return translateTargetIntrinsic(call, type);
   default:
     break;
   }
   if (std::optional<unsigned> opcode = getStateOpcode(intrinsic)) {
-    Registers results = createLeaves(type), operands;
-    for (llvm::Value *argument : call.args())
-      operands.push_back(getRegister(argument));
-    mir.buildInstr(*opcode, llvm::to_vector_of<llvm::DstOp>(results),
-                   llvm::to_vector_of<llvm::SrcOp>(operands));
+    Registers results = createLeaves(type);
+    SmallVector<MachineOperand> operands;
+    for (llvm::Use &argument : call.args())
+      operands.push_back(getOperand(call, argument));
+    mir.buildInstr(*opcode, llvm::to_vector_of<llvm::DstOp>(results), {})
+        .add(operands);
     return join(type, results);
   }
   if (!ID::isTargetIntrinsic(intrinsic))

@@ -2,6 +2,7 @@
 
 #include "mlir-gisel/amdgpu/typed/MachineTranslator.h"
 #include "dialects/gmir/Storage.h"
+#include "mlir-gisel/amdgpu/guards/Guards.h"
 #include "mlir-gisel/amdgpu/mir/MIR.h"
 #include "mlir-gisel/amdgpu/typed/Raise.h"
 #include "mlir-gisel/translate/Translate.h"
@@ -424,8 +425,7 @@ LogicalResult MachineTranslator::run() {
                             machine.CreateMachineBasicBlock(&block));
 
   llvm::BranchProbabilityInfo estimates;
-  if (machine.getTarget().getOptLevel() != llvm::CodeGenOptLevel::None &&
-      !function.hasOptNone()) {
+  if (isOptimized(machine)) {
     llvm::DominatorTree dominators(function);
     estimates.calculate(function, llvm::LoopInfo(dominators), /*TLI=*/nullptr,
                         &dominators, /*PDT=*/nullptr);

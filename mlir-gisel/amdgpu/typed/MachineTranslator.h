@@ -73,6 +73,8 @@ private:
   /// For those that the base class would drop or change.
   std::optional<Value> translateHint(llvm::IntrinsicInst &call, Type type);
   void translateBlockMove(llvm::MemIntrinsic &call);
+  llvm::MachineOperand getOperand(llvm::IntrinsicInst &call,
+                                  llvm::Use &argument);
   Value translateTargetIntrinsic(llvm::IntrinsicInst &call, Type type);
   Value restoreOp(llvm::IntrinsicInst &call, Type type);
 
