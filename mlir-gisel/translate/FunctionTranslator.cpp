@@ -170,10 +170,10 @@ void FunctionTranslator::translateCases(llvm::SwitchInst &instruction,
     return;
   }
   size_t half = cases.size() > longestChain ? cases.size() / 2 : 0;
-  Value test = create(Opcode::ICmp, builder.getI1Type(),
-                      {get(instruction.getCondition()), get(cases[half].first)},
-                      builder.getAttr<IntPredicateAttr>(
-                          half ? IntPredicate::ult : IntPredicate::eq));
+  Value test =
+      compare(half ? llvm::CmpInst::ICMP_ULT : llvm::CmpInst::ICMP_EQ,
+              builder.getI1Type(),
+              {get(instruction.getCondition()), get(cases[half].first)});
   auto getEdge = [&](llvm::BasicBlock *to) {
     return std::pair(blocks[to], getPassed(from, to));
   };

@@ -63,6 +63,8 @@ protected:
   /// An op whose results are the members of the struct `type`.
   Value createPacked(Opcode opcode, Type type, ValueRange operands,
                      Attribute payload = {}, Flags flags = Flags::none);
+  Value compare(llvm::CmpInst::Predicate predicate, Type type,
+                ValueRange operands, Flags flags = Flags::none);
   Value getInteger(Type type, const APInt &bits);
   static Flags getFlags(llvm::Instruction &instruction);
 

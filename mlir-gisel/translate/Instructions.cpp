@@ -45,7 +45,7 @@ Flags InstructionTranslator::getFlags(llvm::Instruction &instruction) {
 }
 
 std::optional<Opcode> gmir::getInstructionOpcode(unsigned opcode) {
-  static const llvm::SmallDenseMap<unsigned, Opcode, 64> opcodes = {
+  static const DenseMap<unsigned, std::optional<Opcode>> opcodes = {
       {IR::FNeg, FNeg},
       {IR::Add, Add},
       {IR::FAdd, FAdd},
@@ -83,8 +83,7 @@ std::optional<Opcode> gmir::getInstructionOpcode(unsigned opcode) {
       {IR::Freeze, Freeze},
       {IR::ExtractElement, ExtractVectorElt},
       {IR::InsertElement, InsertVectorElt}};
-  auto found = opcodes.find(opcode);
-  return found == opcodes.end() ? std::nullopt : std::optional(found->second);
+  return opcodes.lookup(opcode);
 }
 
 Opcode gmir::getAtomicOpcode(llvm::AtomicRMWInst::BinOp operation) {
@@ -116,6 +115,22 @@ MemoryAttr InstructionTranslator::getAccess(MemoryFlags flags, llvm::Type *type,
       bitEnumSet(flags, MemoryFlags::is_volatile, isVolatile),
       types.getStoredType(type), align.value(), convert(ordering),
       convert(onFailure), /*origin=*/-1, /*offset=*/0);
+}
+
+Value InstructionTranslator::compare(llvm::CmpInst::Predicate predicate,
+                                     Type type, ValueRange operands,
+                                     Flags flags) {
+  using Cmp = llvm::CmpInst;
+  static_assert(llvm::to_underlying(FloatPredicate::une) == Cmp::FCMP_UNE);
+  static_assert(llvm::to_underlying(IntPredicate::sle) ==
+                Cmp::ICMP_SLE - Cmp::FIRST_ICMP_PREDICATE);
+  if (!Cmp::isIntPredicate(predicate))
+    return create(
+        FCmp, type, operands,
+        builder.getAttr<FloatPredicateAttr>(FloatPredicate(predicate)), flags);
+  auto own = IntPredicate(predicate - Cmp::FIRST_ICMP_PREDICATE);
+  return create(ICmp, type, operands, builder.getAttr<IntPredicateAttr>(own),
+                flags);
 }
 
 Value InstructionTranslator::addScaled(Value address, Value index,
@@ -208,24 +223,10 @@ Value InstructionTranslator::translate(llvm::Instruction &instruction) {
     return create(*opcode, type, get(instruction.operands()), {}, flags);
 
   switch (instruction.getOpcode()) {
-  case IR::ICmp: {
-    static_assert(llvm::to_underlying(IntPredicate::sle) ==
-                  llvm::CmpInst::ICMP_SLE -
-                      llvm::CmpInst::FIRST_ICMP_PREDICATE);
-    auto predicate =
-        IntPredicate(cast<llvm::CmpInst>(instruction).getPredicate() -
-                     llvm::CmpInst::FIRST_ICMP_PREDICATE);
-    return create(ICmp, type, get(instruction.operands()),
-                  builder.getAttr<IntPredicateAttr>(predicate), flags);
-  }
-  case IR::FCmp: {
-    static_assert(llvm::to_underlying(FloatPredicate::une) ==
-                  llvm::CmpInst::FCMP_UNE);
-    auto predicate =
-        FloatPredicate(cast<llvm::CmpInst>(instruction).getPredicate());
-    return create(FCmp, type, get(instruction.operands()),
-                  builder.getAttr<FloatPredicateAttr>(predicate), flags);
-  }
+  case IR::ICmp:
+  case IR::FCmp:
+    return compare(cast<llvm::CmpInst>(instruction).getPredicate(), type,
+                   get(instruction.operands()), flags);
   case IR::ShuffleVector:
     return create(
         ShuffleVector, type, get(instruction.operands()),

@@ -10,7 +10,7 @@ namespace ID = llvm::Intrinsic;
 /// The op with the same operands and results. An operand that must be a
 /// constant becomes its immediate.
 static std::optional<Opcode> getPlainOpcode(ID::ID intrinsic) {
-  static const DenseMap<ID::ID, Opcode> opcodes = {
+  static const DenseMap<ID::ID, std::optional<Opcode>> opcodes = {
       {ID::smin, SMin},
       {ID::smax, SMax},
       {ID::umin, UMin},
@@ -107,8 +107,7 @@ static std::optional<Opcode> getPlainOpcode(ID::ID intrinsic) {
       {ID::vector_extract, ExtractSubvector},
       {ID::vector_insert, InsertSubvector},
       {ID::experimental_vector_compress, VectorCompress}};
-  auto found = opcodes.find(intrinsic);
-  return found == opcodes.end() ? std::nullopt : std::optional(found->second);
+  return opcodes.lookup(intrinsic);
 }
 
 Value InstructionTranslator::multiplyWithoutCarry(Value x, Value y) {
@@ -143,11 +142,8 @@ Value InstructionTranslator::translateConstrained(
   SmallVector<Value> operands =
       get({call.arg_begin(), call.arg_begin() + call.getNonMetadataArgCount()});
   Flags flags = getFlags(call);
-  if (auto *compare = dyn_cast<llvm::ConstrainedFPCmpIntrinsic>(&call))
-    return create(FCmp, type, operands,
-                  builder.getAttr<FloatPredicateAttr>(
-                      FloatPredicate(compare->getPredicate())),
-                  flags);
+  if (auto *test = dyn_cast<llvm::ConstrainedFPCmpIntrinsic>(&call))
+    return compare(test->getPredicate(), type, operands, flags);
 
   std::optional<Opcode> opcode = getConstrainedOpcode(call.getIntrinsicID());
   if (!opcode)

@@ -125,15 +125,15 @@ InstructionTranslator::translateVectorIntrinsic(llvm::IntrinsicInst &call,
     };
     Value numbers = getLaneNumbers(wide);
     Value indices = create(Add, wide, {widen(argument(0)), numbers});
-    return create(ICmp, type, {indices, widen(argument(1))},
-                  builder.getAttr<IntPredicateAttr>(IntPredicate::ult));
+    return compare(llvm::CmpInst::ICMP_ULT, type,
+                   {indices, widen(argument(1))});
   }
   case ID::experimental_cttz_elts: {
     Value lanes = argument(0);
     Value zero = getInteger(lanes.getType(),
                             APInt::getZero(getLaneBits(lanes.getType())));
-    Value isSet = create(ICmp, getBoolsLike(lanes.getType()), {lanes, zero},
-                         builder.getAttr<IntPredicateAttr>(IntPredicate::ne));
+    Value isSet = compare(llvm::CmpInst::ICMP_NE, getBoolsLike(lanes.getType()),
+                          {lanes, zero});
     Type mask = builder.getIntegerType(getNumLanes(lanes.getType()));
     return create(Cttz, type, create(Bitcast, mask, isSet));
   }
