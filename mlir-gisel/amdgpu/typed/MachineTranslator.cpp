@@ -5,7 +5,6 @@
 #include "mlir-gisel/amdgpu/guards/Guards.h"
 #include "mlir-gisel/amdgpu/mir/MIR.h"
 #include "mlir-gisel/amdgpu/typed/Raise.h"
-#include "mlir-gisel/translate/Translate.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
