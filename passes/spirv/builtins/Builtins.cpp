@@ -183,9 +183,11 @@ static bool fitsResult(Type own, Type wanted) {
 }
 
 /// Replaces `op`, unless `builtin` is null or does not know it.
-static bool expand(Operation *op, const Call &call, const Builtin *builtin) {
+static bool expand(Operation *op, Call &call, const Builtin *builtin) {
   if (!builtin)
     return false;
+  if (!builtin->alias.empty())
+    call.name = builtin->alias;
   size_t numConditional = call.conditionalOps->size();
   Term result = builtin->expand(call);
 

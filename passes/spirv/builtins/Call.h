@@ -77,7 +77,12 @@ struct Builtin {
   StringLiteral signature;
   /// Null for a call without a result, and for one that it does not know.
   Term (*expand)(const Call &call);
+  /// Unless it is empty, `expand` sees this as the name of the call.
+  StringLiteral alias = "";
 };
+
+inline Term readVariable(const Call &call) { return call.read(call.name); }
+inline Term forwardCall(const Call &call) { return call.forward(call.name); }
 
 ArrayRef<Builtin> getOpenCLBuiltins();
 ArrayRef<Builtin> getShaderBuiltins();

@@ -119,22 +119,6 @@ static GroupScan getScan(StringRef tail) {
                                       : GroupScan::total;
 }
 
-static Term readVariable(const Call &call) {
-  return call.read(
-      llvm::StringSwitch<StringRef>(call.name)
-          .Case("get_sub_group_size", "SubgroupSize")
-          .Case("get_max_sub_group_size", "SubgroupMaxSize")
-          .Case("get_num_sub_groups", "NumSubgroups")
-          .Case("get_enqueued_num_sub_groups", "NumEnqueuedSubgroups")
-          .Case("get_sub_group_id", "SubgroupId")
-          .Case("get_sub_group_eq_mask", "SubgroupEqMask")
-          .Case("get_sub_group_ge_mask", "SubgroupGeMask")
-          .Case("get_sub_group_gt_mask", "SubgroupGtMask")
-          .Case("get_sub_group_le_mask", "SubgroupLeMask")
-          .Case("get_sub_group_lt_mask", "SubgroupLtMask")
-          .Default("SubgroupLocalInvocationId"));
-}
-
 static Term reduce(const Call &call) {
   StringRef tail = getTail(call);
   bool isFloat = !isIntLike(call.type), isLogical = tail.contains("logical");
@@ -206,14 +190,6 @@ static Term readBallot(const Call &call) {
                       {scope, llvm::to_underlying(getScan(tail))});
 }
 
-static Term shuffleAsIntel(const Call &call) {
-  return call.forward(llvm::StringSwitch<StringRef>(getTail(call))
-                          .Case("shuffle_xor", "SubgroupShuffleXorINTEL")
-                          .Case("shuffle_up", "SubgroupShuffleUpINTEL")
-                          .Case("shuffle_down", "SubgroupShuffleDownINTEL")
-                          .Default("SubgroupShuffleINTEL"));
-}
-
 static Term accessBlock(const Call &call) {
   bool isImage = isa<HandleType>(call[0].getType());
   Type lane =
@@ -224,11 +200,18 @@ static Term accessBlock(const Call &call) {
 }
 
 constexpr Builtin builtins[] = {
-    {"get_sub_group_size get_max_sub_group_size get_num_sub_groups "
-     "get_enqueued_num_sub_groups "
-     "get_sub_group_id get_sub_group_local_id "
-     "get_sub_group_(eq|ge|gt|le|lt)_mask __hlsl_wave_get_lane_index",
-     "i=", readVariable},
+    {"get_sub_group_size", "i=", readVariable, "SubgroupSize"},
+    {"get_max_sub_group_size", "i=", readVariable, "SubgroupMaxSize"},
+    {"get_num_sub_groups", "i=", readVariable, "NumSubgroups"},
+    {"get_enqueued_num_sub_groups", "i=", readVariable, "NumEnqueuedSubgroups"},
+    {"get_sub_group_id", "i=", readVariable, "SubgroupId"},
+    {"get_sub_group_local_id __hlsl_wave_get_lane_index", "i=", readVariable,
+     "SubgroupLocalInvocationId"},
+    {"get_sub_group_eq_mask", "i=", readVariable, "SubgroupEqMask"},
+    {"get_sub_group_ge_mask", "i=", readVariable, "SubgroupGeMask"},
+    {"get_sub_group_gt_mask", "i=", readVariable, "SubgroupGtMask"},
+    {"get_sub_group_le_mask", "i=", readVariable, "SubgroupLeMask"},
+    {"get_sub_group_lt_mask", "i=", readVariable, "SubgroupLtMask"},
     {"(sub|work)_group_(reduce|scan_(in|ex)clusive)_(add|mul|min|max|(logical_)"
      "?(and|or|xor)) "
      "sub_group_non_uniform_(reduce|scan_(in|ex)clusive)_(add|mul|min|max|("
@@ -254,8 +237,13 @@ constexpr Builtin builtins[] = {
      "sub_group_ballot_(bit_count|(in|ex)clusive_scan|find_[lm]sb)",
      "i=i", readBallot},
     {"sub_group_ballot_bit_extract", "i=ib", readBallot},
-    {"intel_sub_group_shuffle(_xor)?", "n=rb", shuffleAsIntel},
-    {"intel_sub_group_shuffle_(up|down)", "n=rrb", shuffleAsIntel},
+    {"intel_sub_group_shuffle", "n=rb", forwardCall, "SubgroupShuffleINTEL"},
+    {"intel_sub_group_shuffle_xor", "n=rb", forwardCall,
+     "SubgroupShuffleXorINTEL"},
+    {"intel_sub_group_shuffle_up", "n=rrb", forwardCall,
+     "SubgroupShuffleUpINTEL"},
+    {"intel_sub_group_shuffle_down", "n=rrb", forwardCall,
+     "SubgroupShuffleDownINTEL"},
     {"intel_sub_group_block_read(_u[csil])?(2|4|8|16)?", "i=x|i", accessBlock},
     {"intel_sub_group_block_write(_u[csil])?(2|4|8|16)?", "v=xi|i",
      accessBlock},

@@ -295,10 +295,7 @@ static const Builtin *findExtended(Call &call) {
 }
 
 const Builtin *spv::findInstructionBuiltin(Call &call) {
-  static constexpr Builtin variable = {"", "",
-                                       [](const Call &own) {
-                                         return own.read(own.name);
-                                       }},
+  static constexpr Builtin variable = {"", "", readVariable},
                            composite = {"", "", construct},
                            plain = {"", "", passOn};
   if (call.name.consume_front("ocl_"))

@@ -2,7 +2,6 @@
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
 #include "passes/spirv/builtins/Call.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -45,17 +44,6 @@ static Term usePipe(const Call &call) {
     instruction =
         name.contains("max") ? "GetMaxPipePackets" : "GetNumPipePackets";
   return call.forward((scope.empty() ? "" : "Group") + instruction, scope);
-}
-
-static Term useEvent(const Call &call) {
-  return call.forward(
-      llvm::StringSwitch<StringRef>(call.name)
-          .Case("retain_event", "RetainEvent")
-          .Case("release_event", "ReleaseEvent")
-          .Case("create_user_event", "CreateUserEvent")
-          .Case("set_user_event_status", "SetUserEventStatus")
-          .Case("capture_event_profiling_info", "CaptureEventProfilingInfo")
-          .Default("GetDefaultQueue"));
 }
 
 static Term isValid(const Call &call) {
@@ -106,10 +94,13 @@ constexpr Builtin builtins[] = {
     {"__(work_group_|sub_group_)?commit_(read|write)_pipe", "v=hhbb", usePipe},
     {"__get_pipe_(num|max)_packets_(ro|wo)", "i=hbb", usePipe},
     {"is_valid_(event|reserve_id)", "i=h", isValid},
-    {"create_user_event get_default_queue", "h=", useEvent},
-    {"retain_event release_event", "v=h", useEvent},
-    {"set_user_event_status", "v=hb", useEvent},
-    {"capture_event_profiling_info", "v=hbp", useEvent},
+    {"create_user_event", "h=", forwardCall, "CreateUserEvent"},
+    {"get_default_queue", "h=", forwardCall, "GetDefaultQueue"},
+    {"retain_event", "v=h", forwardCall, "RetainEvent"},
+    {"release_event", "v=h", forwardCall, "ReleaseEvent"},
+    {"set_user_event_status", "v=hb", forwardCall, "SetUserEventStatus"},
+    {"capture_event_profiling_info", "v=hbp", forwardCall,
+     "CaptureEventProfilingInfo"},
     {"enqueue_marker", "i=hbpp",
      [](const Call &call) {
        Type event = call.getHandle("spirv.DeviceEvent");

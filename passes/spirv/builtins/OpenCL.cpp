@@ -6,29 +6,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "passes/spirv/builtins/Call.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
 using namespace mlir::gmir::spv;
-
-static Term readVariable(const Call &call) {
-  StringRef variable =
-      llvm::StringSwitch<StringRef>(call.name)
-          .Case("get_global_id", "GlobalInvocationId")
-          .Case("get_local_id", "LocalInvocationId")
-          .Case("get_group_id", "WorkgroupId")
-          .Case("get_global_offset", "GlobalOffset")
-          .Case("get_global_size", "GlobalSize")
-          .Case("get_local_size", "WorkgroupSize")
-          .Case("get_enqueued_local_size", "EnqueuedWorkgroupSize")
-          .Case("get_num_groups", "NumWorkgroups")
-          .Case("get_global_linear_id", "GlobalLinearId")
-          .Case("get_local_linear_id", "LocalInvocationIndex")
-          .Case("get_work_dim", "WorkDim");
-  return call.read(variable);
-}
 
 static Term callSameName(const Call &call) {
   return call.lanewise("CL." + call.name);
@@ -80,27 +62,14 @@ static Term toTruth(const Call &call, Term bools) {
   return extend(bools, getLaneBits(call.type), isVector(call.type));
 }
 
+template <FloatPredicate Predicate>
 static Term compare(const Call &call) {
-  FloatPredicate predicate =
-      llvm::StringSwitch<FloatPredicate>(call.name)
-          .Case("isequal", FloatPredicate::oeq)
-          .Case("isnotequal", FloatPredicate::une)
-          .Case("isgreater", FloatPredicate::ogt)
-          .Case("isgreaterequal", FloatPredicate::oge)
-          .Case("isless", FloatPredicate::olt)
-          .Case("islessequal", FloatPredicate::ole)
-          .Case("islessgreater", FloatPredicate::one)
-          .Case("isordered", FloatPredicate::ord)
-          .Cases({"isunordered", "isnan"}, FloatPredicate::uno);
-  return toTruth(call, fcmp(predicate, call[0], call.arguments.back()));
+  return toTruth(call, fcmp(Predicate, call[0], call.arguments.back()));
 }
 
+template <llvm::FPClassTest Classes>
 static Term classify(const Call &call) {
-  return toTruth(
-      call, isClass(call[0], llvm::StringSwitch<llvm::FPClassTest>(call.name)
-                                 .Case("isfinite", llvm::fcFinite)
-                                 .Case("isinf", llvm::fcInf)
-                                 .Case("isnormal", llvm::fcNormal)));
+  return toTruth(call, isClass(call[0], Classes));
 }
 
 static Term testSigns(const Call &call) {
@@ -149,11 +118,17 @@ static Term insertField(const Call &call) {
 
 constexpr Builtin builtins[] = {
     // Work-items
-    {"get_global_id get_local_id get_group_id get_global_offset "
-     "get_global_size get_local_size get_enqueued_local_size get_num_groups",
-     "i=w", readVariable},
-    {"get_work_dim get_global_linear_id get_local_linear_id",
-     "i=", readVariable},
+    {"get_global_id", "i=w", readVariable, "GlobalInvocationId"},
+    {"get_local_id", "i=w", readVariable, "LocalInvocationId"},
+    {"get_group_id", "i=w", readVariable, "WorkgroupId"},
+    {"get_global_offset", "i=w", readVariable, "GlobalOffset"},
+    {"get_global_size", "i=w", readVariable, "GlobalSize"},
+    {"get_local_size", "i=w", readVariable, "WorkgroupSize"},
+    {"get_enqueued_local_size", "i=w", readVariable, "EnqueuedWorkgroupSize"},
+    {"get_num_groups", "i=w", readVariable, "NumWorkgroups"},
+    {"get_global_linear_id", "i=", readVariable, "GlobalLinearId"},
+    {"get_local_linear_id", "i=", readVariable, "LocalInvocationIndex"},
+    {"get_work_dim", "i=", readVariable, "WorkDim"},
     {"barrier mem_fence read_mem_fence write_mem_fence", "v=w", synchronize},
     {"work_group_barrier sub_group_barrier", "v=w|w", synchronize},
     {"atomic_work_item_fence", "v=www", synchronize},
@@ -177,10 +152,9 @@ constexpr Builtin builtins[] = {
     {"smoothstep", "f=s0r", callSameName},
     {"ldexp pown rootn", "f=rk", callSameName},
     {"ilogb", "i=f", callSameName},
-    {"max min", "f=rs",
-     [](const Call &call) { return call.lanewise("CL.f" + call.name); }},
-    {"clamp", "f=rss",
-     [](const Call &call) { return call.lanewise("CL.fclamp"); }},
+    {"max", "f=rs", callSameName, "fmax"},
+    {"min", "f=rs", callSameName, "fmin"},
+    {"clamp", "f=rss", callSameName, "fclamp"},
     {"nextafter", "f=rr", stepTowards},
     {"nan", "f=u",
      [](const Call &call) {
@@ -233,11 +207,19 @@ constexpr Builtin builtins[] = {
     {"mul24", "i=qr", callBySign},
 
     // Relations
-    {"isequal isnotequal isgreater isgreaterequal isless islessequal "
-     "islessgreater isordered isunordered",
-     "i=f0", compare},
-    {"isnan", "i=f", compare},
-    {"isfinite isinf isnormal", "i=f", classify},
+    {"isequal", "i=f0", compare<FloatPredicate::oeq>},
+    {"isnotequal", "i=f0", compare<FloatPredicate::une>},
+    {"isgreater", "i=f0", compare<FloatPredicate::ogt>},
+    {"isgreaterequal", "i=f0", compare<FloatPredicate::oge>},
+    {"isless", "i=f0", compare<FloatPredicate::olt>},
+    {"islessequal", "i=f0", compare<FloatPredicate::ole>},
+    {"islessgreater", "i=f0", compare<FloatPredicate::one>},
+    {"isordered", "i=f0", compare<FloatPredicate::ord>},
+    {"isunordered", "i=f0", compare<FloatPredicate::uno>},
+    {"isnan", "i=f", compare<FloatPredicate::uno>},
+    {"isfinite", "i=f", classify<llvm::fcFinite>},
+    {"isinf", "i=f", classify<llvm::fcInf>},
+    {"isnormal", "i=f", classify<llvm::fcNormal>},
     {"signbit", "i=f",
      [](const Call &call) { return toTruth(call, slt(call[0], 0)); }},
     {"all any", "i=j", testSigns},
@@ -288,7 +270,6 @@ constexpr Builtin builtins[] = {
     {"atomic_flag_test_and_set_explicit", "i=Ww|w", updateAtomically},
     {"atomic_flag_clear", "v=W", storeAtomically},
     {"atomic_flag_clear_explicit", "v=Ww|w", storeAtomically},
-
 };
 
 ArrayRef<Builtin> spv::getOpenCLBuiltins() { return builtins; }

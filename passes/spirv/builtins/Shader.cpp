@@ -9,24 +9,8 @@ using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
 using namespace mlir::gmir::spv;
 
-static Term readVariable(const Call &call) {
-  StringRef variable =
-      llvm::StringSwitch<StringRef>(call.name)
-          .Case("thread.id", "GlobalInvocationId")
-          .Case("group.id", "WorkgroupId")
-          .Case("thread.id.in.group", "LocalInvocationId")
-          .Case("flattened.thread.id.in.group", "LocalInvocationIndex")
-          .Case("num.workgroups", "NumWorkgroups")
-          .Case("workgroup.size", "WorkgroupSize")
-          .Case("global.size", "GlobalSize")
-          .Case("global.offset", "GlobalOffset")
-          .Cases({"subgroup.size", "wave.get.lane.count"}, "SubgroupSize")
-          .Case("subgroup.max.size",
-                call.features.isShader ? "SubgroupSize" : "SubgroupMaxSize")
-          .Case("num.subgroups", "NumSubgroups")
-          .Case("subgroup.id", "SubgroupId")
-          .Case("subgroup.local.invocation.id", "SubgroupLocalInvocationId");
-  return call.read(variable);
+static Term readMaxSize(const Call &call) {
+  return call.read(call.features.isShader ? "SubgroupSize" : "SubgroupMaxSize");
 }
 
 /// The extended instruction of the same meaning.
@@ -89,13 +73,7 @@ static Term reduceWave(const Call &call) {
 }
 
 static Term askWave(const Call &call) {
-  StringRef name = llvm::StringSwitch<StringRef>(call.name)
-                       .Case("wave.all", "All")
-                       .Case("wave.any", "Any")
-                       .Case("wave.ballot", "Ballot")
-                       .Case("wave.is.first.lane", "Elect");
-  return call.forward("GroupNonUniform" + name,
-                      {getSubgroupScope(call.expander)});
+  return call.forward(call.name, {getSubgroupScope(call.expander)});
 }
 
 static Term countActiveBits(const Call &call) {
@@ -138,15 +116,26 @@ static Term findBit(const Call &call) {
 }
 
 constexpr Builtin builtins[] = {
-    {"thread.id group.id thread.id.in.group num.workgroups workgroup.size "
-     "global.size global.offset",
-     "i=i", readVariable},
-    {"flattened.thread.id.in.group subgroup.size subgroup.max.size "
-     "num.subgroups subgroup.id "
-     "subgroup.local.invocation.id wave.get.lane.count",
-     "i=", readVariable},
+    {"thread.id", "i=i", readVariable, "GlobalInvocationId"},
+    {"group.id", "i=i", readVariable, "WorkgroupId"},
+    {"thread.id.in.group", "i=i", readVariable, "LocalInvocationId"},
+    {"num.workgroups", "i=i", readVariable, "NumWorkgroups"},
+    {"workgroup.size", "i=i", readVariable, "WorkgroupSize"},
+    {"global.size", "i=i", readVariable, "GlobalSize"},
+    {"global.offset", "i=i", readVariable, "GlobalOffset"},
+    {"flattened.thread.id.in.group", "i=", readVariable,
+     "LocalInvocationIndex"},
+    {"subgroup.size wave.get.lane.count", "i=", readVariable, "SubgroupSize"},
+    {"subgroup.max.size", "i=", readMaxSize},
+    {"num.subgroups", "i=", readVariable, "NumSubgroups"},
+    {"subgroup.id", "i=", readVariable, "SubgroupId"},
+    {"subgroup.local.invocation.id", "i=", readVariable,
+     "SubgroupLocalInvocationId"},
     {"wave.reduce.(sum|u?min|u?max)", "n=r", reduceWave},
-    {"wave.all wave.any wave.ballot wave.is.first.lane", "i=|b", askWave},
+    {"wave.all", "i=|b", askWave, "GroupNonUniformAll"},
+    {"wave.any", "i=|b", askWave, "GroupNonUniformAny"},
+    {"wave.ballot", "i=|b", askWave, "GroupNonUniformBallot"},
+    {"wave.is.first.lane", "i=|b", askWave, "GroupNonUniformElect"},
     {"wave.active.countbits", "i=b", countActiveBits},
     {"wave.readlane", "x=rw",
      [](const Call &call) {
@@ -154,7 +143,7 @@ constexpr Builtin builtins[] = {
                           {getSubgroupScope(call.expander), call[1]});
      }},
     {"dd(x|y)(\\.coarse|\\.fine)? fwidth", "f=r", differentiate},
-    {"discard", "v=", [](const Call &call) { return call.forward("Discard"); }},
+    {"discard", "v=", forwardCall, "Discard"},
     {"readcyclecounter readsteadycounter", "i=", readClock},
     {"generic.cast.to.ptr.explicit", "p=p", castExplicitly},
     {"variable.load(\\.[0-9]+)?", "x=p|w",
@@ -163,8 +152,7 @@ constexpr Builtin builtins[] = {
                         llvm::to_vector_of<Arg>(call.arguments),
                         Traits::removable);
      }},
-    {"variable.store(\\.[0-9]+)?", "v=px",
-     [](const Call &call) { return call.forward("Variable.Store"); }},
+    {"variable.store(\\.[0-9]+)?", "v=px", forwardCall, "Variable.Store"},
     {"group.memory.barrier.with.group.sync buffer.barrier.with.group.sync",
      "v=", synchronize},
     {"resource.nonuniformindex", "i=r",
