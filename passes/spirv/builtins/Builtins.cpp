@@ -30,16 +30,12 @@ Term Call::whole(const Twine &instruction) const {
     return isNarrow ? withLaneType(own, Float32Type::get(own.getContext()))
                     : own;
   };
-  SmallVector<Value> operands;
+  SmallVector<Arg> operands;
   for (Term argument : arguments)
     operands.push_back(fpcast(argument, promote(argument.getType())));
-  std::string own = instruction.str();
-  bool stores = isa<PointerType>(operands.back().getType());
-  Term result =
-      expander
-          .call({Opcode::Intrinsic, own, stores ? Traits::none : Traits::pure},
-                promote(type), operands)
-          .front();
+  bool stores = isa<PointerType>(arguments.back().getType());
+  Term result = emit(instruction, promote(type), operands,
+                     stores ? Traits::none : Traits::pure);
   Value(result).getDefiningOp<GenericOp>().setFlags(flags);
   return fpcast(result, type);
 }

@@ -67,6 +67,10 @@ struct Call {
   std::optional<uint64_t> getNumber(unsigned index) const;
   /// 1 or 0 for each of `bools`, in the type of the result.
   Term toResult(Term bools) const { return zext(bools, getLaneBits(type)); }
+  /// The same for the bool that `instruction` gives.
+  Term ask(const Twine &instruction, ArrayRef<Arg> operands) const {
+    return toResult(emit(instruction, getBool(), operands));
+  }
 };
 
 struct Builtin {

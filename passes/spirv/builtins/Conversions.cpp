@@ -80,13 +80,9 @@ Term spv::convert(const Call &call) {
 
 Term spv::convertAsDecorated(const Call &call) {
   constexpr StringLiteral modes[] = {"_rte", "_rtz", "_rtp", "_rtn", ""};
-  auto read = [&](unsigned index) {
-    return getConstantBits(call[index])
-        .value_or(APInt())
-        .getLimitedValue(std::size(modes) - 1);
-  };
+  auto read = [&](unsigned index) { return call.getNumber(index).value_or(0); };
   return convertTo(call.type, call[0], read(1), read(2), read(3),
-                   modes[read(4)]);
+                   modes[std::min<uint64_t>(read(4), std::size(modes) - 1)]);
 }
 
 Term spv::convertAsInstruction(const Call &call) {

@@ -165,23 +165,21 @@ static Term vote(const Call &call) {
   if (tail == "non_uniform_all_equal")
     return call.toResult(testAllEqual(call, getScope(call), call[0]));
   if (tail == "elect")
-    return call.toResult(
-        call.emit("GroupNonUniformElect", call.getBool(), {getScope(call)}));
-  return call.toResult(call.emit(
-      Twine(tail.starts_with("non_uniform") ? "GroupNonUniform" : "Group") +
-          (tail.ends_with("all") ? "All" : "Any"),
-      call.getBool(), {getScope(call), getTruth(call[0])}));
+    return call.ask("GroupNonUniformElect", {getScope(call)});
+  StringRef prefix =
+      tail.starts_with("non_uniform") ? "GroupNonUniform" : "Group";
+  return call.ask(prefix + (tail.ends_with("all") ? "All" : "Any"),
+                  {getScope(call), getTruth(call[0])});
 }
 
 static Term readBallot(const Call &call) {
   StringRef tail = getTail(call);
   Term scope = getScope(call);
   if (tail == "inverse_ballot")
-    return call.toResult(call.emit("GroupNonUniformInverseBallot",
-                                   call.getBool(), {scope, call[0]}));
+    return call.ask("GroupNonUniformInverseBallot", {scope, call[0]});
   if (tail == "ballot_bit_extract")
-    return call.toResult(call.emit("GroupNonUniformBallotBitExtract",
-                                   call.getBool(), {scope, call[0], call[1]}));
+    return call.ask("GroupNonUniformBallotBitExtract",
+                    {scope, call[0], call[1]});
   if (tail.contains("find"))
     return call.forward(tail.ends_with("lsb") ? "GroupNonUniformBallotFindLSB"
                                               : "GroupNonUniformBallotFindMSB",

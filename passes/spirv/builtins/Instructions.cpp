@@ -141,8 +141,7 @@ static Term dot(const Call &call) {
 }
 
 static Term vote(const Call &call) {
-  return call.toResult(call.emit(getInstruction(call), call.getBool(),
-                                 {call[0], getTruth(call[1])}));
+  return call.ask(getInstruction(call), {call[0], getTruth(call[1])});
 }
 
 /// Only an instruction can reach into a matrix.
@@ -202,9 +201,8 @@ constexpr Builtin builtins[] = {
     {"Group(NonUniform)?(All|Any)", "i=bb", vote},
     {"GroupNonUniform(Elect|InverseBallot|BallotBitExtract)", "i=b|ib",
      [](const Call &call) {
-       return call.toResult(call.emit(
-           getInstruction(call), call.getBool(),
-           SmallVector<Arg>(call.arguments.begin(), call.arguments.end())));
+       return call.ask(getInstruction(call),
+                       llvm::to_vector_of<Arg>(call.arguments));
      }},
     {"GroupNonUniformBallot", "i=bb",
      [](const Call &call) {
@@ -256,13 +254,11 @@ static Term print(const Call &call) {
 /// Turns `call` into one of the function of OpenCL C that does the same.
 static const Builtin *findExtended(Call &call) {
   static constexpr Builtin printing = {"printf", "", print};
-  static constexpr StringLiteral rounded[] = {"vstore_half2_rte",
-                                              "vstore_half2_rtz",
-                                              "vstore_half2_rtp",
-                                              "vstore_half2_rtn"},
-                                 aligned[] = {
-                                     "vstorea_half2_rte", "vstorea_half2_rtz",
-                                     "vstorea_half2_rtp", "vstorea_half2_rtn"};
+  constexpr StringLiteral rounded[] = {"vstore_half2_rte", "vstore_half2_rtz",
+                                       "vstore_half2_rtp", "vstore_half2_rtn"};
+  constexpr StringLiteral aligned[] = {"vstorea_half2_rte", "vstorea_half2_rtz",
+                                       "vstorea_half2_rtp",
+                                       "vstorea_half2_rtn"};
   StringRef name = call.name.split("_R").first.rtrim('_');
   if (name == "printf")
     return call.type && !call.arguments.empty() &&

@@ -86,11 +86,8 @@ static Ordering getOrdering(const Call &call, unsigned index) {
   constexpr Ordering byNumber[] = {Ordering::monotonic, Ordering::acquire,
                                    Ordering::acquire,   Ordering::release,
                                    Ordering::acq_rel,   Ordering::seq_cst};
-  std::optional<APInt> number = index < call.arguments.size()
-                                    ? getConstantBits(call[index])
-                                    : std::nullopt;
-  return number ? byNumber[number->getLimitedValue(std::size(byNumber) - 1)]
-                : Ordering::seq_cst;
+  uint64_t number = call.getNumber(index).value_or(UINT64_MAX);
+  return number < std::size(byNumber) ? byNumber[number] : Ordering::seq_cst;
 }
 
 using Scope = std::pair<spirv::Scope, MemoryFlags>;
@@ -106,10 +103,8 @@ static Scope getScope(const Call &call, unsigned index) {
       {spirv::Scope::Subgroup, MemoryFlags::scope_subgroup}};
   if (index >= call.arguments.size())
     return byNumber[device];
-  std::optional<APInt> number = getConstantBits(call[index]);
-  return byNumber[number && number->ult(std::size(byNumber))
-                      ? number->getZExtValue()
-                      : system];
+  uint64_t number = call.getNumber(index).value_or(system);
+  return byNumber[number < std::size(byNumber) ? number : system];
 }
 
 /// An atomic access to a `type`, whose ordering is the argument `index`.
@@ -133,9 +128,7 @@ Term spv::loadAtomically(const Call &call) {
 
 Term spv::storeAtomically(const Call &call) {
   bool isFlag = call.name.contains("flag");
-  Term value =
-      isFlag ? call.expander.constant(call.expander.getIntType(wordBits), 0)
-             : call[1];
+  Term value = isFlag ? call.word(0) : call[1];
   if (call.name == "atomic_init")
     store(value, call[0], value.bits() / 8);
   else
@@ -160,7 +153,7 @@ Term spv::exchangeIfEqual(const Call &call) {
   Term hasFailed = ne(old, expected);
   call.conditionalOps->emplace_back(store(old, call[1], value.bits() / 8),
                                     hasFailed);
-  return zext(~hasFailed, getLaneBits(call.type));
+  return call.toResult(~hasFailed);
 }
 
 Term spv::updateAtomically(const Call &call) {
@@ -188,15 +181,14 @@ Term spv::updateAtomically(const Call &call) {
           .Default(std::nullopt);
   if (!opcode || (!takesOne && call.arguments.size() < 2))
     return {};
-  Term value =
-      takesOne ? call.expander.constant(
-                     isFlag ? call.expander.getIntType(wordBits) : call.type, 1)
-               : call[1];
+  Term value = isFlag     ? call.word(1)
+               : takesOne ? call.expander.constant(call.type, 1)
+                          : call[1];
   Term old = call.expander.create(
       *opcode, value.getType(), {call[0], value},
       isLegacy ? getLegacyAtomic(value.getType())
                : getAtomic(call, update, value.getType(), takesOne ? 1 : 2));
-  return isFlag ? zext(ne(old, 0), getLaneBits(call.type)) : old;
+  return isFlag ? call.toResult(ne(old, 0)) : old;
 }
 
 /// The ordering in the memory semantics that the argument `index` gives.
@@ -266,11 +258,8 @@ Term spv::accessAtomically(const Call &call) {
 Term spv::synchronize(const Call &call) {
   using spirv::MemorySemantics;
   constexpr unsigned localFence = 1, globalFence = 2, imageFence = 4;
-  unsigned fences =
-      call.name.starts_with("group") ? localFence : localFence | globalFence;
-  if (std::optional<APInt> known =
-          call.arguments.empty() ? std::nullopt : getConstantBits(call[0]))
-    fences = known->getZExtValue();
+  uint64_t fences = call.getNumber(0).value_or(
+      call.name.starts_with("group") ? localFence : localFence | globalFence);
   MemorySemantics semantics = call.features.isShader
                                   ? MemorySemantics::AcquireRelease
                                   : MemorySemantics::SequentiallyConsistent;

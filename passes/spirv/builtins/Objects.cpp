@@ -46,11 +46,7 @@ static Term usePipe(const Call &call) {
   return call.forward((scope.empty() ? "" : "Group") + instruction, scope);
 }
 
-static Term isValid(const Call &call) {
-  return call.toResult(call.emit(
-      call.name.ends_with("event") ? "IsValidEvent" : "IsValidReserveId",
-      call.getBool(), {call[0]}));
-}
+static Term isValid(const Call &call) { return call.ask(call.name, {call[0]}); }
 
 Term spv::castExplicitly(const Call &call) {
   using spirv::StorageClass;
@@ -93,7 +89,8 @@ constexpr Builtin builtins[] = {
     {"__(work_group_|sub_group_)?reserve_(read|write)_pipe", "h=hbbb", usePipe},
     {"__(work_group_|sub_group_)?commit_(read|write)_pipe", "v=hhbb", usePipe},
     {"__get_pipe_(num|max)_packets_(ro|wo)", "i=hbb", usePipe},
-    {"is_valid_(event|reserve_id)", "i=h", isValid},
+    {"is_valid_event", "i=h", isValid, "IsValidEvent"},
+    {"is_valid_reserve_id", "i=h", isValid, "IsValidReserveId"},
     {"create_user_event", "h=", forwardCall, "CreateUserEvent"},
     {"get_default_queue", "h=", forwardCall, "GetDefaultQueue"},
     {"retain_event", "v=h", forwardCall, "RetainEvent"},

@@ -73,10 +73,9 @@ static Term classify(const Call &call) {
 }
 
 static Term testSigns(const Call &call) {
-  return zext(
-      call.expander.create(call.name == "all" ? VecReduceAnd : VecReduceOr,
-                           call.expander.getIntType(1), slt(call[0], 0)),
-      getLaneBits(call.type));
+  Opcode opcode = call.name == "all" ? VecReduceAnd : VecReduceOr;
+  return call.toResult(
+      call.expander.create(opcode, call.getBool(), slt(call[0], 0)));
 }
 
 static Term shuffleLanes(const Call &call) {
