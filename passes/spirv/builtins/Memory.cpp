@@ -164,28 +164,24 @@ Term spv::updateAtomically(const Call &call) {
       !name.consume_front("fetch_") && name != "exchange" && !isFlag;
   bool takesOne = isFlag || name == "inc" || name == "dec";
   bool isFloat = isa<FloatType>(call.type);
-  std::optional<Opcode> opcode =
-      llvm::StringSwitch<std::optional<Opcode>>(name)
-          .Cases({"add", "inc"}, isFloat ? AtomicFAdd : AtomicAdd)
-          .Cases({"sub", "dec"}, isFloat ? AtomicFSub : AtomicSub)
-          .Cases({"xchg", "exchange", "flag_test_and_set"}, AtomicXchg)
-          .Case("and", AtomicAnd)
-          .Case("or", AtomicOr)
-          .Case("xor", AtomicXor)
-          .Case("min", isFloat         ? AtomicFMin
-                       : call.isSigned ? AtomicMin
-                                       : AtomicUMin)
-          .Case("max", isFloat         ? AtomicFMax
-                       : call.isSigned ? AtomicMax
-                                       : AtomicUMax)
-          .Default(std::nullopt);
-  if (!opcode || (!takesOne && call.arguments.size() < 2))
-    return {};
+  Opcode opcode = llvm::StringSwitch<Opcode>(name)
+                      .Cases({"add", "inc"}, isFloat ? AtomicFAdd : AtomicAdd)
+                      .Cases({"sub", "dec"}, isFloat ? AtomicFSub : AtomicSub)
+                      .Case("and", AtomicAnd)
+                      .Case("or", AtomicOr)
+                      .Case("xor", AtomicXor)
+                      .Case("min", isFloat         ? AtomicFMin
+                                   : call.isSigned ? AtomicMin
+                                                   : AtomicUMin)
+                      .Case("max", isFloat         ? AtomicFMax
+                                   : call.isSigned ? AtomicMax
+                                                   : AtomicUMax)
+                      .Default(AtomicXchg);
   Term value = isFlag     ? call.word(1)
                : takesOne ? call.expander.constant(call.type, 1)
                           : call[1];
   Term old = call.expander.create(
-      *opcode, value.getType(), {call[0], value},
+      opcode, value.getType(), {call[0], value},
       isLegacy ? getLegacyAtomic(value.getType())
                : getAtomic(call, update, value.getType(), takesOne ? 1 : 2));
   return isFlag ? call.toResult(ne(old, 0)) : old;
