@@ -12,6 +12,11 @@ namespace mlir::gmir::spv {
 /// `GL.` or `CL.` before that of an extended instruction.
 StringRef selectInstruction(const Features &features, Opcode opcode, Type lane);
 
+/// How the name of a reduction ends, for each `GroupStep`.
+constexpr StringLiteral stepNames[] = {"IAdd", "IMul", "And",  "Or",   "Xor",
+                                       "UMin", "UMax", "SMin", "SMax", "FAdd",
+                                       "FMul", "FMin", "FMax"};
+
 } // namespace mlir::gmir::spv
 
 #endif // GISEL_PASSES_SPIRV_SELECTION_H

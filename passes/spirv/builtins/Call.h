@@ -123,8 +123,7 @@ Term castExplicitly(const Call &call);
 Term reduceAsInstruction(const Call &call);
 Term moveAsInstruction(const Call &call);
 Term testAllEqual(const Call &call, Term scope, Term value);
-Term reduceInGroup(Term value, GroupStep step, GroupScan scan, GroupScope scope,
-                   unsigned cluster = 0);
+Term reduceWave(const Call &call);
 
 // Conversions.cpp
 Term convert(const Call &call);

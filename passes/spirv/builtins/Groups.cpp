@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
 #include "passes/spirv/Rules.h"
+#include "passes/spirv/Selection.h"
 #include "passes/spirv/builtins/Call.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -10,8 +11,8 @@ using namespace mlir::gmir;
 using namespace mlir::gmir::opcodes;
 using namespace mlir::gmir::spv;
 
-Term spv::reduceInGroup(Term value, GroupStep step, GroupScan scan,
-                        GroupScope scope, unsigned cluster) {
+static Term reduceInGroup(Term value, GroupStep step, GroupScan scan,
+                          GroupScope scope, unsigned cluster = 0) {
   return value.getExpander().create(
       GroupReduce, value.getType(), value,
       GroupAttr::get(value.getContext(), step, scan, scope, cluster));
@@ -45,14 +46,7 @@ Term spv::reduceAsInstruction(const Call &call) {
   bool isActive = name.consume_front("NonUniform"),
        isLogical = name.consume_front("Logical");
   name.consume_front("Bitwise");
-  GroupStep step =
-      llvm::StringSwitch<GroupStep>(name)
-          .Case("IAdd", GroupStep::add)
-          .Case("IMul", GroupStep::mul)
-          .Case("And", GroupStep::all)
-          .Case("Or", GroupStep::any)
-          .Case("Xor", GroupStep::parity)
-          .Default(symbolizeGroupStep(name.lower()).value_or(GroupStep::add));
+  auto step = static_cast<GroupStep>(llvm::find(stepNames, name) - stepNames);
   std::optional<uint64_t> scope = call.getNumber(0),
                           operation = call.getNumber(1);
   bool isSubgroup = scope == llvm::to_underlying(spirv::Scope::Subgroup);
@@ -100,7 +94,7 @@ Term spv::moveAsInstruction(const Call &call) {
               ArrayRef(call.arguments).drop_front());
 }
 
-// OpenCL's functions
+// The functions of OpenCL and HLSL
 
 static Term getScope(const Call &call) {
   return call.word(llvm::to_underlying(call.name.starts_with("work_")
@@ -119,21 +113,33 @@ static GroupScan getScan(StringRef tail) {
                                       : GroupScan::total;
 }
 
+static GroupStep getStep(StringRef name, Type type, bool isSigned) {
+  bool isFloat = !isIntLike(type);
+  return llvm::StringSwitch<GroupStep>(name)
+      .Cases({"add", "sum"}, isFloat ? GroupStep::fadd : GroupStep::add)
+      .Case("mul", isFloat ? GroupStep::fmul : GroupStep::mul)
+      .Case("min", isFloat    ? GroupStep::fmin
+                   : isSigned ? GroupStep::smin
+                              : GroupStep::umin)
+      .Case("max", isFloat    ? GroupStep::fmax
+                   : isSigned ? GroupStep::smax
+                              : GroupStep::umax)
+      .Case("and", GroupStep::all)
+      .Case("or", GroupStep::any)
+      .Default(GroupStep::parity);
+}
+
+Term spv::reduceWave(const Call &call) {
+  StringRef name = call.name.rsplit('.').second;
+  bool isSigned = !name.consume_front("u");
+  return reduceInGroup(call[0], getStep(name, call.type, isSigned),
+                       GroupScan::total, GroupScope::active);
+}
+
 static Term reduce(const Call &call) {
   StringRef tail = getTail(call);
-  bool isFloat = !isIntLike(call.type), isLogical = tail.contains("logical");
-  GroupStep step = llvm::StringSwitch<GroupStep>(tail.rsplit('_').second)
-                       .Case("add", isFloat ? GroupStep::fadd : GroupStep::add)
-                       .Case("mul", isFloat ? GroupStep::fmul : GroupStep::mul)
-                       .Case("min", isFloat         ? GroupStep::fmin
-                                    : call.isSigned ? GroupStep::smin
-                                                    : GroupStep::umin)
-                       .Case("max", isFloat         ? GroupStep::fmax
-                                    : call.isSigned ? GroupStep::smax
-                                                    : GroupStep::umax)
-                       .Case("and", GroupStep::all)
-                       .Case("or", GroupStep::any)
-                       .Default(GroupStep::parity);
+  bool isLogical = tail.contains("logical");
+  GroupStep step = getStep(tail.rsplit('_').second, call.type, call.isSigned);
   Term value = isLogical ? getTruth(call[0]) : call[0];
   Term result =
       tail.starts_with("clustered")

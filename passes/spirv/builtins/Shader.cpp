@@ -59,19 +59,6 @@ static Term addPackedProducts(const Call &call) {
   return call[0] + dotOfIntegers(factors, isSigned, isSigned);
 }
 
-static Term reduceWave(const Call &call) {
-  Term x = call[0];
-  bool isFloat = !isIntLike(x.getType());
-  GroupStep step =
-      llvm::StringSwitch<GroupStep>(call.name.rsplit('.').second)
-          .Case("sum", isFloat ? GroupStep::fadd : GroupStep::add)
-          .Case("min", isFloat ? GroupStep::fmin : GroupStep::smin)
-          .Case("max", isFloat ? GroupStep::fmax : GroupStep::smax)
-          .Case("umin", isFloat ? GroupStep::fmin : GroupStep::umin)
-          .Case("umax", isFloat ? GroupStep::fmax : GroupStep::umax);
-  return reduceInGroup(x, step, GroupScan::total, GroupScope::active);
-}
-
 static Term askWave(const Call &call) {
   return call.forward(call.name, {getSubgroupScope(call.expander)});
 }

@@ -1,6 +1,7 @@
 //===- Groups.cpp - Ops across invocations --------------------------------===//
 
 #include "passes/legalize/Steps.h"
+#include "passes/spirv/Selection.h"
 #include "passes/spirv/convert/Functions.h"
 
 using namespace mlir;
@@ -31,10 +32,6 @@ FailureOr<Value> FunctionConverter::convertGroupMove(GroupMoveOp op) {
 }
 
 FailureOr<Value> FunctionConverter::convertGroupReduce(GroupReduceOp op) {
-  // In the order of the steps.
-  static constexpr StringLiteral names[] = {
-      "IAdd", "IMul", "And",  "Or",   "Xor",  "UMin", "UMax",
-      "SMin", "SMax", "FAdd", "FMul", "FMin", "FMax"};
   GroupAttr group = op.getGroup();
   GroupStep step = group.getStep();
   bool isLogic = step >= GroupStep::all && step <= GroupStep::parity;
@@ -47,13 +44,13 @@ FailureOr<Value> FunctionConverter::convertGroupReduce(GroupReduceOp op) {
         (isExtra && !features.allows("SPV_KHR_uniform_group_instructions"))));
   if (features.isShader && !isActive)
     return emitErrorAbout(op, "Vulkan has no reductions across a workgroup");
-  std::string name =
-      (Twine(isActive ? "GroupNonUniform" : "Group") +
-       (!isLogic                   ? ""
-        : isBoolLike(op.getType()) ? "Logical"
-                                   : "Bitwise") +
-       names[llvm::to_underlying(step)] + (isExtra && !isActive ? "KHR" : ""))
-          .str();
+  std::string name = (Twine(isActive ? "GroupNonUniform" : "Group") +
+                      (!isLogic                   ? ""
+                       : isBoolLike(op.getType()) ? "Logical"
+                                                  : "Bitwise") +
+                      stepNames[llvm::to_underlying(step)] +
+                      (isExtra && !isActive ? "KHR" : ""))
+                         .str();
   if (step >= GroupStep::fadd)
     noteFloatNeeds(op, /*rounds=*/step <= GroupStep::fmul);
   SmallVector<Operand> operands = {
