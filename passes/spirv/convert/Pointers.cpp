@@ -104,6 +104,13 @@ static auto getPreference(Type pointee) {
                     pointer ? 1 + pointer.getAddressSpace() : 0);
 }
 
+/// Either may be null.
+static Type choosePreferred(Type first, Type second) {
+  return second && (!first || getPreference(second) > getPreference(first))
+             ? second
+             : first;
+}
+
 /// The type that the accesses through `address` prefer, of those that `fits`.
 static Type findPointee(Value address, const spv::Features &features,
                         function_ref<bool(Type)> fits) {
@@ -113,9 +120,8 @@ static Type findPointee(Value address, const spv::Features &features,
     if (!isa_and_present<LoadOp, StoreOp>(access) ||
         &spv::getAddressOperand(access) != &use)
       continue;
-    Type own = getPointee(access, features);
-    if (fits(own) && (!pointee || getPreference(own) > getPreference(pointee)))
-      pointee = own;
+    if (Type own = getPointee(access, features); fits(own))
+      pointee = choosePreferred(pointee, own);
   }
   return pointee;
 }
@@ -135,10 +141,8 @@ static Type findStep(PtrAddOp sum, const spv::Features &features,
     return pointee;
   for (Operation *user : sum->getUsers())
     if (auto next = dyn_cast<PtrAddOp>(user))
-      if (Type own = findStep(next, features, depth - 1);
-          own && fits(own) &&
-          (!pointee || getPreference(own) > getPreference(pointee)))
-        pointee = own;
+      if (Type own = findStep(next, features, depth - 1); own && fits(own))
+        pointee = choosePreferred(pointee, own);
   return pointee;
 }
 
@@ -170,8 +174,7 @@ Type spv::choosePointee(BlockArgument parameter, const Features &features) {
   for (Operation *user : parameter.getUsers())
     if (auto sum = dyn_cast<PtrAddOp>(user))
       for (Type own : {findStep(sum, features), findIndexedLane(sum, features)})
-        if (own && (!pointee || getPreference(own) > getPreference(pointee)))
-          pointee = own;
+        pointee = choosePreferred(pointee, own);
   // OpenCL 1.2 lets no kernel take a pointer to a pointer.
   return pointee && !isPointerLike(pointee) ? pointee : Type();
 }
