@@ -73,7 +73,7 @@ FailureOr<Value> FunctionConverter::convertAtomic(GenericOp op, Value address) {
       {AtomicMax, "AtomicSMax"},      {AtomicMin, "AtomicSMin"},
       {AtomicUMax, "AtomicUMax"},     {AtomicUMin, "AtomicUMin"}};
   auto memory = cast<MemoryAttr>(op.getPayload());
-  Type type = cast<spirv::PointerType>(address.getType()).getPointeeType();
+  Type type = getPointeeType(address);
   if (features.isShader &&
       llvm::is_contained({Function, Private}, getAccessedSpace(op)))
     return emitErrorAbout(
@@ -103,11 +103,8 @@ FailureOr<Value> FunctionConverter::convertAtomic(GenericOp op, Value address) {
 
   if (isa<FloatType>(type)) {
     bool adds = isa<AtomicFAddOp>(op);
-    std::string capability = ("AtomicFloat" + Twine(getSizeInBits(type)) +
-                              (adds ? "AddEXT" : "MinMaxEXT"))
-                                 .str();
-    emitter.require(
-        spirv::Capability{findEnumerant("Capability", capability)->value});
+    emitter.require("AtomicFloat" + Twine(getSizeInBits(type)) +
+                    (adds ? "AddEXT" : "MinMaxEXT"));
     if (adds)
       emitter.requireExtension("SPV_EXT_shader_atomic_float_add",
                                "an atomic sum of floats");

@@ -10,6 +10,12 @@
 
 namespace mlir::gmir::spv {
 
+/// What a value or a variable of the spirv dialect points to.
+template <typename Pointer>
+Type getPointeeType(Pointer pointer) {
+  return cast<spirv::PointerType>(pointer.getType()).getPointeeType();
+}
+
 /// Builds the body of one `spirv.module`, and notes the capabilities it uses.
 class Emitter : public ImplicitLocOpBuilder {
 public:
@@ -53,6 +59,11 @@ public:
     if (!capabilities.count(llvm::to_underlying(capability)))
       requireCapability(
           *findEnumerant("Capability", llvm::to_underlying(capability)));
+  }
+  /// The same, by the name in the grammar.
+  void require(const Twine &capability) {
+    require(spirv::Capability{
+        findEnumerant("Capability", capability.str())->value});
   }
   /// `user` names what has these needs.
   void require(const Needs &needs, const Twine &user);

@@ -58,8 +58,10 @@ private:
   Value get(Value value);
   SmallVector<Value> get(ValueRange own);
   Value getHandle(Value value);
+  /// Null if `op` has no result.
   Type getResultType(Operation *op) {
-    return emitter.convertType(op->getResult(0).getType());
+    return op->getNumResults() ? emitter.convertType(op->getResult(0).getType())
+                               : Type();
   }
 
   // Functions.cpp

@@ -226,10 +226,6 @@ static bool isInterpolated(Type type) {
          isBoolLike(type);
 }
 
-static Type getPointee(spirv::GlobalVariableOp variable) {
-  return cast<spirv::PointerType>(variable.getType()).getPointeeType();
-}
-
 void Globals::describe(GlobalOp global, spirv::GlobalVariableOp variable) {
   emitter.setLoc(global.getLoc());
   auto getAddress = [&]() -> Value {
@@ -248,7 +244,7 @@ void Globals::describe(GlobalOp global, spirv::GlobalVariableOp variable) {
     emitter.escape("Decorate", {}, getAddress(), numbers);
   }
   if (fragmentInputs.contains(variable) &&
-      !isInterpolated(getPointee(variable)) &&
+      !isInterpolated(getPointeeType(variable)) &&
       !findDecoration(global, Decoration::Flat))
     emitter.decorate(getAddress(), Decoration::Flat);
   if (!emitter.features.isShader) {
@@ -280,7 +276,7 @@ LogicalResult Globals::finish() {
     if (!variable.getBuiltIn())
       emitter.decorate(getAddress(), Decoration::BuiltIn, builtIn);
     if (fragmentInputs.contains(variable) &&
-        !isInterpolated(getPointee(variable)))
+        !isInterpolated(getPointeeType(variable)))
       emitter.decorate(getAddress(), Decoration::Flat);
     if (builtIn == llvm::to_underlying(spirv::BuiltIn::HelperInvocation) &&
         !emitter.usesVulkanMemoryModel)

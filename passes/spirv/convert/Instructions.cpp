@@ -82,7 +82,7 @@ FunctionConverter::convertImageOp(IntrinsicOp op,
   ImageShape image(
       cast<HandleType>(op.getUses().front().getType()).getNumbers());
   Value handle = operands.front().value;
-  Type type = op.getNumResults() ? getResultType(op) : Type();
+  Type type = getResultType(op);
   if (name == "SampledImage")
     type = emitter.getSampledImage(handle.getType());
   bool writes = name == "ImageWrite";
@@ -145,7 +145,7 @@ FailureOr<Value>
 FunctionConverter::convertInstruction(IntrinsicOp op,
                                       SmallVector<Operand> operands) {
   StringRef name = op.getInstr().getName();
-  Type type = op.getNumResults() ? getResultType(op) : Type();
+  Type type = getResultType(op);
   auto first = op.getUses().empty()
                    ? HandleType()
                    : dyn_cast<HandleType>(op.getUses().front().getType());
@@ -244,14 +244,13 @@ FailureOr<Value> FunctionConverter::accessVariable(IntrinsicOp op) {
       loads ? dyn_cast<HandleType>(op.getResult(0).getType()) : nullptr;
   bool differs = false;
   if (handle && op.getUses().size() > 1 &&
-      isa<spirv::ArrayType, spirv::RuntimeArrayType>(
-          cast<spirv::PointerType>(address.getType()).getPointeeType())) {
+      isa<spirv::ArrayType, spirv::RuntimeArrayType>(getPointeeType(address))) {
     address =
         spirv::AccessChainOp::create(emitter, address, get(op.getUses()[1]));
     differs = noteDescriptorIndex(address, op.getUses()[1],
                                   getDescriptorKind(handle));
   }
-  if (cast<spirv::PointerType>(address.getType()).getPointeeType() != type)
+  if (getPointeeType(address) != type)
     return emitErrorAbout(op, "the global has another type");
   if (!loads)
     return emitter.emit("Store", {}, {address, get(op.getUses().back())});
@@ -265,7 +264,7 @@ FailureOr<Value> FunctionConverter::readBuiltIn(IntrinsicOp op,
                                                 uint32_t builtIn) {
   Type type = getResultType(op);
   spirv::GlobalVariableOp variable = state.globals.getBuiltIn(builtIn, type);
-  if (cast<spirv::PointerType>(variable.getType()).getPointeeType() != type)
+  if (getPointeeType(variable) != type)
     return emitErrorAbout(
         op, "the module reads this built-in variable with two types");
   facts.variables.insert(variable);
@@ -297,7 +296,7 @@ FailureOr<Value> FunctionConverter::convertIntrinsic(IntrinsicOp op) {
   StringRef name = op.getInstr().getName();
   if (op.getNumResults() > 1)
     return emitErrorAbout(op, "no instruction of SPIR-V has several results");
-  Type type = op.getNumResults() ? getResultType(op) : Type();
+  Type type = getResultType(op);
   if (const EnumerantInfo *builtIn =
           findEnumerant("BuiltIn", name.split("BuiltIn.").second);
       builtIn && type)

@@ -85,18 +85,13 @@ FailureOr<Value> FunctionConverter::convertElementPtr(ElementPtrOp op) {
 
 bool FunctionConverter::noteDescriptorIndex(Value address, Value index,
                                             StringRef kind) {
-  auto require = [&](StringRef how) {
-    emitter.require(spirv::Capability{
-        findEnumerant("Capability", (kind + "Array" + how + "Indexing").str())
-            ->value});
-  };
   if (getConstantBits(index))
     return false;
-  require("Dynamic");
+  emitter.require(kind + "ArrayDynamicIndexing");
   if (isUniform(index))
     return false;
   emitter.require(spirv::Capability::ShaderNonUniform);
-  require("NonUniform");
+  emitter.require(kind + "ArrayNonUniformIndexing");
   emitter.decorate(address, spirv::Decoration::NonUniform);
   return true;
 }
@@ -175,9 +170,7 @@ Value FunctionConverter::accessPlainly(MemoryAttr memory, Value address,
                             emitter.getAttr<spirv::MemoryAccessAttr>(access));
   if (stored)
     return emitter.emit("Store", {}, {address, stored}, attributes);
-  return emitter.emit(
-      "Load", cast<spirv::PointerType>(address.getType()).getPointeeType(),
-      address, attributes);
+  return emitter.emit("Load", getPointeeType(address), address, attributes);
 }
 
 /// For a kernel's vector at `address`, which points to its first lane.
