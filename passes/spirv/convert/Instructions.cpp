@@ -128,15 +128,15 @@ FunctionConverter::convertImageOp(IntrinsicOp op,
 /// What the capability of an instruction leaves open.
 static void requireForOperands(IntrinsicOp op, Emitter &emitter) {
   StringRef name = op.getInstr().getName();
-  if (name.contains("Dot") && op.getNumOperands() &&
-      isIntLike(op.getOperand(0).getType()))
-    emitter.require(isVector(op.getOperand(0).getType())
-                        ? Capability::DotProductInputAll
-                        : Capability::DotProductInput4x8BitPacked);
-  if (auto format = name == "CL.printf" && op.getNumOperands()
-                        ? dyn_cast<PointerType>(op.getOperand(0).getType())
-                        : nullptr;
-      format && format.getAddressSpace() != UniformConstant)
+  if (!op.getNumOperands())
+    return;
+  Type first = op.getOperand(0).getType();
+  if (name.contains("Dot") && isIntLike(first))
+    emitter.require(isVector(first) ? Capability::DotProductInputAll
+                                    : Capability::DotProductInput4x8BitPacked);
+  if (auto format = dyn_cast<PointerType>(first);
+      name == "CL.printf" && format &&
+      format.getAddressSpace() != UniformConstant)
     emitter.requireExtension("SPV_EXT_relaxed_printf_string_address_space",
                              "a format that is no constant");
 }
@@ -154,16 +154,13 @@ FunctionConverter::convertInstruction(IntrinsicOp op,
       (name.starts_with("Image") || name == "SampledImage"))
     return convertImageOp(op, std::move(operands));
 
-  if (auto pointer = dyn_cast_if_present<spirv::PointerType>(
-          name == "AccessChain" && type && operands.size() == 2 &&
-                  operands.front().value
-              ? operands.front().value.getType()
-              : nullptr);
-      pointer && isa<spirv::CooperativeMatrixType>(pointer.getPointeeType()))
-    return castPointer(spirv::AccessChainOp::create(emitter,
-                                                    operands.front().value,
-                                                    get(op.getUses().back())),
-                       type);
+  if (name == "AccessChain" && type && operands.size() == 2)
+    if (Value base = operands.front().value;
+        base && isa<spirv::PointerType>(base.getType()) &&
+        isa<spirv::CooperativeMatrixType>(getPointeeType(base)))
+      return castPointer(
+          spirv::AccessChainOp::create(emitter, base, get(op.getUses().back())),
+          type);
   if (name == "CooperativeMatrixLengthKHR" && first)
     return spirv::KHRCooperativeMatrixLengthOp::create(
                emitter, type, TypeAttr::get(emitter.convertType(first)))
@@ -174,18 +171,24 @@ FunctionConverter::convertInstruction(IntrinsicOp op,
     operands.push_back(
         {{}, llvm::to_underlying(getSharing(operands.front().value))});
 
+  SmallVector<Value> given;
+  SmallVector<uint32_t> numbers;
+  for (auto [value, number] : operands) {
+    if (value)
+      given.push_back(value);
+    if (number)
+      numbers.push_back(*number);
+  }
   // The dialect has these, if their operands are constants.
-  bool areNumbers = llvm::all_of(operands, [](const Operand &operand) {
-    return operand.number.has_value();
-  });
+  bool areNumbers = numbers.size() == operands.size();
   auto getScope = [&](unsigned index) {
-    return spirv::symbolizeScope(*operands[index].number);
+    return spirv::symbolizeScope(numbers[index]);
   };
   if (name.ends_with("Barrier") && areNumbers &&
       operands.size() == (name == "ControlBarrier" ? 3 : 2) && getScope(0) &&
       getScope(operands.size() - 2) && !name.contains("Named")) {
     spirv::MemorySemantics semantics =
-        order(spirv::MemorySemantics{*operands.back().number});
+        order(spirv::MemorySemantics{numbers.back()});
     if (operands.size() == 3)
       spirv::ControlBarrierOp::create(emitter, *getScope(0), *getScope(1),
                                       semantics);
@@ -194,16 +197,12 @@ FunctionConverter::convertInstruction(IntrinsicOp op,
     return Value();
   }
   if (name == "SpecConstant" && type && areNumbers && operands.size() > 1) {
-    auto words = llvm::map_to_vector(
-        llvm::drop_begin(operands),
-        [](const Operand &operand) { return *operand.number; });
-    Value constant = type.isInteger(1)
-                         ? emitter.escape(words.front() ? "SpecConstantTrue"
-                                                        : "SpecConstantFalse",
-                                          type, {})
-                         : emitter.escape(name, type, {}, words);
-    emitter.decorate(constant, spirv::Decoration::SpecId,
-                     *operands.front().number);
+    StringRef ofBool = numbers[1] ? "SpecConstantTrue" : "SpecConstantFalse";
+    Value constant =
+        type.isInteger(1)
+            ? emitter.escape(ofBool, type, {})
+            : emitter.escape(name, type, {}, ArrayRef(numbers).drop_front());
+    emitter.decorate(constant, spirv::Decoration::SpecId, numbers.front());
     return constant;
   }
 
@@ -212,13 +211,8 @@ FunctionConverter::convertInstruction(IntrinsicOp op,
   requireForOperands(op, emitter);
   // The dialect has some of the plain ones.
   if (type && (name == "Dot" || name.contains('.')) && findInstruction(name) &&
-      llvm::all_of(operands, [](const Operand &operand) {
-        return operand.value != nullptr;
-      }))
-    return emitter.emit(
-        name, type, llvm::map_to_vector(operands, [](const Operand &operand) {
-          return operand.value;
-        }));
+      given.size() == operands.size())
+    return emitter.emit(name, type, given);
   return emitInstruction(op, name, type, operands);
 }
 
