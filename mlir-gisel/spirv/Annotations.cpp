@@ -13,6 +13,10 @@ using mlir::gmir::GMIRDialect;
 using mlir::gmir::SourceMap;
 using mlir::spirv::Decoration;
 using mlir::spirv::ExecutionMode;
+namespace spv = mlir::gmir::spv;
+
+/// What a step cannot keep, or else nothing.
+using Problem = std::optional<std::string>;
 
 /// Metadata in these namespaces may change what a program means.
 constexpr StringLiteral meaningfulPrefixes[] = {
@@ -46,15 +50,14 @@ namespace {
 class AnnotationLowering {
 public:
   AnnotationLowering(Module &module, const SourceMap &sources)
-      : module(module), sources(sources), builder(module.getContext()) {
+      : module(module), sources(sources), builder(module.getContext()),
+        isShader(module.getTargetTriple().isSPIRVLogical()) {
     module.getMDKindNames(kindNames);
   }
 
   LogicalResult run();
 
 private:
-  /// Each of these gives what it cannot keep, or else nothing.
-  using Problem = std::optional<std::string>;
   Problem lowerModule();
   Problem lowerGlobal(GlobalObject &global);
   Problem lowerInstruction(Instruction &instruction);
@@ -66,12 +69,13 @@ private:
   Module &module;
   const SourceMap &sources;
   IRBuilder<> builder;
+  bool isShader;
   SmallVector<StringRef, 64> kindNames;
 };
 } // namespace
 
 /// LLVM allows any other metadata to be dropped.
-static std::optional<std::string> checkMetadata(StringRef name) {
+static Problem checkMetadata(StringRef name) {
   if (is_contained(ignoredMetadata, name) ||
       none_of(meaningfulPrefixes,
               [&](StringRef prefix) { return name.starts_with(prefix); }))
@@ -104,13 +108,13 @@ void AnnotationLowering::convert(CastInst &conversion, bool saturates,
                        builder.getInt32(isa<SIToFPInst, SExtInst>(conversion)),
                        builder.getInt32(isa<FPToSIInst, SExtInst>(conversion)),
                        builder.getInt32(saturates), builder.getInt32(rounding)};
-  conversion.replaceAllUsesWith(mlir::gmir::spv::callNew(
-      builder, "llvm.spv.convert", conversion.getType(), operands));
+  conversion.replaceAllUsesWith(spv::callNew(builder, "llvm.spv.convert",
+                                             conversion.getType(), operands));
   conversion.eraseFromParent();
 }
 
-auto AnnotationLowering::lowerDecorations(const Metadata *list,
-                                          Instruction *instruction) -> Problem {
+Problem AnnotationLowering::lowerDecorations(const Metadata *list,
+                                             Instruction *instruction) {
   const auto *entries = dyn_cast_if_present<MDNode>(list);
   if (!entries)
     return std::nullopt;
@@ -134,9 +138,9 @@ auto AnnotationLowering::lowerDecorations(const Metadata *list,
     else if (decoration == Decoration::NoContraction && instruction)
       forbidRearranging(instruction);
     // A host finds a kernel's global by its name.
-    else if (is_contained({Decoration::Binding, Decoration::DescriptorSet},
-                          decoration) &&
-             !module.getTargetTriple().isSPIRVLogical())
+    else if (!isShader &&
+             is_contained({Decoration::Binding, Decoration::DescriptorSet},
+                          decoration))
       continue;
     else if (!is_contained(ignoredDecorations, decoration))
       return "the decoration " + std::to_string(number) + " in this place";
@@ -146,7 +150,7 @@ auto AnnotationLowering::lowerDecorations(const Metadata *list,
   return std::nullopt;
 }
 
-auto AnnotationLowering::lowerInstruction(Instruction &instruction) -> Problem {
+Problem AnnotationLowering::lowerInstruction(Instruction &instruction) {
   // SPIR-V has no flags for exceptions, and a comparison does not round.
   if (auto *compare = dyn_cast<ConstrainedFPCmpIntrinsic>(&instruction)) {
     builder.SetInsertPoint(compare);
@@ -221,15 +225,13 @@ static bool hasOwnOffsets(Type *type, const llvm::DataLayout &own,
 }
 
 static bool holdsLocalPointer(Type *type) {
-  return type->isPointerTy()
-             ? type->getPointerAddressSpace() == mlir::gmir::spv::Workgroup
-             : any_of(type->subtypes(), holdsLocalPointer);
+  return type->isPointerTy() ? type->getPointerAddressSpace() == spv::Workgroup
+                             : any_of(type->subtypes(), holdsLocalPointer);
 }
 
 /// Those of an input or an output say where it goes, and how it is
 /// interpolated.
-static std::optional<std::string> keepDecorations(const MDNode &list,
-                                                  GlobalVariable &variable) {
+static Problem keepDecorations(const MDNode &list, GlobalVariable &variable) {
   for (Metadata *entry : list.operands()) {
     auto decoration =
         static_cast<Decoration>(getNumber(entry, 0).value_or(UINT32_MAX));
@@ -245,20 +247,20 @@ static std::optional<std::string> keepDecorations(const MDNode &list,
   return std::nullopt;
 }
 
-auto AnnotationLowering::lowerGlobal(GlobalObject &global) -> Problem {
+Problem AnnotationLowering::lowerGlobal(GlobalObject &global) {
   auto *function = dyn_cast<Function>(&global);
-  if (global.isThreadLocal() &&
-      global.getAddressSpace() != mlir::gmir::spv::Input &&
-      !module.getTargetTriple().isSPIRVLogical())
+  auto *variable = dyn_cast<GlobalVariable>(&global);
+  if (global.isThreadLocal() && global.getAddressSpace() != spv::Input &&
+      !isShader)
     return "thread_local";
   if (function && function->hasFnAttribute("hlsl.wavesize"))
     return "a required size of wave";
   if (function && function->getFnAttribute("enable-maximal-reconvergence")
                           .getValueAsString() == "true")
     addMode(*function,
-            ExecutionMode{mlir::gmir::spv::findEnumerant(
-                              "ExecutionMode", "MaximallyReconvergesKHR")
-                              ->value},
+            ExecutionMode{
+                spv::findEnumerant("ExecutionMode", "MaximallyReconvergesKHR")
+                    ->value},
             {});
   if (function && function->hasKernelCallingConv() &&
       hasOwnOffsets(
@@ -267,10 +269,8 @@ auto AnnotationLowering::lowerGlobal(GlobalObject &global) -> Problem {
     return "a packed struct, or one with other offsets than OpenCL's, as an "
            "argument that is not byval";
   // An initial value is bytes, and those of this null need not be zeros.
-  if (auto *variable = dyn_cast<GlobalVariable>(&global);
-      variable && variable->hasInitializer() &&
-      !isa<UndefValue>(variable->getInitializer()) &&
-      !module.getTargetTriple().isSPIRVLogical() &&
+  if (variable && variable->hasInitializer() &&
+      !isa<UndefValue>(variable->getInitializer()) && !isShader &&
       holdsLocalPointer(variable->getValueType()))
     return "a pointer to local memory in an initial value";
 
@@ -279,12 +279,10 @@ auto AnnotationLowering::lowerGlobal(GlobalObject &global) -> Problem {
   for (auto [kind, node] : attached) {
     StringRef name = kind < kindNames.size() ? kindNames[kind] : "";
     Problem problem;
-    if (auto *variable = dyn_cast<GlobalVariable>(&global);
-        variable && mlir::gmir::spv::isInterface(*variable) &&
-        name == "spirv.Decorations") {
-      problem = keepDecorations(*node, *variable);
-    } else if (name == "spirv.Decorations") {
-      problem = lowerDecorations(node, nullptr);
+    if (name == "spirv.Decorations") {
+      problem = variable && spv::isInterface(*variable)
+                    ? keepDecorations(*node, *variable)
+                    : lowerDecorations(node, nullptr);
     } else if (name == "spirv.ParameterDecorations") {
       for (const Metadata *list : node->operands())
         if (!problem)
@@ -311,7 +309,7 @@ auto AnnotationLowering::lowerGlobal(GlobalObject &global) -> Problem {
   return std::nullopt;
 }
 
-auto AnnotationLowering::lowerModule() -> Problem {
+Problem AnnotationLowering::lowerModule() {
   if (!module.getModuleInlineAsm().empty())
     return "module-level assembly";
   for (NamedMDNode &list : module.named_metadata()) {
@@ -350,7 +348,6 @@ LogicalResult AnnotationLowering::run() {
   return success();
 }
 
-LogicalResult mlir::gmir::spv::lowerAnnotations(Module &module,
-                                                const SourceMap &sources) {
+LogicalResult spv::lowerAnnotations(Module &module, const SourceMap &sources) {
   return AnnotationLowering(module, sources).run();
 }
