@@ -254,33 +254,32 @@ static uint64_t getTexelSize(Value *handle, Value *pointer, Type *lane) {
 void ImageLowering::lowerAccess(Instruction &access, unsigned operand) {
   Value *pointer = access.getOperand(operand);
   Place place = trace(pointer);
-  dispatch(
-      access, pointer, /*branchesOnElement=*/true,
-      [&](Value *handle) -> Value * {
-        Instruction *own = access.clone();
-        own->dropUnknownNonDebugMetadata();
-        if (!handle) {
-          own->setOperand(operand, place[Plain]);
-          return builder.Insert(own);
-        }
-        Type *lane = declaredLanes.at(cast<CallInst>(handle)->getArgOperand(0)),
-             *lanes = FixedVectorType::get(lane, 4);
-        Value *copy = IRBuilder<>(&access.getFunction()->front().front())
-                          .CreateAlloca(lanes);
-        bool stores = isa<StoreInst>(access);
-        bool overwrites =
-            stores && place[Offset] == builder.getInt32(0) &&
-            access.getDataLayout().getTypeStoreSize(access.getAccessType()) >=
-                getTexelSize(handle, pointer, lane);
-        builder.CreateStore(overwrites ? Constant::getNullValue(lanes)
-                                       : read(handle, place[Texel], lane),
-                            copy);
-        own->setOperand(operand, builder.CreatePtrAdd(copy, place[Offset]));
-        builder.Insert(own);
-        if (stores)
-          write(handle, place[Texel], builder.CreateLoad(lanes, copy));
-        return own;
-      });
+  auto build = [&](Value *handle) -> Value * {
+    Instruction *own = access.clone();
+    own->dropUnknownNonDebugMetadata();
+    if (!handle) {
+      own->setOperand(operand, place[Plain]);
+      return builder.Insert(own);
+    }
+    Type *lane = declaredLanes.at(cast<CallInst>(handle)->getArgOperand(0)),
+         *lanes = FixedVectorType::get(lane, 4);
+    Value *copy =
+        IRBuilder<>(&access.getFunction()->front().front()).CreateAlloca(lanes);
+    bool stores = isa<StoreInst>(access);
+    bool overwrites =
+        stores && place[Offset] == builder.getInt32(0) &&
+        access.getDataLayout().getTypeStoreSize(access.getAccessType()) >=
+            getTexelSize(handle, pointer, lane);
+    builder.CreateStore(overwrites ? Constant::getNullValue(lanes)
+                                   : read(handle, place[Texel], lane),
+                        copy);
+    own->setOperand(operand, builder.CreatePtrAdd(copy, place[Offset]));
+    builder.Insert(own);
+    if (stores)
+      write(handle, place[Texel], builder.CreateLoad(lanes, copy));
+    return own;
+  };
+  dispatch(access, pointer, /*branchesOnElement=*/true, build);
 }
 
 /// `value` with `count` lanes, of which the new ones are zeros.
@@ -294,40 +293,38 @@ static Value *withLanes(IRBuilder<> &builder, Value *value, unsigned count) {
 }
 
 void ImageLowering::lowerCall(CallInst &call) {
-  Use *use = find_if(
-      call.args(), [&](Value *argument) { return derived.contains(argument); });
+  auto isDerived = [&](Value *argument) { return derived.contains(argument); };
+  Use *use = find_if(call.args(), isDerived);
   Intrinsic::ID id = call.getIntrinsicID();
   SmallVector<CallInst *> copies;
+  auto build = [&](Value *handle) -> Value * {
+    Type *type = call.getType();
+    if (id == Intrinsic::spv_resource_getdimensions_x)
+      return getShape(handle).hasLevels()
+                 ? spv::callNew(builder, "__spirv_ImageQuerySizeLod", type,
+                                {handle, builder.getInt32(0)})
+                 : spv::callNew(builder, "__spirv_ImageQuerySize", type,
+                                handle);
+    if (id == Intrinsic::spv_resource_load_typedbuffer) {
+      Value *lanes = read(handle, call.getArgOperand(1), type->getScalarType());
+      return type->isVectorTy()
+                 ? withLanes(builder, lanes,
+                             cast<FixedVectorType>(type)->getNumElements())
+                 : builder.CreateExtractElement(lanes, uint64_t{0});
+    }
+    if (id == Intrinsic::spv_resource_store_typedbuffer) {
+      write(handle, call.getArgOperand(1),
+            withLanes(builder, call.getArgOperand(2), 4));
+      return nullptr;
+    }
+    auto *own = cast<CallInst>(builder.Insert(call.clone()));
+    own->setArgOperand(use->getOperandNo(), handle);
+    return copies.emplace_back(own);
+  };
   dispatch(call, *use, /*branchesOnElement=*/id != Intrinsic::not_intrinsic,
-           [&](Value *handle) -> Value * {
-             Type *type = call.getType();
-             if (id == Intrinsic::spv_resource_getdimensions_x)
-               return getShape(handle).hasLevels()
-                          ? spv::callNew(builder, "__spirv_ImageQuerySizeLod",
-                                         type, {handle, builder.getInt32(0)})
-                          : spv::callNew(builder, "__spirv_ImageQuerySize",
-                                         type, handle);
-             if (id == Intrinsic::spv_resource_load_typedbuffer) {
-               Value *lanes =
-                   read(handle, call.getArgOperand(1), type->getScalarType());
-               return type->isVectorTy()
-                          ? withLanes(
-                                builder, lanes,
-                                cast<FixedVectorType>(type)->getNumElements())
-                          : builder.CreateExtractElement(lanes, uint64_t{0});
-             }
-             if (id == Intrinsic::spv_resource_store_typedbuffer) {
-               write(handle, call.getArgOperand(1),
-                     withLanes(builder, call.getArgOperand(2), 4));
-               return nullptr;
-             }
-             auto *own = cast<CallInst>(builder.Insert(call.clone()));
-             own->setArgOperand(use->getOperandNo(), handle);
-             return copies.emplace_back(own);
-           });
+           build);
   for (CallInst *own : copies)
-    if (any_of(own->args(),
-               [&](Value *argument) { return derived.contains(argument); }))
+    if (any_of(own->args(), isDerived))
       lowerCall(*own);
 }
 
