@@ -2,11 +2,8 @@
 
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
-#include "passes/spirv/Features.h"
 #include "passes/spirv/Grammar.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 using mlir::gmir::GMIRDialect;

@@ -8,7 +8,6 @@
 #include "mlir-gisel/translate/Translate.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 #include "passes/Legalizer.h"
-#include "passes/spirv/Features.h"
 #include "passes/spirv/convert/Convert.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"

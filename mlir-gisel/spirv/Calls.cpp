@@ -2,9 +2,7 @@
 
 #include "mlir-gisel/spirv/Inlining.h"
 #include "mlir-gisel/spirv/Prepare.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;

@@ -2,9 +2,7 @@
 
 #include "mlir-gisel/spirv/Inlining.h"
 #include "mlir-gisel/spirv/Prepare.h"
-#include "passes/spirv/Features.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar/ADCE.h"

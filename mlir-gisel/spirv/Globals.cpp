@@ -1,10 +1,7 @@
 //===- Globals.cpp - Globals in the stack's address space -----------------===//
 
 #include "mlir-gisel/spirv/Prepare.h"
-#include "passes/spirv/Features.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/ReplaceConstant.h"
 

@@ -11,7 +11,6 @@
 #include "dialects/gmir/Storage.h"
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Types.h"
-#include "passes/spirv/Features.h"
 
 using namespace mlir;
 using namespace mlir::gmir;

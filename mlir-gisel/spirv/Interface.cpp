@@ -3,7 +3,6 @@
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
 #include "passes/spirv/Grammar.h"
-#include "llvm/IR/Constants.h"
 #include "llvm/IR/ReplaceConstant.h"
 
 using namespace llvm;

@@ -2,9 +2,7 @@
 
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
-#include "passes/spirv/Features.h"
 #include "llvm/IR/AttributeMask.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;

@@ -8,8 +8,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir-gisel/spirv/Prepare.h"
-#include "llvm/ADT/MapVector.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/ReplaceConstant.h"
 

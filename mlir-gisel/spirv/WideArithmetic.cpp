@@ -2,7 +2,6 @@
 
 #include "dialects/gmir/Limits.h"
 #include "mlir-gisel/spirv/Prepare.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/IntegerDivision.h"

@@ -2,7 +2,6 @@
 
 #include "passes/spirv/convert/Globals.h"
 #include "dialects/gmir/Storage.h"
-#include "passes/spirv/convert/Convert.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;

@@ -2,7 +2,6 @@
 
 #include "dialects/gmir/Storage.h"
 #include "passes/legalize/Steps.h"
-#include "passes/spirv/Selection.h"
 #include "passes/spirv/addressing/Accesses.h"
 #include "passes/spirv/addressing/Uniformity.h"
 #include "passes/spirv/convert/Functions.h"
