@@ -3,7 +3,9 @@
 #ifndef GISEL_MLIR_GISEL_COMPILE_H
 #define GISEL_MLIR_GISEL_COMPILE_H
 
-#include "mlir-gisel/Input.h"
+#include "mlir-gisel/backend/Options.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/SourceMgr.h"
 
 namespace mlir::gmir {
 
@@ -13,6 +15,13 @@ namespace mlir::gmir {
 /// exit soon.
 Status compile(llvm::SourceMgr &sources, const CompileOptions &options,
                llvm::raw_pwrite_stream &output);
+
+/// The kind that the extension of `path` stands for.
+std::optional<InputKind> getKindByExtension(StringRef path);
+
+/// Makes the file at `path`, or standard input for "-", the main file of
+/// `sources`.
+llvm::Error openSource(StringRef path, llvm::SourceMgr &sources);
 
 } // namespace mlir::gmir
 

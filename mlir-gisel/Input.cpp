@@ -1,6 +1,6 @@
 //===- Input.cpp - Opens an input file ------------------------------------===//
 
-#include "mlir-gisel/Input.h"
+#include "mlir-gisel/Compile.h"
 #include "passes/legalize/TextFile.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"

@@ -7,8 +7,7 @@
 
 #include "mlir-gisel/Routing.h"
 #include "mlir-gisel/amdgpu/HostPipeline.h"
-#include "mlir-gisel/backend/HostErrors.h"
-#include "mlir-gisel/backend/HostOptions.h"
+#include "mlir-gisel/backend/Host.h"
 #include "passes/spirv/Features.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Plugins/PassPlugin.h"

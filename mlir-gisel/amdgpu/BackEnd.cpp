@@ -8,7 +8,7 @@
 #include "mlir-gisel/amdgpu/parts/Parallel.h"
 #include "mlir-gisel/amdgpu/typed/MachineTranslator.h"
 #include "mlir-gisel/amdgpu/typed/Raise.h"
-#include "mlir-gisel/backend/InputLimits.h"
+#include "mlir-gisel/backend/Reader.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 

@@ -1,6 +1,6 @@
 //===- HostErrors.cpp - Errors in the style of a host tool ----------------===//
 
-#include "mlir-gisel/backend/HostErrors.h"
+#include "mlir-gisel/backend/Host.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,6 +1,6 @@
 //===- HostOptions.cpp - The plugin's flags in a stock tool ---------------===//
 
-#include "mlir-gisel/backend/HostOptions.h"
+#include "mlir-gisel/backend/Host.h"
 #include "passes/legalize/RuleFile.h"
 #include "passes/legalize/TextFile.h"
 #include "llvm/Support/CommandLine.h"

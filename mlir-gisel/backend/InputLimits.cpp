@@ -1,7 +1,7 @@
 //===- InputLimits.cpp - Refuses LLVM IR that is too large ----------------===//
 
-#include "mlir-gisel/backend/InputLimits.h"
 #include "dialects/gmir/Limits.h"
+#include "mlir-gisel/backend/Reader.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/LLLexer.h"
 #include "llvm/BinaryFormat/Magic.h"

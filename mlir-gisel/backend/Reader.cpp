@@ -1,7 +1,6 @@
 //===- Reader.cpp - Reads LLVM IR and MIR ---------------------------------===//
 
 #include "mlir-gisel/backend/Reader.h"
-#include "mlir-gisel/backend/InputLimits.h"
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Verifier.h"

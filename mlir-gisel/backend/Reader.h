@@ -4,10 +4,12 @@
 #define GISEL_MLIR_GISEL_BACKEND_READER_H
 
 #include "mlir-gisel/backend/Options.h"
+#include "mlir-gisel/translate/SourceMap.h"
 #include "llvm/AsmParser/AsmParserContext.h"
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace mlir::gmir {
@@ -34,6 +36,15 @@ using Configure = function_ref<llvm::Expected<std::string>(
 FailureOr<LLVMInput> readLLVM(llvm::MemoryBufferRef buffer, InputKind kind,
                               const TargetFlags &flags,
                               llvm::LLVMContext &context, Configure configure);
+
+/// Finds a vector type in IR text that is so long that a splat or a shuffle
+/// would exhaust the parser's memory.
+std::optional<llvm::SMDiagnostic> findHugeVector(llvm::MemoryBufferRef text,
+                                                 llvm::LLVMContext &context);
+
+/// Refuses the first type that exceeds the limits in Limits.h, before LLVM's
+/// passes spend time on it.
+LogicalResult checkLimits(const LLVMInput &input, SourceMap &sources);
 
 } // namespace mlir::gmir
 

@@ -1,6 +1,6 @@
 //===- GPUToGMIR.cpp - The convert-gpu-to-gmir pass -----------------------===//
 
-#include "mlir-gisel/amdgpu/rocdl/Serializer.h"
+#include "mlir-gisel/amdgpu/rocdl/Toolkit.h"
 #include "mlir-gisel/mlir/CompileInPass.h"
 #include "mlir-gisel/mlir/Passes.h"
 #include "mlir-gisel/spirv/Prepare.h"

@@ -1,6 +1,5 @@
 //===- ROCDLTarget.cpp - Compiles for a #rocdl.target ---------------------===//
 
-#include "mlir-gisel/amdgpu/rocdl/Serializer.h"
 #include "mlir-gisel/amdgpu/rocdl/Toolkit.h"
 #include "mlir-gisel/mlir/CompileInPass.h"
 #include "mlir/Target/LLVM/ROCDL/Utils.h"
@@ -49,7 +48,7 @@ FailureOr<Bytes> gmir::compileForROCDL(gpu::GPUModuleOp module, ModuleOp inner,
     return failure();
   if (isText)
     return code;
-  return linkCodeObject(code, options.getToolkitPath(), module.getLoc());
+  return amdgpu::linkCodeObject(code, options.getToolkitPath(), module.getLoc());
 }
 
 gpu::ObjectAttr gmir::createROCDLObject(gpu::GPUModuleOp module,

@@ -3,7 +3,7 @@
 #ifndef GISEL_MLIR_GISEL_RUN_RUN_H
 #define GISEL_MLIR_GISEL_RUN_RUN_H
 
-#include "mlir-gisel/Input.h"
+#include "mlir-gisel/Compile.h"
 
 namespace mlir::gmir {
 

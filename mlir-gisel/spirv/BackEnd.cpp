@@ -1,7 +1,7 @@
 //===- BackEnd.cpp - From LLVM IR or gmir to SPIR-V -----------------------===//
 
 #include "mlir-gisel/spirv/BackEnd.h"
-#include "mlir-gisel/backend/InputLimits.h"
+#include "mlir-gisel/backend/Reader.h"
 #include "mlir-gisel/spirv/Binary.h"
 #include "mlir-gisel/spirv/HostLayout.h"
 #include "mlir-gisel/spirv/Prepare.h"

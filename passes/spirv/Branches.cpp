@@ -1,6 +1,6 @@
 //===- Branches.cpp - Makes an op conditional -----------------------------===//
 
-#include "passes/spirv/Branches.h"
+#include "passes/spirv/Preparation.h"
 
 using namespace mlir;
 using namespace mlir::gmir;

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "mlir-gisel/amdgpu/parts/MergeObjects.h"
+#include "mlir-gisel/amdgpu/parts/Parallel.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/MC/StringTableBuilder.h"
 #include "llvm/Object/ELF.h"

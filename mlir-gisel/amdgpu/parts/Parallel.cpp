@@ -1,8 +1,6 @@
 //===- Parallel.cpp - Generates code on several threads -------------------===//
 
 #include "mlir-gisel/amdgpu/parts/Parallel.h"
-#include "mlir-gisel/amdgpu/parts/MergeObjects.h"
-#include "mlir-gisel/amdgpu/parts/Partition.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/CodeGen/AsmPrinter.h"

@@ -29,6 +29,28 @@ LogicalResult compileInParts(const LLVMInput &input, unsigned numThreads,
                              MLIRContext &context, PartCompiler compile,
                              raw_ostream &output);
 
+/// Deals the definitions of a module into parts of about equal size. Those that
+/// refer to each other stay together, since a caller's code depends on its
+/// callees'.
+class Partition {
+public:
+  Partition(const llvm::Module &module, unsigned maxParts);
+
+  unsigned size() const { return numParts; }
+  /// Erases all other definitions from a copy of the module.
+  void keepOnly(unsigned part, llvm::Module &copy) const;
+
+private:
+  unsigned numParts = 0;
+  /// For each global value, in the module's order; none if each part has it.
+  std::vector<std::optional<unsigned>> owners;
+};
+
+/// Writes one relocatable object with the sections and symbols of all `parts`,
+/// and one note that lists all their kernels. No two may define one symbol.
+llvm::Error mergeObjects(llvm::ArrayRef<llvm::StringRef> parts,
+                         llvm::raw_ostream &output);
+
 } // namespace mlir::gmir
 
 #endif // GISEL_MLIR_GISEL_AMDGPU_PARTS_PARALLEL_H

@@ -1,6 +1,6 @@
 //===- Partition.cpp - Shares a module out --------------------------------===//
 
-#include "mlir-gisel/amdgpu/parts/Partition.h"
+#include "mlir-gisel/amdgpu/parts/Parallel.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/Support/Error.h"

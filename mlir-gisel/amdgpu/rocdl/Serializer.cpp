@@ -1,6 +1,5 @@
 //===- Serializer.cpp - From the llvm dialect to optimized IR -------------===//
 
-#include "mlir-gisel/amdgpu/rocdl/Serializer.h"
 #include "mlir-gisel/amdgpu/rocdl/Toolkit.h"
 #include "mlir/Target/LLVM/ROCDL/Utils.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -17,7 +16,7 @@ struct Serializer : ROCDL::SerializeGPUModuleBase {
   std::unique_ptr<llvm::Module> build(llvm::LLVMContext &context,
                                       bool hasToolkit) {
     if (!hasToolkit)
-      toolkitPath = findDeviceLibraries();
+      toolkitPath = amdgpu::findDeviceLibraries();
     std::unique_ptr<llvm::Module> result = translateToLLVMIR(context);
     if (!result)
       return nullptr;

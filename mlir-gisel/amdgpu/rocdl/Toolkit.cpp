@@ -7,9 +7,10 @@
 #include "llvm/Support/Program.h"
 
 using namespace mlir;
+using namespace mlir::gmir;
 namespace fs = llvm::sys::fs;
 
-std::string gmir::findDeviceLibraries() {
+std::string amdgpu::findDeviceLibraries() {
   for (StringRef folder :
        {ROCDL::getROCMPath(), StringRef(GISEL_SYSTEM_LIBRARY_DIR)})
     if (fs::is_directory(folder + "/amdgcn/bitcode"))
@@ -29,7 +30,7 @@ static llvm::ErrorOr<std::string> findLinker(StringRef toolkit) {
 
 // MLIR's own function knows only the layout of a ROCm installation.
 FailureOr<SmallVector<char, 0>>
-gmir::linkCodeObject(ArrayRef<char> object, StringRef toolkit, Location loc) {
+amdgpu::linkCodeObject(ArrayRef<char> object, StringRef toolkit, Location loc) {
   auto refuse = [&](const Twine &reason) -> LogicalResult {
     return emitError(loc, "cannot link the code object: " + reason);
   };

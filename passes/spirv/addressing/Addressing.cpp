@@ -1,14 +1,12 @@
 //===- Addressing.cpp - Logical addressing for shaders --------------------===//
 
-#include "passes/spirv/addressing/Addressing.h"
 #include "dialects/gmir/Storage.h"
 #include "passes/legalize/Steps.h"
-#include "passes/spirv/Branches.h"
+#include "passes/spirv/Preparation.h"
 #include "passes/spirv/Rules.h"
 #include "passes/spirv/addressing/Accesses.h"
 #include "passes/spirv/addressing/HostOffsets.h"
 #include "passes/spirv/addressing/Relocate.h"
-#include "passes/spirv/addressing/Uniformity.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;

@@ -7,7 +7,7 @@
 
 #include "passes/spirv/addressing/HostOffsets.h"
 #include "dialects/gmir/Storage.h"
-#include "passes/spirv/Branches.h"
+#include "passes/spirv/Preparation.h"
 #include "passes/spirv/Rules.h"
 #include "passes/spirv/addressing/Accesses.h"
 

@@ -2,9 +2,9 @@
 
 #include "passes/spirv/addressing/Relocate.h"
 #include "dialects/gmir/Storage.h"
+#include "passes/spirv/Preparation.h"
 #include "passes/spirv/Rules.h"
 #include "passes/spirv/addressing/Accesses.h"
-#include "passes/spirv/addressing/Uniformity.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;

@@ -1,8 +1,8 @@
 //===- Uniformity.cpp - Values that all invocations share -----------------===//
 
-#include "passes/spirv/addressing/Uniformity.h"
 #include "dialects/gmir/Ops.h"
 #include "passes/spirv/Features.h"
+#include "passes/spirv/Preparation.h"
 
 using namespace mlir;
 using namespace mlir::gmir;

@@ -1,10 +1,8 @@
 //===- Builtins.cpp - The built-in functions of OpenCL and HLSL -----------===//
 
-#include "passes/spirv/builtins/Builtins.h"
 #include "passes/legalize/Steps.h"
-#include "passes/spirv/Branches.h"
+#include "passes/spirv/Preparation.h"
 #include "passes/spirv/Rules.h"
-#include "passes/spirv/addressing/Addressing.h"
 #include "passes/spirv/builtins/Call.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"

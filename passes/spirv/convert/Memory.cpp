@@ -2,8 +2,8 @@
 
 #include "dialects/gmir/Storage.h"
 #include "passes/legalize/Steps.h"
+#include "passes/spirv/Preparation.h"
 #include "passes/spirv/addressing/Accesses.h"
-#include "passes/spirv/addressing/Uniformity.h"
 #include "passes/spirv/convert/Functions.h"
 
 using namespace mlir;

@@ -1,8 +1,8 @@
 //===- Atomics.cpp - Atomics that SPIR-V lacks ----------------------------===//
 
-#include "passes/spirv/prepare/Atomics.h"
 #include "dialects/gmir/Semantics.h"
 #include "dialects/gmir/Storage.h"
+#include "passes/spirv/Preparation.h"
 #include "passes/spirv/Rules.h"
 #include "passes/spirv/addressing/Accesses.h"
 

@@ -3,9 +3,7 @@
 #include "mlir/Transforms/RegionUtils.h"
 #include "passes/legalize/Expander.h"
 #include "passes/legalize/Steps.h"
-#include "passes/spirv/addressing/Addressing.h"
-#include "passes/spirv/builtins/Builtins.h"
-#include "passes/spirv/prepare/Atomics.h"
+#include "passes/spirv/Preparation.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
