@@ -60,9 +60,9 @@ void CombineProver::test(const Claim &claim, bool roundsOtherwise,
           return pickLane(lane, isFloat, random);
         if (isa<UIToFPOp>(*input.user_begin()))
           return APInt(getSizeInBits(lane), 4);
-        return encodeFloat(APFloat((1 << random() % 3 * 2) *
-                                   (isFromFile && random() % 2 ? -1.0 : 1.0)),
-                           lane, FloatModes::none);
+        APFloat number(static_cast<double>(1 << random() % 3 * 2));
+        return encodeFloat(isFromFile && random() % 2 ? -number : number, lane,
+                           FloatModes::none);
       }));
   if (isFromFile && claim.inputs.size() > 1 &&
       claim.inputs[0].getType() == claim.inputs[1].getType())
@@ -88,9 +88,9 @@ bool CombineProver::check(FuncOp func, const CombineIndex::Entry &entry,
   if (auto negated = claim.op->getOperand(0).getDefiningOp<GenericOp>();
       isa<FNegOp>(claim.op) && negated && has(negated.getFlags(), Flags::nsz))
     claim.op = negated;
-  Value replacement = tryCombine(entry, root, target,
-                                 random() % 2 ? Phase::AfterLegalization
-                                              : Phase::BeforeLegalization,
+  Phase phase =
+      random() % 2 ? Phase::AfterLegalization : Phase::BeforeLegalization;
+  Value replacement = tryCombine(entry, root, target, phase,
                                  /*uniform=*/random());
   if (!replacement)
     return false;
