@@ -42,7 +42,7 @@ public:
     Traits traits = memory.empty() ? Traits::removable : Traits::none;
     Term result = expander.create(Opcode::Instr, word, uses,
                                   describe(name, traits, operands, memory));
-    return expander.call({Opcode::Instr, "COPY"}, word, result).front();
+    return callInstr("COPY", word, result);
   }
 
 private:

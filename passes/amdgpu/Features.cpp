@@ -50,12 +50,10 @@ llvm::Expected<Features> Features::of(TargetAttr target) {
   features.scalar64 = has("gfx12-insts");
   features.vectorSum64 = has("lshl-add-u64-inst");
   features.madKeepsSources = has("mad-intra-fwd-bug");
-  features.scalarMulHigh = has("gfx9-insts");
   features.madF32 = has("mad-mac-f32-insts");
   features.madF16 = !has("gfx10-insts");
   features.fastFMA = has("fast-fmaf") || has("dl-insts");
   features.wideLiterals = has("vop3-literal");
-  features.scalarFloats = has("salu-float");
   features.ieeeMinimum = has("ieee-minimum-maximum-insts");
   features.reducedTrigRange = has("trig-reduced-range");
   features.overflowMode = has("gfx9-insts");

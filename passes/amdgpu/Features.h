@@ -24,16 +24,12 @@ struct Features {
   bool vectorSum64 = false;
   /// A 64-bit product and sum cannot overwrite its operands.
   bool madKeepsSources = false;
-  /// The scalar unit has a high product.
-  bool scalarMulHigh = false;
   /// A product and a sum in one instruction that rounds twice and flushes.
   bool madF32 = false, madF16 = false;
   /// A fused one on f32 is as fast as a product.
   bool fastFMA = false;
   /// An instruction with three operands may have a literal.
   bool wideLiterals = false;
-  /// The scalar unit computes on f32 and f16.
-  bool scalarFloats = false;
   bool ieeeMinimum = false;
   bool reducedTrigRange = false;
   /// A bit of the mode register that clamps f16 overflows.

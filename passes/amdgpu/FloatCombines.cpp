@@ -104,7 +104,7 @@ static Term convertByte(Term source, unsigned index, Type type) {
   constexpr StringLiteral names[] = {
       "G_AMDGPU_CVT_F32_UBYTE0", "G_AMDGPU_CVT_F32_UBYTE1",
       "G_AMDGPU_CVT_F32_UBYTE2", "G_AMDGPU_CVT_F32_UBYTE3"};
-  return source.getExpander().call({Instr, names[index]}, type, source).front();
+  return callInstr(names[index], type, source);
 }
 
 static bool startsByte(const APInt &offset) {

@@ -295,6 +295,7 @@ static double getBinaryLog(const Root &op) {
 
 static Term log2Normal(Term x) { return callIntrinsic("llvm.amdgcn.log", x); }
 static Term exp2Normal(Term x) { return callIntrinsic("llvm.amdgcn.exp2", x); }
+static Term fract(Term x) { return callIntrinsic("llvm.amdgcn.fract", x); }
 
 /// In f32 no half is denormal, and 13 more bits cover each error.
 GMIR_RULE(expandHalfLog) {
@@ -377,14 +378,11 @@ GMIR_RULE(expandPow) {
       isHalf ? exp2Normal(power) : floatOp(Opcode::FExp2, {power}, flags);
 
   // An infinity has a NaN for a fraction, and so counts as whole and even.
-  auto fraction = [](Term number) {
-    return callIntrinsic("llvm.amdgcn.fract", number);
-  };
-  result = select(oeq(fraction(fmul(fabs(y), 0.5)), 0.5), copysign(result, x),
-                  result);
+  result =
+      select(oeq(fract(fmul(fabs(y), 0.5)), 0.5), copysign(result, x), result);
   if (!op.has(Flags::nnan))
     result = select(isClass(x, llvm::fcNegNormal | llvm::fcNegSubnormal) &
-                        ogt(fraction(fabs(y)), 0.0),
+                        ogt(fract(fabs(y)), 0.0),
                     std::nan(""), result);
   return fpcast(result, op.getType());
 }
@@ -393,7 +391,7 @@ GMIR_RULE(expandPow) {
 GMIR_RULE(expandSinCos) {
   Term turns = fmul(op[0], llvm::numbers::inv_pi / 2);
   if (getFeatures(op.getTarget()).reducedTrigRange)
-    turns = callIntrinsic("llvm.amdgcn.fract", turns);
+    turns = fract(turns);
   return callIntrinsic(
       op.is(Opcode::FSin) ? "llvm.amdgcn.sin" : "llvm.amdgcn.cos", turns);
 }

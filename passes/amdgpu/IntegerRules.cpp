@@ -4,18 +4,22 @@
 
 namespace mlir::gmir::amdgpu {
 
+Term mad(bool isSigned, Term x, const Arg &y, const Arg &addend) {
+  Expander &expander = x.getExpander();
+  Type types[] = {expander.getIntType(2 * x.bits()), expander.getIntType(1)};
+  return expander
+      .call({Opcode::Instr, isSigned ? signedMad : unsignedMad}, types,
+            {x, y.as(x), addend.as(expander, types[0])})
+      .front();
+}
+
 GMIR_RULE(multiplyWithMad) {
   unsigned wide = 2 * op.action.size;
-  Type types[] = {op.expander.getIntType(wide), op.expander.getIntType(1)};
   return rules::multiplyWords(op, [&](Term a, Term b, Term c, Term d) {
-    Term addend = c && d   ? zext(c, wide) + zext(d, wide)
-                  : c || d ? zext(c ? c : d, wide)
-                           : op.expander.constant(types[0], 0);
-    Terms words = split(op.expander
-                            .call({Opcode::Instr, "G_AMDGPU_MAD_U64_U32"},
-                                  types, {a, b, addend})
-                            .front(),
-                        op.action.size);
+    Arg addend = c && d   ? zext(c, wide) + zext(d, wide)
+                 : c || d ? zext(c ? c : d, wide)
+                          : Arg(0);
+    Terms words = split(mad(/*isSigned=*/false, a, b, addend), op.action.size);
     return std::pair(words[0], words[1]);
   });
 }
@@ -25,9 +29,7 @@ static Term estimateReciprocal(Term divisor) {
   auto toFloat = [](Term word) { return intToFloat(word, 32, false); };
   auto toWord = [](Term number) { return floatToInt(number, 32, false); };
   auto reciprocal = [](Term number) {
-    return number.getExpander()
-        .call({Opcode::Instr, "G_AMDGPU_RCP_IFLAG"}, number.getType(), number)
-        .front();
+    return callInstr("G_AMDGPU_RCP_IFLAG", number.getType(), number);
   };
   // The factors lie enough units below a power of two to cover the rounding.
   if (divisor.bits() == wordBits)
@@ -99,9 +101,7 @@ GMIR_RULE(extendToPair) {
 GMIR_RULE(countWithFindBit) {
   StringRef name =
       op.is(Opcode::Ctlz) ? "G_AMDGPU_FFBH_U32" : "G_AMDGPU_FFBL_B32";
-  Term found =
-      op.expander.call({Opcode::Instr, name}, op.getType(), op[0]).front();
-  return umin(found, op[0].bits());
+  return umin(callInstr(name, op.getType(), op[0]), op[0].bits());
 }
 
 /// Flat and global memory take both values in one register tuple.

@@ -10,20 +10,8 @@ using namespace mlir::gmir::opcodes;
 CombineSet amdgpu::productCombines;
 static CombineSet &ownCombines = productCombines;
 
-constexpr StringLiteral unsignedMad = "G_AMDGPU_MAD_U64_U32",
-                        signedMad = "G_AMDGPU_MAD_I64_I32",
-                        unsignedMul24 = "llvm.amdgcn.mul.u24",
+constexpr StringLiteral unsignedMul24 = "llvm.amdgcn.mul.u24",
                         signedMul24 = "llvm.amdgcn.mul.i24";
-
-/// The product of two words, and a pair.
-static Term mad(bool isSigned, Term x, const Arg &y, const Arg &addend) {
-  Expander &expander = x.getExpander();
-  Type types[] = {expander.getIntType(pairBits), expander.getIntType(1)};
-  return expander
-      .call({Instr, isSigned ? signedMad : unsignedMad}, types,
-            {x, y.as(x), addend.as(expander, types[0])})
-      .front();
-}
 
 namespace {
 struct ProductMatch : Match {

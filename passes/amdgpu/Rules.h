@@ -50,6 +50,18 @@ inline Term callIntrinsic(StringRef name, ArrayRef<Term> operands) {
       .front();
 }
 
+inline Term callInstr(StringRef name, Type result, Term operand) {
+  return operand.getExpander()
+      .call({Opcode::Instr, name}, result, operand)
+      .front();
+}
+
+constexpr StringLiteral unsignedMad = "G_AMDGPU_MAD_U64_U32",
+                        signedMad = "G_AMDGPU_MAD_I64_I32";
+
+/// The product of two words, plus a pair.
+Term mad(bool isSigned, Term x, const Arg &y, const Arg &addend);
+
 } // namespace mlir::gmir::amdgpu
 
 #endif // GISEL_PASSES_AMDGPU_RULES_H
