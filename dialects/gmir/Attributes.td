@@ -108,6 +108,10 @@ def MemoryAttr : GMIRAttr<"Memory", "memory"> {
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
     bool isAtomic() const { return getOrdering() != Ordering::not_atomic; }
+    bool isVolatile() const {
+      return bitEnumContainsAny(getFlags(), MemoryFlags::is_volatile);
+    }
+    bool isSimple() const { return !isAtomic() && !isVolatile(); }
     /// The access to a `type` that starts `bytes` into this one.
     MemoryAttr getPiece(Type type, uint64_t bytes) const;
   }];

@@ -40,9 +40,8 @@ GMIR_COMBINE(computeInScalarUnit,
 
 /// Whether `memory` fills all of `type`, and may be read in part.
 static bool isPlainAndWhole(MemoryAttr memory, Type type) {
-  return !memory.isAtomic() &&
-         getSizeInBits(memory.getType()) == getSizeInBits(type) &&
-         !bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile);
+  return memory.isSimple() &&
+         getSizeInBits(memory.getType()) == getSizeInBits(type);
 }
 
 /// The part of `whole`, from `bytes` behind `address` on, that has `type`.

@@ -155,12 +155,12 @@ void Raiser::raiseMachineOp(GenericOp op, InstrAttr instr,
   };
   if (isa<MemSetOp>(op))
     builder.CreateMemSet(operands[0], operands[1], operands[2], getAlign(0),
-                         isVolatile(memory[0]));
+                         memory[0].isVolatile());
   else if (isa<MemCpyOp, MemCpyInlineOp, MemMoveOp>(op))
     builder.CreateMemTransferInst(
         isa<MemMoveOp>(op) ? llvm::Intrinsic::memmove : llvm::Intrinsic::memcpy,
         operands[0], getAlign(0), operands[1], getAlign(1), operands[2],
-        llvm::any_of(memory, isVolatile));
+        llvm::any_of(memory, std::mem_fn(&MemoryAttr::isVolatile)));
   else if (isa<FenceOp>(op) &&
            llvm::isValidAtomicOrdering(instr.getOperands()[0].getNumber()))
     builder.CreateFence(

@@ -31,7 +31,7 @@ llvm::Value *Raiser::raiseLoad(GenericOp op, MemoryAttr memory,
     llvm::LoadInst *load = builder.CreateAlignedLoad(
         raise(piece), offsetBy(address, offset),
         llvm::Align(memory.getPiece(piece, offset).getAlign()),
-        isVolatile(memory));
+        memory.isVolatile());
     load->setAtomic(exportOrdering(memory.getOrdering()));
     runs.push_back({static_cast<int32_t>(loaded.size()), 0,
                     static_cast<uint32_t>(getSizeInBits(piece))});
@@ -65,7 +65,7 @@ void Raiser::raiseStore(StoreOp op, llvm::Value *value, llvm::Value *address) {
         .CreateAlignedStore(
             own, offsetBy(address, offset),
             llvm::Align(memory.getPiece(piece, offset).getAlign()),
-            isVolatile(memory))
+            memory.isVolatile())
         ->setAtomic(exportOrdering(memory.getOrdering()));
     done += size;
   }
@@ -91,7 +91,7 @@ auto Raiser::raiseAtomic(GenericOp op, MemoryAttr memory,
         memory.getFailureOrdering() == Ordering::not_atomic
             ? llvm::AtomicCmpXchgInst::getStrongestFailureOrdering(ordering)
             : exportOrdering(memory.getFailureOrdering()));
-    exchange->setVolatile(isVolatile(memory));
+    exchange->setVolatile(memory.isVolatile());
     results = unpack(exchange, 2);
     results.truncate(op->getNumResults());
   } else {
@@ -105,7 +105,7 @@ auto Raiser::raiseAtomic(GenericOp op, MemoryAttr memory,
     RMW *update = builder.CreateAtomicRMW(
         operation, operands[0], builder.CreateBitCast(operands[1], raise(held)),
         align, ordering);
-    update->setVolatile(isVolatile(memory));
+    update->setVolatile(memory.isVolatile());
     results = {update};
   }
   results.front() = builder.CreateBitCast(results.front(), raise(type));

@@ -16,10 +16,6 @@ inline llvm::Type *getBytesType(llvm::LLVMContext &context, ObjectAttr object) {
                               getStoredBytes(object.getType()));
 }
 
-inline bool isVolatile(MemoryAttr memory) {
-  return bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile);
-}
-
 class Raiser {
 public:
   Raiser(llvm::Module &module, SourceMap &sources)

@@ -189,9 +189,7 @@ GMIR_COMBINE(convertFromWord, oneOf({UIToFP, SIToFP}, {x}),
 //===----------------------------------------------------------------------===//
 
 static bool isPlainAndShort(MemoryAttr memory) {
-  return !memory.isAtomic() &&
-         !bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile) &&
-         memory.getType() &&
+  return memory.isSimple() && memory.getType() &&
          (memory.getType().isInteger(8) || memory.getType().isInteger(16));
 }
 

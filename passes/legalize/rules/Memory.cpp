@@ -131,8 +131,7 @@ static bool isOneAccess(const Root &op, uint64_t size, uint64_t bytes) {
             each.index() ? Opcode::Load : Opcode::Store,
             {op.expander.getIntType(8 * bytes), op[each.index()].getType()}};
         key.memoryType = key.types[0];
-        return !bitEnumContainsAny(memory.getFlags(),
-                                   MemoryFlags::is_volatile) &&
+        return !memory.isVolatile() &&
                getSizeInBits(op.getTarget().getAccessType(
                    key, bytes,
                    llvm::MinAlign(memory.getAlign(), size - bytes))) ==

@@ -131,7 +131,7 @@ void FunctionConverter::copyMemory(GenericOp op) {
   uint64_t align = 1U << 16;
   for (MemoryAttr memory : cast<InstrAttr>(op.getPayload()).getMemory()) {
     align = std::min(align, memory.getAlign());
-    if (bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile))
+    if (memory.isVolatile())
       access |= spirv::MemoryAccess::Volatile;
   }
   emitter.escape("CopyMemorySized", {}, get(op->getOperands()),
@@ -152,10 +152,8 @@ spirv::MemoryAccess FunctionConverter::getSharing(Value address) const {
 /// A load if `stored` is null.
 Value FunctionConverter::accessPlainly(MemoryAttr memory, Value address,
                                        Value stored) {
-  bool isVolatile =
-      bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile);
   spirv::MemoryAccess access = bitEnumSet(
-      getSharing(address), spirv::MemoryAccess::Volatile, isVolatile);
+      getSharing(address), spirv::MemoryAccess::Volatile, memory.isVolatile());
   SmallVector<NamedAttribute, 2> attributes;
   if (!features.isShader) {
     access |= spirv::MemoryAccess::Aligned;

@@ -43,8 +43,7 @@ Type spv::getPointee(GenericOp access, const Features &features) {
 /// OpenCL.std has no volatile access, and PoCL cannot link one to halves.
 bool spv::isWholeVector(GenericOp access) {
   auto memory = cast<MemoryAttr>(access.getPayload());
-  return !getLaneType(memory.getType()).isF16() &&
-         !bitEnumContainsAny(memory.getFlags(), MemoryFlags::is_volatile);
+  return !getLaneType(memory.getType()).isF16() && !memory.isVolatile();
 }
 
 namespace {
