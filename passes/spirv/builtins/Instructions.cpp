@@ -265,6 +265,8 @@ static const Builtin *findExtended(Call &call) {
                    isa<PointerType>(call[0].getType())
                ? &printing
                : nullptr;
+  if (!findInstruction(("CL." + name).str()))
+    return nullptr;
   call.parameters.clear();
   call.isSigned = !name.consume_front("u_");
   name.consume_front("s_");

@@ -166,8 +166,8 @@ FunctionConverter::convertInstruction(IntrinsicOp op,
                emitter, type, TypeAttr::get(emitter.convertType(first)))
         .getResult();
   if (name.starts_with("CooperativeMatrix") &&
-      isa<PointerType>(op.getUses().front().getType()) &&
-      operands.size() == (type ? 3 : 4))
+      op.getUses().size() == (type ? 3 : 4) &&
+      isa<PointerType>(op.getUses().front().getType()))
     operands.push_back(
         {{}, llvm::to_underlying(getSharing(operands.front().value))});
 
