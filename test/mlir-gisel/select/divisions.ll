@@ -44,4 +44,12 @@ define amdgpu_kernel void @k(ptr addrspace(1) %in, ptr addrspace(1) %out) {
   ret void
 }
 
+; CHECK-LABEL: unoptimized:
+; CHECK-NOT: 0x3eaaaaab
+; CHECK: s_setpc
+define float @unoptimized(float %x) noinline optnone {
+  %r = fdiv float %x, 3.0, !fpmath !0
+  ret float %r
+}
+
 !0 = !{float 2.5}
