@@ -136,7 +136,7 @@ BitMap *BitTracer::compose(GenericOp op, unsigned result) {
 
   // The last reader of a map updates it in place, so that a chain of
   // insertions does not copy it at each step.
-  if (isa<InsertOp, InsertSubvectorOp, InsertValueOp, InsertVectorEltOp>(op)) {
+  if (isInsertion(op)) {
     Value base = op->getOperand(0);
     const Run *inserted =
         llvm::find_if(runs, [](const Run &run) { return run.source == 1; });

@@ -66,6 +66,10 @@ inline bool movesBits(GenericOp op) {
                  isConstant(op->getOperands().back())));
 }
 
+inline bool isInsertion(Operation *op) {
+  return isa<InsertOp, InsertSubvectorOp, InsertValueOp, InsertVectorEltOp>(op);
+}
+
 /// Traces values through artifacts, outside the IR.
 class BitTracer {
 public:

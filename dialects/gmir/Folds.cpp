@@ -29,7 +29,10 @@ static SmallVector<Operation *> collectWeb(Operation *start) {
   SetVector<Operation *> web;
   web.insert(start);
   DenseMap<Operation *, unsigned> numUnordered;
-  SmallVector<Operation *> ordered;
+  // An insertion waits for the other readers of its base, so that the tracer
+  // can update that map in place.
+  SmallVector<Operation *> ready[2], ordered;
+  auto release = [&](Operation *op) { ready[isInsertion(op)].push_back(op); };
   for (size_t i = 0; i < web.size(); ++i) {
     Operation *op = web[i];
     for (Value operand : llvm::make_filter_range(op->getOperands(), isMoved)) {
@@ -38,12 +41,14 @@ static SmallVector<Operation *> collectWeb(Operation *start) {
     }
     web.insert_range(llvm::make_filter_range(op->getUsers(), isMove));
     if (!numUnordered.contains(op))
-      ordered.push_back(op);
+      release(op);
   }
-  for (size_t i = 0; i < ordered.size(); ++i)
-    for (Operation *user : ordered[i]->getUsers())
+  while (!ready[0].empty() || !ready[1].empty()) {
+    ordered.push_back(ready[ready[0].empty()].pop_back_val());
+    for (Operation *user : ordered.back()->getUsers())
       if (isMove(user) && --numUnordered[user] == 0)
-        ordered.push_back(user);
+        release(user);
+  }
   return ordered.size() == web.size() ? ordered : SmallVector<Operation *>();
 }
 
