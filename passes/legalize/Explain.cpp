@@ -1,6 +1,7 @@
 //===- Explain.cpp - The rules that were applied --------------------------===//
 
 #include "passes/legalize/Explain.h"
+#include "dialects/gmir/BitTracer.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/ScopedPrinter.h"
@@ -111,7 +112,7 @@ Explanation::Node *Explanation::addNode(GenericOp op) {
   Node &node = nodes.emplace_back(Node{spell(op), action.kind,
                                        strings.save(describe(action)),
                                        Rank::of(key, target->getWordBits())});
-  if (action.kind != Action::Legal)
+  if (action.kind != Action::Legal || movesBits(op))
     pending[op] = &node;
   return &node;
 }
@@ -135,7 +136,7 @@ LogicalResult Explanation::notifyStep(Step step, FuncOp func,
     return success();
   current->isLegalized = true;
   for (GenericOp op : func.getOps<GenericOp>())
-    if (!isa<RepackOp>(op) && !own.isLegal(Key::of(op)) &&
+    if (!isa<RepackOp>(op) && (movesBits(op) || !own.isLegal(Key::of(op))) &&
         filter.showsOp(op.getOpcode(), op.getLoc()))
       current->ops.push_back({locate(op.getLoc()), addNode(op)});
   return success();
@@ -167,11 +168,20 @@ LogicalResult Explanation::notifyCombine(const Combination &combination,
   return success();
 }
 
+/// Drops the legal artifacts that have stayed.
+void Explanation::notifyEnd() {
+  if (current)
+    llvm::erase_if(current->ops, [](const Origin &op) {
+      return op.node->kind == Action::Legal && !op.node->fate;
+    });
+}
+
 void Explanation::notifyWrittenOut(GenericOp artifact, Fate fate,
                                    ArrayRef<GenericOp> created) {
   Node *node = pending.lookup(artifact);
   // Simplification may have erased an op, and put another at its address.
-  if (!node || node->key != spellings.lookup(Key::of(artifact)))
+  if (!node || node->key != spellings.lookup(Key::of(artifact)) ||
+      fate == Fate::Kept)
     return;
   node->fate = fate;
   for (GenericOp op : created)

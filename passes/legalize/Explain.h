@@ -43,6 +43,7 @@ public:
 
   LogicalResult notifyStep(Step step, FuncOp func,
                            const Target &target) override;
+  void notifyEnd() override;
   LogicalResult notifyRewrite(const Rewrite &rewrite) override;
   void notifyWrittenOut(GenericOp artifact, Fate fate,
                         ArrayRef<GenericOp> created) override;
