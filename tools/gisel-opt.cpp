@@ -234,7 +234,11 @@ static Status compileFile(const CompileFlags &flags,
       flags.kind.getNumOccurrences()
           ? flags.kind.getValue()
           : getKindByExtension(inputPath).value_or(InputKind::IR);
-  options.stage = flags.emits() ? flags.stage.getValue() : Stage::Legal;
+  // gmir need not have all that an object takes.
+  bool validatesAll = flags.validate && options.inputKind != InputKind::MLIR;
+  options.stage = flags.emits()  ? flags.stage.getValue()
+                  : validatesAll ? Stage::Object
+                                 : Stage::Legal;
   options.target = {flags.triple, llvm::codegen::getCPUStr(),
                     flags.getFeatures(), *optLevel, flags.verboseAssembly};
   options.useStockLegalizer = flags.legalizer == LegalizerChoice::LLVM;

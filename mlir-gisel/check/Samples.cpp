@@ -193,9 +193,10 @@ Sample Sampler::getPlain(ArrayRef<Type> types) {
 /// A rule may ask whether any scalar operand is a constant.
 void Sampler::visitConstants(Sample sample) {
   for (auto [place, type] : llvm::enumerate(llvm::reverse(sample.operands))) {
-    SmallVector<APInt, 2> numbers;
+    SmallVector<APInt, 3> numbers;
     if (isa<FloatType>(type))
       numbers = {APFloat::getOne(getFloatSemantics(type)).bitcastToAPInt(),
+                 (-APFloat::getOne(getFloatSemantics(type))).bitcastToAPInt(),
                  APFloat::getSNaN(getFloatSemantics(type)).bitcastToAPInt()};
     else if (auto integer = dyn_cast<IntegerType>(type))
       numbers = {
