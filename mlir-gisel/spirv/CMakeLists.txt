@@ -21,6 +21,7 @@ gisel_add_library(GISelSPIRV
   MemoryOps.cpp
   PointerHandles.cpp
   Prepare.cpp
+  Promotion.cpp
   Resources.cpp
   Sections.cpp
   Stack.cpp

@@ -3,7 +3,6 @@
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -12,7 +11,6 @@
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar/LowerConstantIntrinsics.h"
-#include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -37,22 +35,6 @@ CallInst *spv::callNew(IRBuilder<> &builder, const Twine &name,
       llvm::Function::Create(type, GlobalValue::ExternalLinkage, name,
                              builder.GetInsertBlock()->getModule()),
       arguments);
-}
-
-void spv::promoteVariables(Module &module, FunctionAnalysisManager &analyses) {
-  for (llvm::Function &function : module) {
-    if (function.isDeclaration())
-      continue;
-    removeUnreachableBlocks(function);
-    analyses.clear();
-    SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
-    for (Instruction &instruction : instructions(function))
-      if (isa<ExtractValueInst, PHINode>(instruction) &&
-          holdsReference(instruction.getType()))
-        if (llvm::Value *simpler =
-                simplifyInstruction(&instruction, module.getDataLayout()))
-          instruction.replaceAllUsesWith(simpler);
-  }
 }
 
 /// Says in LLVM's own terms what HLSL's attributes say.

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Each shape of SPIR-V is right at a small size, and ten times a large size gives at most fifteen times the output."""
+"""Each shape of SPIR-V is right at a small size, and its output and its time grow about as its size does."""
 
 from __future__ import annotations
 
+import os
 import struct
 import sys
 import tempfile
@@ -25,6 +26,12 @@ def compile_shape(shape: Shape, folder: Path) -> Path:
     return binary
 
 
+def time_shape(shape: Shape, folder: Path) -> float:
+    start = sum(os.times()[2:4])
+    compile_shape(shape, folder)
+    return sum(os.times()[2:4]) - start
+
+
 def check(name: str, folder: Path) -> None:
     small, large = SIZES.get(name, USUAL)
     shape = SHAPES[name](small)
@@ -39,6 +46,10 @@ def check(name: str, folder: Path) -> None:
     before, after = (compile_shape(SHAPES[name](size), folder).stat().st_size for size in (large, 10 * large))
     if after > 15 * before:
         raise Failure(f"{before} bytes grow to {after}")
+    # Quadratic time would be a hundred times as long. The clock counts hundredths of a second.
+    short, long = (time_shape(SHAPES[name](size), folder) for size in (1000, 10000))
+    if long > 40 * max(short, 0.05):
+        raise Failure(f"{short:.2f} seconds grow to {long:.2f}")
 
 
 def main() -> int:
