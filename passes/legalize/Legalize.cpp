@@ -106,8 +106,7 @@ Status gmir::legalize(FuncOp func, const Target &target, uint64_t *numRewrites,
     DominanceInfo dominance(func);
     eliminateCommonSubExpressions(rewriter, dominance, func);
   }
-  return (!wasLegal && failed(checkLegal(func, target))) ||
-                 run.isRejected(Observer::WriteOut)
+  return failed(checkLegal(func, target)) || run.isRejected(Observer::WriteOut)
              ? Status::FaultyRule
              : Status::Success;
 }

@@ -11,7 +11,6 @@
 #include "passes/legalize/Expander.h"
 #include "passes/legalize/Observer.h"
 #include "passes/legalize/Steps.h"
-#include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
 using namespace mlir::gmir;
@@ -155,11 +154,6 @@ LogicalResult Writer::rebuild(OpResult value) {
     if (!replacement || replacement.getType() != value.getType())
       return emitErrorAbout(value.getOwner(),
                             "write-out is faulty: it cannot build this value");
-    for (GenericOp created : expander.getCreated())
-      if (Key key = Key::of(created); !target.isLegal(key))
-        return emitErrorAbout(value.getOwner(),
-                              "write-out is faulty: it creates " +
-                                  llvm::to_string(key) + ", which is illegal");
     fate = Fate::Assembled;
     llvm::append_range(assembled, expander.getCreated());
   }

@@ -72,6 +72,8 @@ public:
                  const BitMap &bits) const override {
     if (fault == "recursion")
       return expander.assemble(type, bits);
+    if (fault == "illegal")
+      return intOp(Opcode::Ctlz, expander.constant(type, 1));
     if (fault == "loop")
       for (Term sum = expander.constant(type, 0);;)
         sum = sum + sum;
