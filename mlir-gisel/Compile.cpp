@@ -36,7 +36,7 @@ public:
 private:
   /// Each of these also chooses the back end.
   FailureOr<LLVMInput> readLLVM();
-  LogicalResult choose(ModuleOp module);
+  Status choose(ModuleOp module);
 
   OwningOpRef<ModuleOp> parseGMIR();
 
@@ -63,7 +63,7 @@ FailureOr<LLVMInput> Route::readLLVM() {
       });
 }
 
-LogicalResult Route::choose(ModuleOp module) {
+Status Route::choose(ModuleOp module) {
   llvm::Triple triple(module.getOps<spirv::ModuleOp>().empty()
                           ? getTargetFlags(module).triple
                           : "spirv");
@@ -71,11 +71,9 @@ LogicalResult Route::choose(ModuleOp module) {
   if (triple.empty() && options.stage <= Stage::Legal)
     triple = llvm::Triple("amdgcn");
   if (llvm::Error error =
-          createBackEnd(triple, job, options, sources).moveInto(backEnd)) {
-    job.refuse(llvm::toString(std::move(error)));
-    return failure();
-  }
-  return success();
+          createBackEnd(triple, job, options, sources).moveInto(backEnd))
+    return job.refuse(llvm::toString(std::move(error)));
+  return Status::Success;
 }
 
 OwningOpRef<ModuleOp> Route::parseGMIR() {
@@ -142,7 +140,7 @@ Status Route::compile(llvm::raw_pwrite_stream &output) {
   Status status = readAsGMIR(module);
   if (status != Status::Success)
     return status;
-  if (!backEnd && failed(choose(*module)))
+  if (!backEnd && choose(*module) != Status::Success)
     return Status::BadInput;
   if (wantsCode)
     return backEnd->emit(*module, output);

@@ -3,7 +3,6 @@
 #include "mlir-gisel/spirv/BackEnd.h"
 #include "mlir-gisel/backend/Reader.h"
 #include "mlir-gisel/spirv/Binary.h"
-#include "mlir-gisel/spirv/HostLayout.h"
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"

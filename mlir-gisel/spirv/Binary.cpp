@@ -1,7 +1,6 @@
 //===- Binary.cpp - From a spirv.module to words and text -----------------===//
 
 #include "mlir-gisel/spirv/Binary.h"
-#include "mlir-gisel/spirv/Sections.h"
 #include "passes/spirv/Grammar.h"
 #include "passes/spirv/convert/Convert.h"
 #include "llvm/ADT/StringExtras.h"

@@ -7,7 +7,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "mlir-gisel/spirv/HostLayout.h"
 #include "dialects/gmir/Storage.h"
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Types.h"

@@ -6,7 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "mlir-gisel/spirv/Sections.h"
+#include "mlir-gisel/spirv/Binary.h"
 #include "passes/spirv/convert/Convert.h"
 
 using namespace mlir;

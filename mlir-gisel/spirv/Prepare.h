@@ -126,6 +126,15 @@ DenseMap<llvm::Function *, AddressUse> findAddressUses(llvm::Module &module);
 /// SPIR-V has no globals in the address space of the stack.
 void moveGlobals(llvm::Module &module);
 
+/// The distance between the elements of a structured buffer of `element`.
+uint64_t getHostStride(llvm::Type *element, const llvm::DataLayout &layout,
+                       const SourceMap &sources);
+
+/// Sets `gmir.host_type` on each resource of `translated` whose host does not
+/// follow the data layout of `module`.
+LogicalResult setHostTypes(const llvm::Module &module, ModuleOp translated,
+                           const SourceMap &sources);
+
 } // namespace mlir::gmir::spv
 
 #endif // GISEL_MLIR_GISEL_SPIRV_PREPARE_H

@@ -1,6 +1,5 @@
 //===- Resources.cpp - Turns a shader's buffers into globals --------------===//
 
-#include "mlir-gisel/spirv/HostLayout.h"
 #include "mlir-gisel/spirv/Prepare.h"
 #include "mlir-gisel/translate/Translate.h"
 #include "passes/spirv/Images.h"

@@ -1,6 +1,6 @@
 //===- Sections.cpp - A SPIR-V binary, taken apart ------------------------===//
 
-#include "mlir-gisel/spirv/Sections.h"
+#include "mlir-gisel/spirv/Binary.h"
 #include "mlir/Target/SPIRV/Serialization.h"
 
 using namespace mlir;

@@ -4,7 +4,6 @@
 #include "passes/amdgpu/Combines.h"
 #include "passes/combine/Pattern.h"
 #include "passes/legalize/BitMap.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace mlir;

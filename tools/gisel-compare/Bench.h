@@ -3,6 +3,7 @@
 #ifndef GISEL_TOOLS_GISEL_COMPARE_BENCH_H
 #define GISEL_TOOLS_GISEL_COMPARE_BENCH_H
 
+#include "tools/gisel-compare/Modules.h"
 #include "tools/gisel-compare/Parse.h"
 #include "tools/gisel-compare/Toolchain.h"
 
@@ -52,6 +53,11 @@ private:
   /// Adds times to the trials that compiled.
   void time(StringRef input, unsigned repeats, Trials &trials);
 };
+
+Expected<FileRecord> compareFile(Bench bench, StringRef path);
+
+/// Times ours and the side `peer` on all of `members` in one process.
+Batch compareBatch(Bench bench, ArrayRef<BatchMember> members, size_t peer);
 
 /// The kernel that a check runs.
 constexpr StringRef checkedKernel = "k";

@@ -1,6 +1,6 @@
 //===- Cases.cpp - The results of a file and its functions ----------------===//
 
-#include "tools/gisel-compare/Cases.h"
+#include "tools/gisel-compare/Bench.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Path.h"
 

@@ -1,7 +1,7 @@
 //===- Compare.cpp - A whole comparison -----------------------------------===//
 
 #include "tools/gisel-compare/Compare.h"
-#include "tools/gisel-compare/Cases.h"
+#include "tools/gisel-compare/Bench.h"
 #include "tools/gisel-compare/Formats.h"
 #include "tools/gisel-compare/Statistics.h"
 #include "llvm/ADT/StringExtras.h"

@@ -109,11 +109,6 @@ void HalfReader::visit(MachineInstr &instr) const {
 }
 
 bool selection::readHalvesInPlace(MachineFunction &function) {
-  if (!function.getSubtarget().checkFeatures("+true16,+real-true16"))
-    return false;
-  HalfReader reader(function);
-  for (MachineBasicBlock &block : function)
-    for (MachineInstr &instr : make_early_inc_range(block))
-      reader.visit(instr);
-  return true;
+  return function.getSubtarget().checkFeatures("+true16,+real-true16") &&
+         visitAll<HalfReader>(function);
 }

@@ -61,6 +61,9 @@ void BaseSharing::roundBase(MachineOperand &address, MachineOperand &first,
 }
 
 void BaseSharing::visit(MachineInstr &access) const {
+  if (!access.hasOneMemOperand() ||
+      access.memoperands()[0]->getAddrSpace() != AMDGPUAS::LOCAL_ADDRESS)
+    return;
   StringRef name = names::getName(access);
   if (!name.consume_front("DS_READ") && !name.consume_front("DS_WRITE"))
     return;
@@ -78,11 +81,5 @@ void BaseSharing::visit(MachineInstr &access) const {
 }
 
 bool selection::shareBases(MachineFunction &function) {
-  BaseSharing sharing(function);
-  for (MachineBasicBlock &block : function)
-    for (MachineInstr &instr : block)
-      if (instr.hasOneMemOperand() &&
-          instr.memoperands()[0]->getAddrSpace() == AMDGPUAS::LOCAL_ADDRESS)
-        sharing.visit(instr);
-  return true;
+  return visitAll<BaseSharing>(function);
 }

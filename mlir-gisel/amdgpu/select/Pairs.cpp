@@ -24,7 +24,7 @@ enum Modifier : uint8_t {
 class PairSelector : Selected {
 public:
   using Selected::Selected;
-  void run();
+  void visit(MachineInstr &instr) const;
 
 private:
   /// The value that `word` negates; or none.
@@ -104,21 +104,18 @@ void PairSelector::select(MachineInstr &instr, unsigned source) const {
       buildCopy(instr, pair, staysScalar ? getScalars(64) : getVectors(64)));
 }
 
-void PairSelector::run() {
+void PairSelector::visit(MachineInstr &instr) const {
   static const unsigned fused = findOpcode("V_PK_FMA_F32"),
                         binary[] = {findOpcode("V_PK_ADD_F32"),
                                     findOpcode("V_PK_MUL_F32")};
-  for (MachineBasicBlock &block : function)
-    for (MachineInstr &instr : block)
-      if (instr.getOpcode() == fused || is_contained(binary, instr.getOpcode()))
-        for (unsigned source : seq(instr.getOpcode() == fused ? 3U : 2U))
-          select(instr, 2 + 2 * source);
+  if (instr.getOpcode() == fused || is_contained(binary, instr.getOpcode()))
+    for (unsigned source : seq(instr.getOpcode() == fused ? 3U : 2U))
+      select(instr, 2 + 2 * source);
 }
 
 bool selection::selectPairLanes(MachineFunction &function) {
   // Later processors read only one word of a scalar pair.
-  if (!function.getSubtarget().checkFeatures("+packed-fp32-ops,-gfx12-insts"))
-    return false;
-  PairSelector(function).run();
-  return true;
+  return function.getSubtarget().checkFeatures(
+             "+packed-fp32-ops,-gfx12-insts") &&
+         visitAll<PairSelector>(function);
 }

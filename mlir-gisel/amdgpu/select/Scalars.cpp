@@ -15,7 +15,6 @@
 #include "mlir-gisel/amdgpu/names/WaveFlow.h"
 #include "mlir-gisel/amdgpu/select/Selection.h"
 #include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
 #include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
 #include "llvm/CodeGen/GlobalISel/Utils.h"

@@ -101,6 +101,16 @@ private:
   const bool alignsPairs;
 };
 
+/// Shows a `Step` each instruction, which it may erase. Returns true.
+template <typename Step>
+bool visitAll(llvm::MachineFunction &function) {
+  Step step(function);
+  for (llvm::MachineBasicBlock &block : function)
+    for (llvm::MachineInstr &instr : llvm::make_early_inc_range(block))
+      step.visit(instr);
+  return true;
+}
+
 } // namespace mlir::gmir::selection
 
 #endif // GISEL_MLIR_GISEL_AMDGPU_SELECT_SELECTED_H

@@ -17,7 +17,7 @@ namespace {
 class SumFusion : Selected {
 public:
   using Selected::Selected;
-  void run(bool fusesVectors, bool fusesScalars);
+  void visit(MachineInstr &instr) const;
 
 private:
   struct Words {
@@ -33,6 +33,9 @@ private:
   void replace(MachineInstr &low, MachineInstr &high, Register sum) const;
   void fuseVector(MachineInstr &high) const;
   void fuseScalar(MachineInstr &high) const;
+
+  bool fusesVectors = subtarget.checkFeatures("+lshl-add-u64-inst"),
+       fusesScalars = subtarget.checkFeatures("+gfx12-insts");
 };
 } // namespace
 
@@ -162,24 +165,15 @@ void SumFusion::fuseScalar(MachineInstr &high) const {
       build(high, add, getScalars(64)).addReg(left).addReg(right).getReg(0));
 }
 
-void SumFusion::run(bool fusesVectors, bool fusesScalars) {
+void SumFusion::visit(MachineInstr &instr) const {
   static const unsigned vectorHigh = findOpcode("V_ADDC_U32_e64"),
                         scalarHigh = findOpcode("S_ADDC_U32");
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : make_early_inc_range(block)) {
-      if (fusesVectors && instr.getOpcode() == vectorHigh)
-        fuseVector(instr);
-      else if (fusesScalars && instr.getOpcode() == scalarHigh)
-        fuseScalar(instr);
-    }
-  }
+  if (fusesVectors && instr.getOpcode() == vectorHigh)
+    fuseVector(instr);
+  else if (fusesScalars && instr.getOpcode() == scalarHigh)
+    fuseScalar(instr);
 }
 
 bool selection::fuseSums(MachineFunction &function) {
-  const TargetSubtargetInfo &subtarget = function.getSubtarget();
-  bool fusesVectors = subtarget.checkFeatures("+lshl-add-u64-inst"),
-       fusesScalars = subtarget.checkFeatures("+gfx12-insts");
-  if (fusesVectors || fusesScalars)
-    SumFusion(function).run(fusesVectors, fusesScalars);
-  return fusesVectors || fusesScalars;
+  return visitAll<SumFusion>(function);
 }

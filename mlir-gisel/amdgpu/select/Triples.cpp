@@ -11,7 +11,7 @@ namespace {
 class TripleFusion : Selected {
 public:
   using Selected::Selected;
-  void run();
+  void visit(MachineInstr &instr) const;
 
 private:
   /// The instruction of this block that gives `operand` and nothing else.
@@ -23,6 +23,8 @@ private:
   bool extractField(MachineInstr &mask) const;
   bool multiplyBySum(MachineInstr &product) const;
   bool fuseSum(MachineInstr &sum) const;
+
+  bool shiftsAndAdds = subtarget.checkFeatures("+gfx9-insts");
 };
 } // namespace
 
@@ -206,7 +208,7 @@ bool TripleFusion::fuseSum(MachineInstr &sum) const {
   return false;
 }
 
-void TripleFusion::run() {
+void TripleFusion::visit(MachineInstr &instr) const {
   static const SmallDenseMap<unsigned, unsigned, 16> extremes = [&] {
     SmallDenseMap<unsigned, unsigned, 16> all;
     for (StringRef kind : {"V_MIN", "V_MAX"})
@@ -225,23 +227,17 @@ void TripleFusion::run() {
                         add = findOpcode("V_ADD_U32_e64"),
                         joins[] = {findOpcode("V_OR_B32_e64"),
                                    findOpcode("V_AND_OR_B32_e64")};
-  bool shiftsAndAdds = subtarget.checkFeatures("+gfx9-insts");
-  for (MachineBasicBlock &block : function) {
-    for (MachineInstr &instr : make_early_inc_range(block)) {
-      unsigned opcode = instr.getOpcode(), fused = extremes.lookup(opcode);
-      if ((fused && fuseExtremes(instr, fused)) ||
-          (opcode == unsignedMinimum && clampFromZero(instr)) ||
-          (opcode == shiftAndOr && packHalves(instr)) ||
-          (opcode == bitAnd && extractField(instr)) ||
-          (opcode == multiply && shiftsAndAdds && multiplyBySum(instr)) ||
-          (opcode == add && fuseSum(instr)) ||
-          (is_contained(joins, opcode) && insertField(instr)))
-        instr.eraseFromParent();
-    }
-  }
+  unsigned opcode = instr.getOpcode(), fused = extremes.lookup(opcode);
+  if ((fused && fuseExtremes(instr, fused)) ||
+      (opcode == unsignedMinimum && clampFromZero(instr)) ||
+      (opcode == shiftAndOr && packHalves(instr)) ||
+      (opcode == bitAnd && extractField(instr)) ||
+      (opcode == multiply && shiftsAndAdds && multiplyBySum(instr)) ||
+      (opcode == add && fuseSum(instr)) ||
+      (is_contained(joins, opcode) && insertField(instr)))
+    instr.eraseFromParent();
 }
 
 bool selection::fuseTriples(MachineFunction &function) {
-  TripleFusion(function).run();
-  return true;
+  return visitAll<TripleFusion>(function);
 }
