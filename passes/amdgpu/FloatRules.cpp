@@ -377,12 +377,12 @@ GMIR_RULE(expandPow) {
   Term result =
       isHalf ? exp2Normal(power) : floatOp(Opcode::FExp2, {power}, flags);
 
-  // An infinity has a NaN for a fraction, and so counts as whole and even.
+  // An infinity has a NaN for a fraction, and so counts as even.
   result =
       select(oeq(fract(fmul(fabs(y), 0.5)), 0.5), copysign(result, x), result);
   if (!op.has(Flags::nnan))
     result = select(isClass(x, llvm::fcNegNormal | llvm::fcNegSubnormal) &
-                        ogt(fract(fabs(y)), 0.0),
+                        fcmp(FloatPredicate::une, ftrunc(y), y),
                     std::nan(""), result);
   return fpcast(result, op.getType());
 }
