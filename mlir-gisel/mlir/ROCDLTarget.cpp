@@ -48,7 +48,8 @@ FailureOr<Bytes> gmir::compileForROCDL(gpu::GPUModuleOp module, ModuleOp inner,
     return failure();
   if (isText)
     return code;
-  return amdgpu::linkCodeObject(code, options.getToolkitPath(), module.getLoc());
+  return amdgpu::linkCodeObject(code, options.getToolkitPath(),
+                                module.getLoc());
 }
 
 gpu::ObjectAttr gmir::createROCDLObject(gpu::GPUModuleOp module,
