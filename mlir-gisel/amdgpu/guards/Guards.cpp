@@ -234,6 +234,8 @@ constexpr Placement placements[] = {
   {"forwardScalarBools",       bankCombiner,                        create<OnMIR<forwardScalarBools>>, selector},
   {"bypassHalfRegisters",      bankCombiner,                        create<OnMIR<bypassHalfRegisters>>, selector},
   {"constrainTruncatedHalves", bankCombiner,                        create<OnMIR<constrainTruncatedHalves>>, selector},
+  {"dropScalarReads",          bankCombiner,                        create<OnMIR<dropScalarReads>>, selector},
+  {"hideConstantIndices",      bankCombiner,                        create<OnMIR<hideConstantIndices>>, selector},
   {"exposeFolds",              bankCombiner,                        create<OnMIR<exposeFolds>>, selector},
   {"forgetErasedRegisters",    selector,                            create<OnMIR<forgetErasedRegisters>>},
   {"doublePairIndices",        selector,                            create<OnMIR<doublePairIndices>>},

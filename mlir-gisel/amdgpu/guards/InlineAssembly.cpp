@@ -291,6 +291,14 @@ bool guards::dropScalarReads(MachineInstr &instr) {
     return false;
   const MachineFunction &function = *instr.getMF();
   const MachineInstr *copy = function.getRegInfo().getVRegDef(call->getReg(2));
+  // The selector would copy a constant out of its vector register.
+  if (copy->getOpcode() == TargetOpcode::G_CONSTANT) {
+    instr.removeOperand(2);
+    instr.removeOperand(1);
+    instr.addOperand(copy->getOperand(1));
+    setOpcode(instr, TargetOpcode::G_CONSTANT);
+    return true;
+  }
   Register source =
       copy->isFullCopy() ? copy->getOperand(1).getReg() : call->getReg(2);
   if (!source.isVirtual() || isInVectorRegisters(function, source))

@@ -91,6 +91,7 @@ bool restoreDebugRegisters(llvm::MachineFunction &function);
 bool forwardScalarBools(llvm::MachineFunction &function);
 bool bypassHalfRegisters(llvm::MachineFunction &function);
 bool constrainTruncatedHalves(llvm::MachineFunction &function);
+bool hideConstantIndices(llvm::MachineInstr &instr);
 bool exposeFolds(llvm::MachineInstr &instr);
 
 // After instruction selection.

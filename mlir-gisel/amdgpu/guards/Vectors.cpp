@@ -2,7 +2,9 @@
 
 #include "mlir-gisel/amdgpu/guards/Repairs.h"
 #include "mlir-gisel/amdgpu/names/WaveFlow.h"
-#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/GlobalISel/GenericMachineInstrs.h"
+#include "llvm/CodeGen/GlobalISel/MachineIRBuilder.h"
+#include "llvm/CodeGen/GlobalISel/Utils.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -27,6 +29,21 @@ bool mlir::gmir::guards::stopSkipping(Function &function) {
     function.removeFnAttr(skipMarker);
   }
   return false;
+}
+
+/// The selector counts a constant index twice, in M0 and in the register that
+/// M0 is added to. LLVM's last combiner can leave one.
+bool mlir::gmir::guards::hideConstantIndices(MachineInstr &instr) {
+  if (!isa<GExtractVectorElement, GInsertVectorElement>(instr))
+    return false;
+  MachineRegisterInfo &registers = instr.getMF()->getRegInfo();
+  MachineOperand &index = instr.getOperand(instr.getNumOperands() - 1);
+  if (!getIConstantVRegValWithLookThrough(index.getReg(), registers))
+    return false;
+  Register hidden = registers.cloneVirtualRegister(index.getReg());
+  MachineIRBuilder(instr).buildFreeze(hidden, index.getReg());
+  index.setReg(hidden);
+  return true;
 }
 
 /// M0 counts words, but the selector gives it the index of a 64-bit lane.
